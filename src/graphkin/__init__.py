@@ -1,0 +1,1 @@
+"""Match ontologies, thesauri, knowledge graphs and tables."""

@@ -1,0 +1,91 @@
+"""What any input becomes: four frames that no later stage can trace back to a format."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import polars as pl
+
+Kind = pl.Enum(["class", "property", "instance"])
+Detail = pl.Enum(["concept", "row", "column", "object", "datatype", "annotation", "blank", "builtin"])
+# In falling order of how surely the name means this entity alone. "synonym" is one without a scope.
+NameRole = pl.Enum(
+    ["label", "exact", "synonym", "local", "related", "narrow", "broad", "hidden", "abbreviation"]
+)
+# An attribute is a fact about the thing; an annotation is bookkeeping about its record (author, date).
+ValueRole = pl.Enum(["definition", "xref", "attribute", "annotation"])
+# "parent" is subclass, subproperty and skos:broader alike; "restriction" is `subject ⊑ property object`.
+LinkRole = pl.Enum(
+    ["parent", "type", "domain", "range", "inverse", "disjoint", "equivalent", "restriction", "fact"]
+)
+Quantifier = pl.Enum(["some", "only", "value", "min", "max", "exactly"])
+
+ENTITIES = pl.Schema(
+    {"id": pl.UInt32, "iri": pl.String, "kind": Kind, "detail": Detail, "matchable": pl.Boolean}
+)
+NAMES = pl.Schema({"entity": pl.UInt32, "text": pl.String, "language": pl.String, "role": NameRole})
+VALUES = pl.Schema(
+    {
+        "entity": pl.UInt32,
+        "property": pl.UInt32,
+        "text": pl.String,
+        "datatype": pl.String,
+        "language": pl.String,
+        "role": ValueRole,
+    }
+)
+LINKS = pl.Schema(
+    {
+        "subject": pl.UInt32,
+        "property": pl.UInt32,
+        "object": pl.UInt32,
+        "role": LinkRole,
+        "quantifier": Quantifier,
+        "cardinality": pl.UInt32,
+        "group": pl.UInt32,
+    }
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """An ontology, thesaurus, knowledge graph or table.
+
+    `entities.id` is the row number in `entities`, and every other frame refers to entities by it.
+    Properties are entities too, the built-in ones unmatchable. Links that share a `group` are the members
+    of one union, so none of them holds alone. A language is a lower-case primary tag, or null.
+    """
+
+    entities: pl.DataFrame
+    names: pl.DataFrame = field(default_factory=NAMES.to_frame)
+    values: pl.DataFrame = field(default_factory=VALUES.to_frame)
+    links: pl.DataFrame = field(default_factory=LINKS.to_frame)
+    origin: str = "graph"
+    """The file it came from, as messages name it."""
+    iri: str | None = None
+    """The IRI of the ontology or concept scheme."""
+    local_ids: bool = False
+    """Whether ids mean something in this input only, as a table's do."""
+    notes: tuple[str, ...] = ()
+    """What the user should know about the reading, such as imports that were not loaded."""
+
+    def __len__(self) -> int:
+        return self.entities.height
+
+    @cached_property
+    def labels(self) -> pl.Series:
+        """The name to show for each entity, by id; English or untagged where there is a choice."""
+        foreign = pl.col("language").ne("en").fill_null(False)
+        best = self.names.sort("role", foreign, "language", "text").unique("entity", keep="first")
+        return pl.repeat("", len(self), eager=True).scatter(best["entity"], best["text"]).alias("label")
+
+    def ids(self, iris: pl.Series) -> pl.Series:
+        """The id of each IRI, or null where this graph has no such entity.
+
+        A table's column may be spelled like one of its row ids; the row wins.
+        """
+        known = self.entities.sort("kind", descending=True).unique("iri", keep="first").select("iri", "id")
+        return iris.to_frame("iri").join(known, on="iri", how="left", maintain_order="left")["id"]
+
+    def linked(self, *roles: str) -> pl.DataFrame:
+        """The links that have one of these roles."""
+        return self.links.filter(pl.col("role").is_in(roles))
