@@ -1,0 +1,125 @@
+"""Opening and decompressing files, within limits."""
+
+import bz2
+import gzip
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from graphkin.errors import GraphkinError
+
+# Twice the largest ontologies in use, such as the NCBI taxonomy.
+MAX_BYTES = 4 << 30
+# Real files shrink to a hundredth at best; a decompression bomb shrinks to a thousandth or less.
+MAX_RATIO = 300
+# Any file may grow to this size, since small repetitive ones compress unusually well.
+FREE_BYTES = 128 << 20
+BLOCK_BYTES = 4 << 20
+
+COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
+ZIP = b"PK\x03\x04"
+DECOMPRESSORS: dict[bytes, Callable[[io.BytesIO], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"\xfd7zXZ\x00": lzma.open,
+    **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
+}
+DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+
+
+def format_suffix(path: Path) -> str:
+    """The lower-case suffix that names the format, behind that of any compression.
+
+    >>> format_suffix(Path("Terms.OBO.gz"))
+    '.obo'
+    """
+    suffix = path.suffix.lower()
+    return format_suffix(path.with_suffix("")) if suffix in COMPRESSED_SUFFIXES else suffix
+
+
+def read_bytes(path: Path) -> bytes:
+    """The content of a file, decompressed. A zip archive must hold one file, or be a workbook."""
+    files = read_files(path)
+    if len(files) > 1:
+        raise GraphkinError(f"{path}: the archive holds {len(files)} files. Unpack it and name one of them.")
+    [(name, data)] = files.items()
+    return checked(data, name)
+
+
+def read_files(path: Path) -> dict[Path, bytes]:
+    """The decompressed content of a file, or of each file in a zip archive, under `path / member`."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise _too_large(path, MAX_BYTES)
+        data = path.read_bytes()
+    except FileNotFoundError:
+        raise GraphkinError(f"{path}: no such file. Check the path.") from None
+    except OSError as error:
+        raise GraphkinError(f"{path}: cannot be read ({error.strerror}). Name a readable file.") from None
+    limit = min(MAX_BYTES, max(FREE_BYTES, MAX_RATIO * len(data)))
+    try:
+        if data.startswith(ZIP):
+            return _unzip(data, path, limit)
+        return {path: _decompress(data, path, limit)}
+    except DAMAGE as error:
+        raise GraphkinError(
+            f"{path}: the compressed file is cut off or damaged ({error}). Download or copy it again."
+        ) from None
+
+
+def checked(data: bytes, path: Path) -> bytes:
+    """The data, unless it is what a failed download leaves behind."""
+    if not data.removeprefix(b"\xef\xbb\xbf") or data.isspace():
+        raise GraphkinError(f"{path}: the file is empty. Download or export it again.")
+    if data.startswith(b"version https://git-lfs"):
+        raise GraphkinError(f"{path}: this is a Git LFS pointer, not the data. Run git lfs pull.")
+    return data
+
+
+def _decompress(data: bytes, path: Path, limit: int) -> bytes:
+    for magic, decompressor in DECOMPRESSORS.items():
+        if data.startswith(magic):
+            return _drain(decompressor(io.BytesIO(data)), path, limit)
+    return data
+
+
+def _drain(stream: Any, path: Path, limit: int) -> bytes:
+    content = io.BytesIO()
+    with stream:
+        while block := stream.read(BLOCK_BYTES):
+            if content.tell() + len(block) > limit:
+                raise _too_large(path, limit)
+            content.write(block)
+    return content.getvalue()
+
+
+def _unzip(data: bytes, path: Path, limit: int) -> dict[Path, bytes]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = [member for member in archive.infolist() if _is_content(member)]
+        if sum(member.file_size for member in members) > limit:
+            raise _too_large(path, limit)
+        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+            return {path: data}  # An office document, which its reader unpacks.
+        files = {}
+        for member in members:
+            name = path / member.filename.lstrip("/")
+            try:
+                stream = archive.open(member)
+            except RuntimeError as error:  # A password, or a method that Python lacks.
+                raise GraphkinError(f"{name}: cannot be unpacked ({error}). Unpack it first.") from None
+            files[name] = _decompress(_drain(stream, path, limit), path, limit)
+            limit -= len(files[name])
+    return files or {path: b""}
+
+
+def _is_content(member: zipfile.ZipInfo) -> bool:
+    """Not a folder, nor one of the hidden files that macOS packs beside each real one."""
+    return not member.filename.endswith("/") and not PurePosixPath(member.filename).name.startswith(".")
+
+
+def _too_large(path: Path, limit: int) -> GraphkinError:
+    remedy = "Split it." if limit == MAX_BYTES else "If it is genuine, unpack it first."
+    return GraphkinError(f"{path}: its content is larger than the limit of {limit >> 20:,} MB. {remedy}")

@@ -1,0 +1,240 @@
+"""Triples as a Graph: the one place where statements become entities, names, values and links."""
+
+import numpy as np
+import polars as pl
+
+from graphkin.formats.graphs import axioms
+from graphkin.formats.graphs import vocabulary as v
+from graphkin.formats.graphs.canonical import renumbered
+from graphkin.formats.graphs.kinds import Kinds, classify
+from graphkin.formats.graphs.local_names import local_names
+from graphkin.formats.graphs.statements import Ids, Mask, Statements, matches
+from graphkin.formats.graphs.vocabulary import OWL, SKOS
+from graphkin.graph import ENTITIES, NAMES, VALUES, Detail, Graph, Kind, NameRole, ValueRole
+
+NO_ROLE = 255
+# They place a term in its file, which the rest of the Graph already says.
+IGNORED = (*v.iris(SKOS, "inScheme topConceptOf hasTopConcept"), v.OBO_IN_OWL + "id")
+# The predicate of a link whose own is not in the input, because the link was inferred.
+INFERRED = {"parent": v.SUBCLASS, "type": v.TYPE, "disjoint": OWL + "disjointWith"}
+
+
+def build_graph(triples: pl.DataFrame) -> Graph:
+    """The Graph that these triples describe."""
+    st = Statements(triples, always=(v.THING, *INFERRED.values()))
+    logic = axioms.read_axioms(st)
+    kinds = classify(st, logic.links)
+
+    subject, predicate, row = _descriptions(st, kinds)
+    name_role, value_role = _roles(st)
+    is_fact = _is_fact(st, kinds, subject, predicate, row)
+    links = _links(st, kinds, logic.links, subject[is_fact], predicate[is_fact], st.object[row[is_fact]])
+    subject, predicate, row = subject[~is_fact], predicate[~is_fact], row[~is_fact]
+
+    is_name = (name_role[predicate] != NO_ROLE) & st.is_literal[row]
+    names = _names(st, subject[is_name], name_role[predicate[is_name]], row[is_name])
+    factual = st.terms(iri for some in v.FACTUAL_NAMES.values() for iri in some)
+    factual |= st.typed(OWL + "DatatypeProperty") & ~kinds.builtin
+    is_value = ~is_name | factual[predicate]
+    subject, predicate, row = subject[is_value], predicate[is_value], row[is_value]
+    is_attribute = (
+        kinds.instances[subject] & st.is_literal[row] | factual[predicate] & ~kinds.headers[subject]
+    )
+    by_subject = np.where(is_attribute, _code(ValueRole, "attribute"), _code(ValueRole, "annotation"))
+    role = np.where(value_role[predicate] == NO_ROLE, by_subject, value_role[predicate])
+    owner, on, literal = logic.class_values
+    role = np.append(role, np.full(len(owner), _code(ValueRole, "attribute")))
+    values = _values(st, np.append(subject, owner), np.append(predicate, on), np.append(row, literal), role)
+
+    entities = _entities(st, kinds, values, links)
+    labelled = pl.Series(st.mask(names["entity"].to_numpy())).gather(entities["id"])
+    named = entities.with_columns(entity="id", labelled=labelled).filter(pl.col("detail").ne_missing("blank"))
+    is_range = pl.col("id").is_in(links.filter(pl.col("role") == "range")["object"].implode())
+    local = local_names(named.filter(pl.col("detail").ne_missing("builtin") | is_range))
+    local = local.with_columns(language=pl.lit(None, pl.String), role=pl.lit("local", NameRole))
+
+    deprecated = int(kinds.deprecated[entities["id"].to_numpy()].sum())
+    notes = [f"{deprecated:,} deprecated term{' was' if deprecated == 1 else 's were'} left out."]
+    frames = renumbered(entities, pl.concat([names, local]), values, links)
+    return Graph(*frames, iri=_header_iri(st), notes=tuple(notes if deprecated else ()))
+
+
+def _code(enum: pl.Enum, name: str) -> int:
+    return enum.categories.to_list().index(name)
+
+
+def _decoded(enum: pl.Enum, codes: Ids) -> pl.Series:
+    return enum.categories.cast(enum).gather(codes)
+
+
+def _descriptions(st: Statements, kinds: Kinds) -> tuple[Ids, Ids, Ids]:
+    """The subject, the predicate and the triple that ends it, for all that is said of entities.
+
+    A list stands for each of its items, and a text node for its texts.
+    """
+    skipped = st.terms((*axioms.PREDICATES, *IGNORED))
+    row = np.flatnonzero(~kinds.scaffolding[st.subject] & ~skipped[st.predicate]).astype(np.int32)
+    subject, predicate = st.subject[row], st.predicate[row]
+
+    def follow(nodes: Mask, at: Ids, ends: Ids) -> tuple[Ids, Ids, Ids]:
+        kept = np.append(np.flatnonzero(~nodes), np.flatnonzero(nodes)[at])
+        return subject[kept], predicate[kept], np.append(row[~nodes], ends)
+
+    if (lists := kinds.lists[st.object[row]]).any():
+        subject, predicate, row = follow(lists, *st.items(st.object[row[lists]]))
+    if (nodes := kinds.scaffolding[st.object[row]]).any():
+        texts = st.rows(*v.NODE_TEXTS)
+        texts = texts[st.is_literal[texts]]
+        at, text = matches(st.object[row[nodes]], st.subject[texts])
+        subject, predicate, row = follow(nodes, at, texts[text])
+    return subject, predicate, row
+
+
+def _roles(st: Statements) -> tuple[Ids, Ids]:
+    """The role of each predicate as a name and as a value, which its subproperties inherit."""
+    names, values = np.full((2, st.nothing + 1), NO_ROLE, np.int32)
+    tables = [
+        (names, NameRole, [*v.FACTUAL_NAMES.items(), *v.NAMES.items()]),
+        (values, ValueRole, [("definition", v.DEFINITIONS), ("xref", v.XREFS + v.MAPPINGS)]),
+    ]
+    for roles, enum, table in tables:
+        stated = [(_code(enum, role), st.terms(predicates)) for role, predicates in table]
+        # Most name properties are below rdfs:label, so the weakest inherited role is the nearest.
+        for code, predicates in sorted(stated, key=lambda entry: entry[0]):
+            roles[st.below(predicates, v.SUBPROPERTY)] = code
+        for code, predicates in stated:
+            roles[predicates] = code
+    return names, values
+
+
+def _is_fact(st: Statements, kinds: Kinds, subject: Ids, predicate: Ids, row: Ids) -> Mask:
+    """Whether each description leads to an entity, and not to a text or a mere address."""
+    target = st.object[row]
+    described = st.mask(st.subject) | kinds.classes | kinds.properties
+    pointers = kinds.annotations | st.terms(v.MAPPINGS) | st.within(SKOS)
+    introduces = kinds.instances[subject] & ~pointers[predicate]
+    # A term that an instance points at is an entity wherever else it is mentioned.
+    described |= st.mask(target[introduces]) | st.objects(OWL + "hasValue")
+    is_xref = st.terms((*v.XREFS, SKOS + "exactMatch"))[predicate]
+    return described[target] & ~is_xref & ~kinds.headers[subject]  # type: ignore[no-any-return]
+
+
+def _links(st: Statements, kinds: Kinds, logic: pl.DataFrame, *fact: Ids) -> pl.DataFrame:
+    subject, target = logic["subject"].to_numpy(), logic["object"].to_numpy()
+    role, alone = logic["role"], logic["group"].is_null().to_numpy()
+    language = st.within(*v.BUILTIN) & ~st.terms(v.CHARACTERISTICS)
+    trivial = role.is_in(["type", "parent"]).to_numpy() & language[target]
+    trivial |= role.is_in(["domain", "range"]).to_numpy() & (target == st.id(v.THING))
+    keep = ~(trivial & alone) & ~kinds.scaffolding[subject] & ~kinds.scaffolding[target]
+    same = fact[1] == st.id(OWL + "sameAs")
+    return pl.concat(
+        [
+            logic.filter(keep),
+            axioms.link_frame("fact", *(ids[~same] for ids in fact)),
+            axioms.link_frame("equivalent", *(ids[same] for ids in fact)),
+        ]
+    )
+
+
+def _language() -> pl.Expr:
+    return pl.col("language").cast(pl.String).str.extract(r"^\s*([A-Za-z]+)").str.to_lowercase()
+
+
+def _names(st: Statements, entity: Ids, role: Ids, row: Ids) -> pl.DataFrame:
+    names = st.literals[row].select(
+        pl.Series("entity", entity, pl.UInt32),
+        pl.col("text").str.strip_chars(),
+        _language(),
+        _decoded(NameRole, role).alias("role"),
+    )
+    if any(iri.startswith(v.NCIT) for iri in st.predicates):
+        wrapped = pl.col("text").str.extract(r"<(?:\w+:)?term-name>([^<]*)<")
+        names = names.with_columns(text=pl.coalesce(wrapped, "text"))
+    abbreviations = _abbreviations(st)
+    if abbreviations.height:
+        is_short = pl.col("short").is_not_null() & pl.col("role").ne("label")
+        role_now = pl.when(is_short).then(pl.lit("abbreviation", NameRole)).otherwise("role")
+        names = names.join(abbreviations, on=["entity", "text"], how="left").with_columns(role=role_now)
+    return names.filter(pl.col("text") != "").select(NAMES.names())
+
+
+def _abbreviations(st: Statements) -> pl.DataFrame:
+    """The synonyms that an annotated axiom gives the type of an abbreviation."""
+    typed = st.arcs(v.OBO_IN_OWL + "hasSynonymType")
+    if not len(typed):
+        return pl.DataFrame()
+    kind = st.object[typed]
+    is_short = st.iris.gather(kind).str.contains(v.ABBREVIATION_TYPE).to_numpy()
+    axiom = st.subject[typed[is_short | st.saying(v.ABBREVIATION_TYPE, v.LABEL)[kind]]]
+    sources, targets = st.arcs(OWL + "annotatedSource"), st.rows(OWL + "annotatedTarget")
+    sources = sources[st.mask(axiom)[st.subject[sources]]]
+    source, target = matches(st.subject[sources], st.subject[targets])
+    entity = pl.Series("entity", st.object[sources[source]], pl.UInt32)
+    return pl.DataFrame([entity, st.texts(targets[target]).str.strip_chars()]).with_columns(short=True)
+
+
+def _values(st: Statements, entity: Ids, predicate: Ids, row: Ids, role: Ids) -> pl.DataFrame:
+    address = np.where(st.blank[st.object[row]], st.nothing, st.object[row])
+    datatype = pl.col("datatype").cast(pl.String)
+    values = st.literals[row].with_columns(
+        pl.col("text").fill_null(st.iris.gather(address)).str.strip_chars(),
+        _language(),
+        entity=pl.Series(entity, dtype=pl.UInt32),
+        property=pl.Series(predicate, dtype=pl.UInt32),
+        datatype=pl.when(datatype != v.XSD + "string").then(datatype),
+        role=_decoded(ValueRole, role),
+    )
+    return values.filter(pl.col("text") != "").select(VALUES.names())
+
+
+def _entities(st: Statements, kinds: Kinds, values: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
+    ends = [values["property"], links["subject"], links["property"], links["object"]]
+    present = st.mask(*(end.to_numpy() for end in ends))
+    present |= st.mask(st.subject) & ~kinds.scaffolding | (kinds.classes | kinds.properties) & ~kinds.builtin
+    detail = {
+        "blank": st.blank,
+        "builtin": kinds.builtin,
+        "annotation": kinds.annotations,
+        "concept": kinds.concepts,
+        **_property_details(st, kinds, links),
+    }
+    details = np.select(list(detail.values()), [_code(Detail, name) for name in detail], NO_ROLE)
+    is_property = kinds.properties | st.mask(links["property"].to_numpy()) & ~kinds.classes
+    kind = np.select([kinds.classes, is_property], [0, 1], 2)
+    unmatchable = st.blank | kinds.builtin | kinds.annotations | kinds.headers | kinds.deprecated
+    ids = np.flatnonzero(present)
+    known = pl.Series(details[ids]).replace(NO_ROLE, None)
+    columns = [
+        ids,
+        st.iris.gather(ids),
+        _decoded(Kind, kind[ids]),
+        Detail.categories.gather(known),
+        ~unmatchable[ids],
+    ]
+    return pl.DataFrame(dict(zip(ENTITIES, columns, strict=True))).cast(ENTITIES)
+
+
+def _property_details(st: Statements, kinds: Kinds, links: pl.DataFrame) -> dict[str, Mask]:
+    """Object or datatype property: as declared, else by range, else by most of its uses."""
+    size = st.nothing + 1
+    lead = 2 * np.bincount(st.predicate[st.is_literal], minlength=size) - np.bincount(
+        st.predicate, minlength=size
+    )
+    ranges = links.filter(pl.col("role") == "range")
+    subject, target = ranges["subject"].to_numpy(), ranges["object"].to_numpy()
+    is_data = st.within(v.XSD, v.RDF) | st.terms([v.RDFS + "Literal"]) | st.typed(v.RDFS + "Datatype")
+    lead[subject] = -1
+    lead[subject[is_data[target]]] = 1
+    lead[st.typed(OWL + "DatatypeProperty")] = 1
+    lead[st.typed(OWL + "ObjectProperty")] = -1
+    return {"datatype": kinds.properties & (lead > 0), "object": kinds.properties}
+
+
+def _header_iri(st: Statements) -> str | None:
+    """The ontology that no other imports, or else the concept scheme."""
+    imported = st.objects(OWL + "imports", OWL + "versionIRI")
+    for header in v.HEADER_TYPES:
+        found = np.flatnonzero(st.typed(header) & ~st.blank & ~imported)
+        if len(found):
+            return str(st.iris[int(found[0])])
+    return None

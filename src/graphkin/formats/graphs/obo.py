@@ -1,0 +1,232 @@
+"""OBO flat files, 1.0 to 1.4, read a column at a time and tolerant of tags that matching does not need."""
+
+import re
+
+import polars as pl
+
+from graphkin.formats.graphs import vocabulary as v
+from graphkin.formats.graphs.triples import Unreadable, triples
+from graphkin.formats.graphs.vocabulary import OBO, OBO_IN_OWL, OWL, RDFS
+
+STANZAS = {"term": OWL + "Class", "typedef": OWL + "ObjectProperty", "instance": OWL + "NamedIndividual"}
+PLAIN_TEXTS = {
+    "name": v.LABEL,
+    "comment": RDFS + "comment",
+    "namespace": OBO_IN_OWL + "hasOBONamespace",
+    "alt_id": OBO_IN_OWL + "hasAlternativeId",
+    "is_obsolete": OWL + "deprecated",
+}
+LINKS = {
+    "is_a": v.SUBCLASS,
+    "instance_of": v.TYPE,
+    "equivalent_to": OWL + "equivalentClass",
+    "disjoint_from": OWL + "disjointWith",
+    "intersection_of": v.SUBCLASS,
+}
+TYPEDEF_LINKS = {
+    "is_a": v.SUBPROPERTY,
+    "equivalent_to": OWL + "equivalentProperty",
+    "disjoint_from": OWL + "propertyDisjointWith",
+    "inverse_of": OWL + "inverseOf",
+    "domain": RDFS + "domain",
+    "range": RDFS + "range",
+}
+FLAGS = {
+    "is_transitive": OWL + "TransitiveProperty",
+    "is_symmetric": OWL + "SymmetricProperty",
+    "is_functional": OWL + "FunctionalProperty",
+    "is_inverse_functional": OWL + "InverseFunctionalProperty",
+}
+SCOPES = {
+    scope: f"{OBO_IN_OWL}has{scope.title()}Synonym" for scope in ("exact", "broad", "narrow", "related")
+}
+PREFIXES = {
+    **{"rdf": v.RDF, "rdfs": RDFS, "owl": OWL, "xsd": v.XSD, "skos": v.SKOS, "oboInOwl": OBO_IN_OWL},
+    **{"dc": v.DC, "dcterms": v.DCTERMS, "foaf": v.FOAF},
+}
+QUOTED = r'"((?:[^"\\]|\\.)*)"'
+ESCAPES = {r"\n": "\n", r"\t": "\t", r"\W": " ", **{"\\" + mark: mark for mark in '\\":,!{}[]()'}}
+
+TAG, VALUE, FIRST, SECOND = pl.col("tag"), pl.col("value"), pl.col("first"), pl.col("second")
+
+
+def parse(data: bytes, base: str) -> pl.DataFrame:
+    """The triples that the OBO to OWL mapping gives for what matching uses."""
+    header, lines = _clauses(data)
+    name = next(iter(header.get("ontology", [])), "")
+    ontology = name if ":" in name else f"{OBO}{name.removesuffix('.obo')}.owl" if name else base
+    naming = _Naming(header, lines, ontology)
+    ids = lines.filter(TAG == "id").select("stanza", subject=naming.iri(_word(VALUE)))
+    lines = lines.join(ids.unique("stanza", keep="first"), on="stanza")
+    imports = pl.DataFrame({"value": header.get("import", [])}, {"value": pl.String})
+    return pl.concat(
+        [
+            triples(pl.DataFrame({"subject": [ontology]}), predicate=v.TYPE, object=OWL + "Ontology"),
+            triples(imports, subject=ontology, predicate=OWL + "imports", object=VALUE),
+            *_declarations(lines),
+            *_texts(lines, naming),
+            _synonyms(lines, header),
+            *_links(lines, naming),
+        ]
+    )
+
+
+def _clauses(data: bytes) -> tuple[dict[str, list[str]], pl.DataFrame]:
+    """The values of each header tag, and the `stanza`, `kind`, `tag` and `value` of the other lines."""
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = re.sub(rb"\\(?<!\\\\)\n(?![\w-]+:|\n)", b"", data)
+    line = pl.col("line")
+    starts = line.str.starts_with("[")
+    lines = pl.read_lines(data, name="line").select(line.str.strip_chars()).filter(line != "")
+    last = lines["line"][-1]
+    if not data.endswith(b"\n") and not re.fullmatch(rf'!.*|[^:]+:\s*(?:[^"\s].*|{QUOTED}.*)', last):
+        raise Unreadable(f"the file is cut off in its last line, {last[:60]!r}. Download or copy it again.")
+    parts = line.str.splitn(":", 2).struct.rename_fields(["tag", "value"]).struct.unnest()
+    kind = pl.when(starts).then(line).str.extract(r"^\[\s*(\w*)").str.to_lowercase().forward_fill()
+    lines = lines.select(parts, stanza=starts.cum_sum(), kind=kind).drop_nulls("value")
+    lines = lines.with_columns(TAG.str.strip_chars().str.to_lowercase(), VALUE.str.strip_chars())
+    header = lines.filter(pl.col("stanza") == 0).group_by("tag").agg(_uncommented(VALUE))
+    return dict(header.iter_rows()), lines.filter(pl.col("kind").is_in(list(STANZAS)))
+
+
+def _word(text: pl.Expr) -> pl.Expr:
+    return text.str.extract(r"^(?:[^\s!{\\]|\\.)+", 0)
+
+
+def _uncommented(text: pl.Expr) -> pl.Expr:
+    """Without a trailing comment or modifiers. Braces with no `name=value` in them are text."""
+    return text.str.replace(r"\s+(?:\{\s*[\w:./#-]+\s*=.*\}\s*(?:!.*)?|!.*)$", "")
+
+
+def _unescaped(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_many(ESCAPES)
+
+
+class _Naming:
+    """The IRIs of one file's ids."""
+
+    def __init__(self, header: dict[str, list[str]], lines: pl.DataFrame, ontology: str) -> None:
+        spaces = [space.split() for space in header.get("idspace", [])]
+        self.prefixes = PREFIXES | {space[0]: space[1] for space in spaces if len(space) > 1}
+        self.namespace = (ontology.removesuffix(".owl") if ontology.startswith(OBO) else ontology) + "#"
+        typedefs = lines.filter(pl.col("kind") == "typedef").with_columns(_word(VALUE))
+        short = typedefs.filter(TAG == "id", ~VALUE.str.contains(":")).select("stanza", short=VALUE)
+        xrefs = short.join(typedefs.filter(TAG == "xref", VALUE.str.contains(r"^\w+:\d+$")), on="stanza")
+        xrefs = xrefs.sort(~VALUE.str.contains("^(BFO|RO):"), VALUE).unique("short", keep="first")
+        self.shorthands = dict(xrefs.select("short", "value").iter_rows())
+
+    def iri(self, id: pl.Expr) -> pl.Expr:
+        return id.map_batches(self._iris, pl.String, is_elementwise=True)
+
+    def _iris(self, ids: pl.Series) -> pl.Series:
+        id, prefix, local = pl.col("id"), pl.col("field_0"), pl.col("field_1")
+        frame = ids.to_frame("id").select(_unescaped(id).replace(self.shorthands))
+        frame = frame.with_columns(id.str.splitn(":", 2).struct.unnest())
+        iri = (
+            pl.when(local.is_null())
+            .then(self.namespace + id)
+            .when(local.str.starts_with("//") | prefix.eq("urn"))
+            .then(id)
+            .otherwise(prefix.replace_strict(self.prefixes, default=OBO + prefix + "_") + local)
+        )
+        return frame.select(iri).to_series()
+
+
+def _declarations(lines: pl.DataFrame) -> list[pl.DataFrame]:
+    flagged = lines.filter(TAG.str.starts_with("is_"), VALUE.str.starts_with("true"))
+    metadata = flagged.filter(TAG == "is_metadata_tag")["stanza"].implode()
+    is_metadata = pl.col("stanza").is_in(metadata)
+    kind = pl.when(is_metadata).then(pl.lit(OWL + "AnnotationProperty"))
+    kind = kind.otherwise(pl.col("kind").replace_strict(STANZAS, return_dtype=pl.String))
+    return [
+        triples(lines.filter(TAG == "id"), predicate=v.TYPE, object=kind),
+        triples(flagged, predicate=v.TYPE, object=TAG.replace_strict(FLAGS, default=None)),
+    ]
+
+
+def _texts(lines: pl.DataFrame, naming: _Naming) -> list[pl.DataFrame]:
+    plain = lines.filter(TAG.is_in(list(PLAIN_TEXTS)))
+    xrefs = lines.filter(TAG.is_in(["xref", "xref_analog", "xref_unk"]))
+    quoted = _unescaped(VALUE.str.extract(QUOTED))
+    properties = lines.filter(TAG == "property_value")
+    address = naming.iri(VALUE.str.extract(r'^\S+\s+([^\s"]+)\s*(?:[!{].*)?$'))
+    bare = VALUE.str.extract(r'^\S+\s+([^\s"]+)\s+xsd:')
+    return [
+        triples(plain, predicate=TAG.replace(PLAIN_TEXTS), text=_unescaped(_uncommented(VALUE))),
+        triples(lines.filter(TAG == "def"), predicate=OBO + "IAO_0000115", text=quoted),
+        triples(
+            xrefs,
+            predicate=OBO_IN_OWL + "hasDbXref",
+            text=_unescaped(VALUE.str.replace(r'\s+["!{].*', "")),
+        ),
+        triples(
+            properties,
+            predicate=naming.iri(_word(VALUE).str.strip_suffix(":")),
+            object=address,
+            text=pl.when(address.is_null()).then(pl.coalesce(bare, quoted)),
+            datatype=v.XSD + VALUE.str.extract(r"\sxsd:(\w+)\s*(?:[!{].*)?$"),
+        ),
+    ]
+
+
+def _synonyms(lines: pl.DataFrame, header: dict[str, list[str]]) -> pl.DataFrame:
+    scopes, short = {}, []
+    for declaration in header.get("synonymtypedef", []):
+        name, *words = declaration.lower().split() or [""]
+        if words and words[-1] in SCOPES:
+            scopes[name] = words[-1]
+        if re.search(v.ABBREVIATION_TYPE, declaration):
+            short.append(name)
+    after = VALUE.str.replace(QUOTED, "").str.extract(r"^[^\[{!]*", 0).str.to_lowercase()
+    synonyms = lines.filter(TAG.str.ends_with("synonym")).with_columns(after=after)
+    synonyms = synonyms.with_columns(
+        scope=pl.col("after").str.extract(r"^\s*(exact|broad|narrow|related)\b"),
+        type=pl.col("after").str.extract(r"(\S+)\s*$").fill_null(""),
+    )
+    kind = pl.col("type")
+    declared = kind.replace_strict(scopes, default=None, return_dtype=pl.String)
+    scope = pl.coalesce("scope", declared, TAG.str.strip_suffix("_synonym"))
+    is_short = kind.is_in(short) | kind.str.contains(v.ABBREVIATION_TYPE)
+    predicate = pl.when(is_short).then(pl.lit(v.ABBREVIATION))
+    predicate = predicate.otherwise(scope.replace_strict(SCOPES, default=SCOPES["related"]))
+    return triples(synonyms, predicate=predicate, text=_unescaped(VALUE.str.extract(QUOTED)))
+
+
+def _links(lines: pl.DataFrame, naming: _Naming) -> list[pl.DataFrame]:
+    lines = lines.filter(TAG.is_in([*LINKS, *TYPEDEF_LINKS, "relationship", "union_of"]))
+    # A class axiom that holds only under a condition is not a statement about the class.
+    lines = lines.filter(~VALUE.str.contains("gci_relation", literal=True))
+    second = _word(VALUE.str.replace(r"^\S+\s*", ""))
+    lines = lines.with_columns(first=naming.iri(_word(VALUE)), second=naming.iri(second))
+    lines = lines.with_row_index().with_columns(node=pl.format("_:line{}", "index"))
+    is_pair = TAG.is_in(["relationship", "intersection_of"]) & SECOND.is_not_null()
+    predicate = pl.when(kind="typedef").then(TAG.replace_strict(TYPEDEF_LINKS, default=None))
+    predicate = predicate.otherwise(TAG.replace_strict(LINKS, default=None))
+    is_term = pl.col("kind") == "term"
+    return [
+        triples(lines.filter(~is_pair), predicate=predicate, object=FIRST),
+        triples(lines.filter(is_pair, ~is_term), predicate=FIRST, object=SECOND),
+        *_restrictions(lines.filter(is_pair, is_term)),
+        *_unions(lines.filter(TAG == "union_of", is_term)),
+    ]
+
+
+def _restrictions(lines: pl.DataFrame) -> list[pl.DataFrame]:
+    node = pl.col("node")
+    # Such modifiers deny that there is a filler, or do not promise one.
+    lines = lines.filter(~VALUE.str.contains(r'\{.*(?:[cC]ardinality="?0|all_only="?true)'))
+    return [
+        triples(lines, predicate=v.SUBCLASS, object=node),
+        triples(lines, subject=node, predicate=OWL + "onProperty", object=FIRST),
+        triples(lines, subject=node, predicate=OWL + "someValuesFrom", object=SECOND),
+    ]
+
+
+def _unions(lines: pl.DataFrame) -> list[pl.DataFrame]:
+    node = pl.col("node")
+    return [
+        triples(lines.unique("subject", keep="first"), predicate=OWL + "unionOf", object=node),
+        triples(lines, subject=node, predicate=v.RDF + "first", object=FIRST),
+        triples(lines, subject=node, predicate=v.RDF + "rest", object=node.shift(-1).over("subject")),
+    ]
