@@ -1,6 +1,9 @@
 """The result of matching: correspondences between the entities of two inputs."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any, Self
 
 import polars as pl
 
@@ -16,6 +19,10 @@ CORRESPONDENCES = pl.Schema(
         "evidence": pl.String,
     }
 )
+RELATIONS = ("=", "<", ">", "!=", "?")
+DEFAULTS = {"relation": "=", "confidence": 1.0}
+# As many as fit on a screen.
+NOTEBOOK_ROWS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +31,7 @@ class Alignment:
 
     `frame` starts with the columns of `CORRESPONDENCES`; any others, such as `rank`, follow. A relation
     is `=`, `<` (the source is narrower) or `>`; a file may also hold `!=` (refused) and `?` (unknown).
+    A refusal without a target says that the source has no partner at all, and likewise the reverse.
     """
 
     frame: pl.DataFrame
@@ -32,6 +40,46 @@ class Alignment:
     target: str | None = None
     notes: tuple[str, ...] = ()
     """Sentences for the summary: what was read, found and dropped."""
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    """The header of the SSSOM file that it came from, so that its licence and authors are written back."""
+
+    @classmethod
+    def of(cls, pairs: pl.DataFrame | Mapping[str, Any] | None = None, **fields: Any) -> Self:
+        """Make an alignment from columns, of which only `source` and `target` are needed.
+
+        >>> Alignment.of({"source": ["a"], "target": ["b"]}).frame.row(0)[:4]
+        ('a', 'b', '=', 1.0)
+        """
+        frame = CORRESPONDENCES.to_frame() if pairs is None else pl.DataFrame(pairs)
+        missing = [name for name in CORRESPONDENCES if name not in frame and name not in ("source", "target")]
+        frame = frame.with_columns(pl.lit(None).alias(name) for name in missing).cast(dict(CORRESPONDENCES))  # type: ignore[arg-type]
+        frame = frame.with_columns(pl.col(name).fill_null(value) for name, value in DEFAULTS.items())
+        return cls(
+            frame[[*CORRESPONDENCES, *(name for name in frame.columns if name not in CORRESPONDENCES)]],
+            **fields,
+        )
+
+    def to_polars(self) -> pl.DataFrame:
+        """The correspondences as a Polars frame."""
+        return self.frame.clone()
+
+    def to_pandas(self) -> Any:
+        """The correspondences as a pandas frame. It needs pandas, but not pyarrow.
+
+        >>> Alignment.of({"source": ["a"], "target": ["b"]}).to_pandas().shape
+        (1, 8)
+        """
+        import pandas
+
+        return pandas.DataFrame({column.name: column.to_numpy() for column in self.frame})
+
+    def __repr__(self) -> str:
+        return f"Alignment of {len(self):,} correspondences\n{self.frame}"
+
+    def _repr_html_(self) -> str:
+        with pl.Config(tbl_rows=NOTEBOOK_ROWS, fmt_str_lengths=100, tbl_hide_column_data_types=True):
+            table = self.frame._repr_html_()
+        return table + "".join(f"<div>{escape(note)}</div>" for note in self.notes)
 
     def __len__(self) -> int:
         return self.frame.height

@@ -1,0 +1,96 @@
+"""`graphkin evaluate`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from graphkin.cli.console import format_table, print_summary
+from graphkin.cli.options import FILE, encoding_option
+from graphkin.cli.output import check_output
+
+if TYPE_CHECKING:
+    from graphkin.evaluation import Evaluation
+
+
+@click.command()
+@click.argument("alignment", type=FILE)
+@click.argument("reference", type=FILE)
+@click.option(
+    "--partial", is_flag=True, help="The reference is incomplete: judge only pairs that it speaks of."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the scores as JSON.")
+@click.option(
+    "--errors",
+    type=FILE,
+    metavar="FILE",
+    help="List the wrong and missed pairs in a .tsv, .csv or .parquet file.",
+)
+@click.option(
+    "--source", type=FILE, metavar="FILE", help="The source input, for the kinds and labels of missed pairs."
+)
+@click.option("--target", type=FILE, metavar="FILE", help="The target input, likewise.")
+@encoding_option
+def command(
+    alignment: Path,
+    reference: Path,
+    partial: bool,
+    as_json: bool,
+    errors: Path | None,
+    source: Path | None,
+    target: Path | None,
+    encoding: str | None,
+) -> None:
+    """Score an alignment against a reference.
+
+    Prints precision, recall and F1, and for the output of `match --top` also Hits@k and MRR.
+
+    \b
+    Examples:
+      graphkin evaluate pairs.tsv reference.rdf
+      graphkin evaluate pairs.tsv sample.csv --partial --json
+      graphkin evaluate pairs.tsv reference.rdf --source a.owl --target b.owl --errors errors.csv
+    """
+    from graphkin.alignment import Alignment
+    from graphkin.evaluation import evaluate
+    from graphkin.formats import read
+    from graphkin.formats.alignments import read_alignment, write_alignment
+
+    check_output(errors, [alignment, reference, source, target])
+    if errors and (errors.suffix.lower() not in (".tsv", ".csv", ".parquet") or ".sssom" in errors.suffixes):
+        raise click.BadParameter(
+            "only .tsv, .csv and .parquet can mark a pair as an error.", param_hint="--errors"
+        )
+    found, expected = (read_alignment(path, encoding=encoding) for path in (alignment, reference))
+    graphs = [read(path, encoding=encoding) if path else None for path in (source, target)]
+    result = evaluate(found, expected, partial=partial, source=graphs[0], target=graphs[1])
+    if errors:
+        write_alignment(Alignment(result.errors), errors)
+    click.echo(json.dumps(result.to_dict(), indent=2) if as_json else _report(result))
+    hint = ["Some pairs are of unknown kind. Name the source input with --source."] * (
+        "unknown" in result.by_kind and not source
+    )
+    print_summary([*found.notes, *expected.notes, *result.notes, *hint])
+
+
+def _report(result: "Evaluation") -> str:
+    kinds = result.by_kind if len(result.by_kind) > 1 else {}
+    relations = {f"relation {sign}": scores for sign, scores in result.by_relation.items()}
+    rows = [
+        (
+            name,
+            f"{each.precision:.3f}",
+            f"{each.recall:.3f}",
+            f"{each.f1:.3f}",
+            each.correct,
+            each.judged,
+            each.expected,
+        )
+        for name, each in {"all": result, **kinds, **relations}.items()
+    ]
+    table = format_table([("", "precision", "recall", "f1", "correct", "judged", "expected"), *rows])
+    if result.mrr is None:
+        return table
+    hits = "  ".join(f"Hits@{k} {share:.3f}" for k, share in result.hits.items())
+    return f"{table}\n\n{hits}  MRR {result.mrr:.3f}"

@@ -1,0 +1,133 @@
+"""The options of `match`, shared by every command that must see the same run."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from graphkin.settings import CARDINALITIES, KINDS, METHODS
+
+# Unchecked here: a missing file is bad input, which the readers explain, rather than bad usage.
+FILE = click.Path(path_type=Path, readable=False)
+
+output_option = click.option(
+    "-o",
+    "--output",
+    type=FILE,
+    metavar="FILE",
+    callback=lambda context, option, path: None if path == Path("-") else path,
+    help="Write here. The suffix picks the format: .tsv, .csv, .parquet, .sssom.tsv, .rdf, .xml or .ttl.",
+)
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="The encoding of tables, such as cp1252. Default: UTF-8."
+)
+
+
+@dataclass(frozen=True)
+class MatchOptions:
+    """What the user gave, under the names that `graphkin.api.match` takes. The rest is None or empty."""
+
+    known: Path | None
+    background: tuple[Path, ...]
+    settings: Path | None
+    source_id: str | None
+    target_id: str | None
+    encoding: str | None
+    keep: tuple[str, ...]
+    cluster: str | None
+    kinds: tuple[str, ...]
+    method: str | None
+    model: str | None
+    threshold: float | None
+    cardinality: str | None
+    top: int | None
+    broader: bool | None
+
+    def given(self) -> dict[str, Any]:
+        """The keyword arguments for `match`: only those given, so that they override a settings file."""
+        return {name: value for name, value in vars(self).items() if value is not None and value != ()}
+
+    @property
+    def files(self) -> list[Path | None]:
+        """The files that these options read."""
+        return [self.known, self.settings, *self.background]
+
+
+_OPTIONS = (
+    click.option(
+        "--known",
+        type=FILE,
+        metavar="FILE",
+        help="Pairs to keep and learn from. The relation != refuses a pair.",
+    ),
+    click.option(
+        "--background",
+        type=FILE,
+        metavar="FILE",
+        multiple=True,
+        help="An ontology whose synonyms and cross-references bridge the inputs. Repeatable.",
+    ),
+    click.option(
+        "--kind",
+        "kinds",
+        type=click.Choice(KINDS),
+        multiple=True,
+        help="Match only this kind. Repeatable. Default: all that both inputs have.",
+    ),
+    click.option(
+        "--method", type=click.Choice(METHODS), help="A published method in place of graphkin's own (auto)."
+    ),
+    click.option("--model", metavar="NAME|DIR|none", help="The model that encodes the meaning of names."),
+    click.option(
+        "--threshold",
+        type=click.FloatRange(0, 1),
+        metavar="X",
+        help="The least confidence to keep. Default: fitted to the inputs.",
+    ),
+    click.option(
+        "--cardinality",
+        type=click.Choice(CARDINALITIES),
+        help="How many partners an entity may have. Default: inferred.",
+    ),
+    click.option(
+        "--settings", type=FILE, metavar="FILE", help="A TOML file of settings. Options override it."
+    ),
+    click.option(
+        "--top",
+        type=click.IntRange(min=1),
+        metavar="K",
+        help="Rank the K best candidates of each source instead of deciding.",
+    ),
+    click.option(
+        "--broader",
+        is_flag=True,
+        default=None,
+        help="Give entities with no equivalent their closest broader or narrower partner.",
+    ),
+    click.option("--source-id", metavar="COLUMN", help="The id column of a source table."),
+    click.option("--target-id", metavar="COLUMN", help="The id column of a target table."),
+    encoding_option,
+    click.option(
+        "--keep",
+        metavar="COLUMN",
+        multiple=True,
+        help="Copy this column of the tables into the output. Repeatable.",
+    ),
+    click.option("--cluster", metavar="ADDRESS", help="Run on the Dask scheduler at this address."),
+)
+
+
+def match_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Add the options of `match` to a command, which receives them as one argument, `options`."""
+
+    @functools.wraps(function)
+    def gathered(**arguments: Any) -> None:
+        options = MatchOptions(**{field.name: arguments.pop(field.name) for field in fields(MatchOptions)})
+        function(options=options, **arguments)
+
+    for option in reversed(_OPTIONS):
+        option(gathered)
+    return gathered

@@ -1,0 +1,72 @@
+"""Alignments as files: the plain table, SSSOM, Alignment XML and Turtle."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from graphkin.alignment import Alignment
+from graphkin.errors import GraphkinError
+from graphkin.formats.alignments import alignment_xml, plain, sssom, turtle
+from graphkin.formats.files import read_bytes
+from graphkin.formats.output import check_destination, write_atomically
+from graphkin.formats.tables.delimited import decode
+from graphkin.formats.tables.sources import is_delimited, read_sheet
+
+__all__ = ["SUFFIXES", "alignment_bytes", "check_writable", "read_alignment", "write_alignment"]
+
+# The first suffix that fits wins, so the longer comes before the shorter.
+WRITERS: dict[str, Callable[[Alignment], bytes]] = {
+    ".sssom.tsv": sssom.write,
+    ".tsv": lambda alignment: plain.safe_delimited(alignment.frame, "\t"),
+    ".csv": lambda alignment: plain.safe_delimited(alignment.frame, ","),
+    ".parquet": plain.write_parquet,
+    ".rdf": alignment_xml.write,
+    ".xml": alignment_xml.write,
+    ".ttl": turtle.write,
+}
+SUFFIXES = tuple(WRITERS)
+XML_START = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|!|[\w:]+(?:\s+[\w:]+\s*=|>\s*<))|\xff\xfe<\0|\xfe\xff\0<"
+)
+
+
+def read_alignment(path: str | Path, *, encoding: str | None = None) -> Alignment:
+    """Read an alignment in any format that graphkin writes, or a table of pairs as people keep them."""
+    path, origin = Path(path), str(path)
+    if not is_delimited(path):
+        return plain.read(read_sheet(path, encoding, plain.find_header), escaped=False)
+    data = read_bytes(path)
+    if {".ttl", ".nt"}.intersection(suffix.lower() for suffix in path.suffixes[-2:]):
+        return turtle.read(data, origin)
+    if XML_START.match(data):
+        return alignment_xml.read(data, origin)
+    text = decode(data, origin, encoding)
+    return sssom.read(text, path) if sssom.is_sssom(text) else plain.read_text(text, origin)
+
+
+def alignment_bytes(alignment: Alignment, suffix: str) -> bytes:
+    """The content of a file with this suffix or name.
+
+    >>> pairs = Alignment.of({"source": ["a"], "target": ["b"]})
+    >>> alignment_bytes(pairs, ".csv").splitlines()[1]
+    b'a,b,=,1.0,,,,'
+    """
+    return WRITERS[_suffix(suffix)](alignment)
+
+
+def write_alignment(alignment: Alignment, path: str | Path) -> None:
+    """Write a file in the format that its suffix names. An existing file is replaced whole or not at all."""
+    write_atomically(path, alignment_bytes(alignment, str(path)))
+
+
+def check_writable(path: str | Path) -> None:
+    """Refuse an unknown suffix or a path that cannot be written. Call it before long work."""
+    check_destination(path)
+    _suffix(str(path))
+
+
+def _suffix(name: str) -> str:
+    for suffix in SUFFIXES:
+        if name.lower().endswith(suffix):
+            return suffix
+    raise GraphkinError(f"{name}: the suffix names no output format. Use one of {', '.join(SUFFIXES)}.")

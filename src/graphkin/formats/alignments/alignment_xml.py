@@ -1,0 +1,133 @@
+"""The Alignment format of OAEI, read as plain XML since real files are often not valid RDF."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import urljoin
+
+import polars as pl
+
+from graphkin.alignment import Alignment
+from graphkin.errors import GraphkinError
+from graphkin.formats.alignments.terms import (
+    ANNOTATIONS,
+    GRAPHKIN,
+    IRI_START,
+    RDF,
+    SIDES,
+    alignment_from_text,
+    as_ids,
+    as_iris,
+    input_iri,
+    relation_of,
+)
+
+# Without the final "#" of the specification, as in most references and in what MELT writes.
+NAMESPACE = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment"
+FLOAT = "http://www.w3.org/2001/XMLSchema#float"
+# Evaluation compares IRIs as text, so even a faulty one is written as its ontology has it.
+ANY_IRI = IRI_START + r"[^\p{Cc}\x{FFFE}\x{FFFF}]*[^\s\p{Cc}\x{FFFE}\x{FFFF}]$"
+ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"}
+NOT_XML = r"[\x00-\x08\x0B\x0C\x0E-\x1F\x{FFFE}\x{FFFF}]"
+COLUMNS = {"entity1": "source", "entity2": "target", "relation": "relation", "measure": "confidence"}
+
+
+def write(alignment: Alignment) -> bytes:
+    """The format has no way to say that an entity has no partner, so such rows are left out."""
+    frame = alignment.frame.drop_nulls(SIDES)
+    notes = [
+        _element(f"      <gk:{name}>{{}}</gk:{name}>\n", pl.col(name))
+        for name in ANNOTATIONS
+        if name in frame
+    ]
+    cell = pl.concat_str(
+        _element(
+            '  <map>\n    <Cell>\n      <entity1 rdf:resource="{}"/>\n',
+            pl.lit(as_iris(frame["source"], ANY_IRI)),
+        ),
+        _element('      <entity2 rdf:resource="{}"/>\n', pl.lit(as_iris(frame["target"], ANY_IRI))),
+        _element("      <relation>{}</relation>\n", pl.col("relation")),
+        _element(f'      <measure rdf:datatype="{FLOAT}">{{}}</measure>\n', pl.col("confidence")),
+        *notes,
+        pl.lit("    </Cell>\n  </map>\n"),
+        ignore_nulls=True,
+    )
+    equal = frame.filter(relation="=")
+    arity = "".join("*" if equal[side].is_duplicated().any() else "?" for side in SIDES)
+    return (
+        '<?xml version="1.0" encoding="utf-8"?>\n'
+        f'<rdf:RDF xmlns="{NAMESPACE}"\n         xmlns:rdf="{RDF}"\n         xmlns:gk="{GRAPHKIN}">\n'
+        f"<Alignment>\n  <xml>yes</xml>\n  <level>0</level>\n  <type>{arity}</type>\n"
+        f"{_ontology('onto1', 'source', alignment.source)}{_ontology('onto2', 'target', alignment.target)}"
+        f"{frame.select(cell.str.join('')).item()}</Alignment>\n</rdf:RDF>\n"
+    ).encode()
+
+
+def _element(template: str, value: pl.Expr) -> pl.Expr:
+    return pl.format(template, value.cast(pl.String).str.replace_all(NOT_XML, " ").str.replace_many(ESCAPES))
+
+
+def _ontology(tag: str, side: str, name: str | None) -> str:
+    if not name:
+        return ""
+    template = f'  <{tag}><Ontology rdf:about="{{}}"/></{tag}>\n'
+    return str(pl.select(_element(template, pl.lit(input_iri(side, name)))).item())
+
+
+def read(data: bytes, origin: str) -> Alignment:
+    from lxml import etree
+
+    rows, lines, inputs, is_alignment = [], [], {}, False
+    tags = [f"{{*}}{name}" for name in ("Cell", "Alignment", "onto1", "onto2", "uri1", "uri2")]
+    try:
+        for _, element in etree.iterparse(io.BytesIO(data), tag=tags, resolve_entities="internal"):
+            name = _name(element)
+            if name == "Cell":
+                rows.append(dict(_cell(element, origin)))
+                lines.append(element.sourceline)
+                element.clear()
+            elif name == "Alignment":
+                is_alignment = True
+            elif value := _reference(element) or (element.text or "").strip():
+                inputs[SIDES[name.endswith("2")]] = as_ids(pl.Series([value]))[0]
+    except etree.XMLSyntaxError as error:
+        raise GraphkinError(
+            f"{origin}: the XML is cut off or faulty: {error.msg}. Fetch the file again."
+        ) from error
+    if not is_alignment:
+        raise GraphkinError(f"{origin}: this XML has no Alignment element. Is it an ontology or a web page?")
+    frame = pl.DataFrame(rows, schema=dict.fromkeys([*COLUMNS.values(), *ANNOTATIONS], pl.String))
+    frame = frame.drop(name for name in ANNOTATIONS if not frame[name].count())
+    # The format lets a tool invent relations, such as InstanceOf.
+    frame = frame.with_columns(relation=relation_of(pl.col("relation").fill_null("=")).fill_null("?"))
+    return alignment_from_text(frame, lambda row: f"{origin}: the cell on line {lines[row]}", **inputs)
+
+
+def _cell(cell: Any, origin: str) -> Iterator[tuple[str, str | None]]:
+    for child in cell.iterchildren("{*}*"):
+        name = _name(child)
+        if name in ("entity1", "entity2"):
+            iri = _reference(child) or (child.text or "").strip()
+            if not iri and len(child):
+                raise GraphkinError(
+                    f"{origin}: the cell on line {cell.sourceline} holds a complex (EDOAL) expression. "
+                    "graphkin reads only pairs of named entities; remove such cells."
+                )
+            yield COLUMNS[name], iri
+        elif name in COLUMNS:
+            yield COLUMNS[name], (child.text or "").strip() or None
+        elif name in ANNOTATIONS and child.tag.startswith(f"{{{GRAPHKIN}}}"):
+            yield name, child.text
+
+
+def _name(element: Any) -> str:
+    return str(element.tag.rpartition("}")[2])
+
+
+def _reference(element: Any) -> str | None:
+    """The IRI that an element, or the node inside it, points at."""
+    for node in (element, *element.iterchildren("{*}*")):
+        for key, value in node.items():
+            if key.rpartition("}")[2] in ("resource", "about"):
+                return str(value.strip() if ":" in value else urljoin(node.base or "", value))
+    return None

@@ -1,0 +1,235 @@
+"""SSSOM/TSV 1.0: a YAML header behind `#`, then a table whose ids are CURIEs."""
+
+import datetime
+import hashlib
+import re
+import uuid
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from graphkin.alignment import Alignment
+from graphkin.errors import GraphkinError
+from graphkin.formats.alignments.curies import BUILT_IN, compress, expand
+from graphkin.formats.alignments.terms import (
+    IRI,
+    NO_TERM,
+    PREDICATES,
+    SIDES,
+    SSSOM,
+    alignment_from_text,
+    as_ids,
+    as_iris,
+    input_iri,
+    predicate_of,
+    relation_of,
+)
+from graphkin.formats.files import read_bytes
+from graphkin.formats.tables.delimited import HEAD_CHARACTERS, decode, read_delimited
+from graphkin.formats.tables.sheet import Sheet, header_words
+
+ROLES = {"source": "subject", "target": "object"}
+# SSSOM 1.0 has no justification for structure or instances, so these count as composite.
+JUSTIFICATIONS = {
+    "same IRI": "LogicalReasoning",
+    "known pair": "UnspecifiedMatching",
+    "same name": "LexicalMatching",
+    "same identifier": "LexicalMatching",
+    "similar names": "LexicalSimilarityThresholdMatching",
+    "similar descriptions": "LexicalSimilarityThresholdMatching",
+    "similar meaning": "SemanticSimilarityThresholdMatching",
+    "background": "MappingChaining",
+    "values": "CompositeMatching",
+    "instances": "CompositeMatching",
+    "neighbours": "CompositeMatching",
+    "domain and range": "CompositeMatching",
+}
+ALLOWED = {*JUSTIFICATIONS.values(), "ManualMappingCuration", "MappingReview"}
+KINDS = {"class$": "class", "property$": "property", "individual$": "instance"}
+# Kept as key=value pairs in the column "other".
+OTHER = ("kind", "rank", "source_input", "target_input")
+
+
+def is_sssom(text: str) -> bool:
+    """Whether the first line after any `#` block is the header of an SSSOM table."""
+    header = re.search(r'^(?!"?#)[^\r\n]*\w', text[:HEAD_CHARACTERS], re.MULTILINE)
+    words = "_".join(header_words(header[0])) if header else ""
+    described = "predicate_id" in words or text.startswith(("#", '"#'))
+    return described and "subject_id" in words and "object_id" in words
+
+
+def write(alignment: Alignment) -> bytes:
+    import yaml
+
+    frame = alignment.frame
+    paired = pl.col("source").is_not_null() & pl.col("target").is_not_null()
+    iris = frame.select(
+        subject_id=as_iris(frame["source"]).fill_null(NO_TERM),
+        predicate_id=predicate_of(frame),
+        object_id=as_iris(frame["target"]).fill_null(NO_TERM),
+    )
+    names = {"source": alignment.source, "target": alignment.target}
+    inputs = {f"{ROLES[side]}_source": input_iri(side, name) for side, name in names.items() if name}
+    curies, prefixes = compress(
+        pl.concat([*iris, pl.Series(inputs.values(), dtype=pl.String)]),
+        alignment.metadata.get("curie_map", {}),
+    )
+    short = iris.select(pl.all().replace_strict(curies["iri"], curies["curie"], return_dtype=pl.String))
+    other = [
+        pl.format(f"{name}={{}}", pl.col(name).cast(pl.String).str.replace_all(r"\|", "/"))
+        for name in OTHER
+        if name in frame
+    ]
+    table = frame.select(
+        subject_id=short["subject_id"],
+        subject_label="source_label",
+        predicate_id=short["predicate_id"],
+        predicate_modifier=pl.when(paired, pl.col("relation") == "!=").then(pl.lit("Not")),
+        object_id=short["object_id"],
+        object_label="target_label",
+        mapping_justification="semapv:" + _justification(frame),
+        confidence="confidence",
+        other=pl.concat_str(other, separator="|", ignore_nulls=True),
+        comment="evidence",
+    )
+    # Other readers split the file into lines before they look at quotes.
+    table = table.with_columns(
+        pl.col(pl.String).str.replace_all(r"[\p{Cc}\u2028\u2029]+", " ").replace("", None)
+    )
+    used = [each for each in table if each.count() or each.name.endswith(("_id", "_justification"))]
+    body = pl.DataFrame(used).write_csv(separator="\t")
+    sources = {name: curies.filter(iri=iri)["curie"][0] for name, iri in inputs.items()}
+    header = {"curie_map": prefixes, **_provenance(alignment, body), **sources}
+    header |= {key: value for key, value in alignment.metadata.items() if key != "curie_map"}
+    lines = yaml.safe_dump(header, sort_keys=False, width=float("inf")).splitlines()
+    return ("".join(f"#{line}\n" for line in lines) + body).encode()
+
+
+def _provenance(alignment: Alignment, body: str) -> dict[str, str]:
+    from importlib.metadata import version
+
+    content = uuid.UUID(bytes=hashlib.sha256(body.encode()).digest()[:16], version=5)
+    fields = {"mapping_set_id": f"{SSSOM}mappings/{content}", "license": f"{SSSOM}license/unspecified"}
+    # A converted file was matched by another tool on another day.
+    if not alignment.metadata and alignment.frame.select(_clauses().list.len().sum()).item():
+        fields |= {"mapping_tool": "graphkin", "mapping_tool_version": version("graphkin")}
+        fields["mapping_date"] = datetime.date.today().isoformat()
+    return fields
+
+
+def _clauses() -> pl.Expr:
+    """The distinct justifications that the clauses of each row's evidence stand for."""
+    openings = pl.col("evidence").str.extract_all(f"(?:^|; )(?:{'|'.join(JUSTIFICATIONS)})")
+    return openings.list.eval(pl.element().str.strip_prefix("; ").replace(JUSTIFICATIONS)).list.unique()
+
+
+def _justification(frame: pl.DataFrame) -> pl.Expr:
+    derived = (
+        pl.when(_clauses().list.len() > 1)
+        .then(pl.lit("CompositeMatching"))
+        .otherwise(_clauses().list.first())
+    )
+    given = pl.col("justification") if "justification" in frame else pl.lit(None, pl.String)
+    return pl.coalesce(pl.when(given.is_in(ALLOWED)).then(given), derived, pl.lit("UnspecifiedMatching"))
+
+
+def read(text: str, path: Path) -> Alignment:
+    """Read a mapping set. A predicate that is neither equivalence nor subsumption becomes `?`."""
+    found = re.match(r'(?:(?:"?#[^\n]*|[\t\r ]*)\n)*', text)
+    block = found[0] if found else ""
+    metadata = _read_metadata(block, path)
+    sheet = read_delimited(text[len(block) :], str(path), "\t", lambda rows: 0, lines_above=block.count("\n"))
+    prefixes = {**metadata.get("curie_map", {}), **BUILT_IN}
+    frame, undeclared = _columns(sheet, prefixes)
+    usable = frame["relation"].is_not_null() & (frame["source"].is_not_null() | frame["target"].is_not_null())
+    rows = usable.arg_true()
+    notes = []
+    if undeclared:
+        notes.append(f"{path}: ids were left as they are, since curie_map lacks {', '.join(undeclared)}.")
+    if skipped := frame.height - len(rows):
+        notes.append(f"{path}: skipped {skipped} rows that name no pair or deny a relation other than =.")
+    inputs = {side: metadata.get(f"{role}_source") for side, role in ROLES.items()}
+    return alignment_from_text(
+        frame.filter(usable),
+        lambda row: f"{path}: {sheet.place(rows[row])}",
+        notes=tuple(notes),
+        metadata=metadata,
+        **{
+            side: as_ids(expand(pl.Series([name]), prefixes))[0]
+            for side, name in inputs.items()
+            if isinstance(name, str)
+        },
+    )
+
+
+def _read_metadata(block: str, path: Path) -> dict[str, Any]:
+    import yaml
+
+    # A spreadsheet pads the lines of the block with tabs, and quotes those that hold a quote.
+    lines = [line.rstrip("\t\r ") for line in block.split("\n")]
+    lines = [line[1:-1].replace('""', '"') if line.startswith('"') else line for line in lines]
+    text = "\n".join(line[1:] for line in lines)
+    beside = path.parent / f"{path.name.partition('.sssom')[0].removesuffix('.tsv')}.sssom.yml"
+    if not text.strip() and beside.is_file():
+        text = decode(read_bytes(beside), str(beside))
+    try:
+        if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text, yaml.BaseLoader)):
+            raise yaml.YAMLError("SSSOM allows no aliases")
+        metadata = yaml.load(text, yaml.BaseLoader) or {}
+    except (yaml.YAMLError, RecursionError) as error:
+        cause = " ".join(str(error).split())
+        raise GraphkinError(f"{path}: the lines that start with # are not valid YAML: {cause}.") from error
+    if not isinstance(metadata, dict):
+        return {}
+    prefixes = metadata.setdefault("curie_map", {}) or {}
+    if not isinstance(prefixes, dict) or not all(isinstance(each, str) for each in prefixes.values()):
+        raise GraphkinError(f'{path}: curie_map must hold one "prefix: IRI" on each line.')
+    return {**metadata, "curie_map": prefixes} if text.strip() else {}
+
+
+def _columns(sheet: Sheet, prefixes: dict[str, str]) -> tuple[pl.DataFrame, list[str]]:
+    """The columns of an alignment, and the prefixes that are used but not declared."""
+    cells = {"_".join(header_words(column.name)): column for column in sheet.cells}
+
+    def cell(name: str) -> pl.Expr:
+        return pl.lit(cells.get(name, pl.repeat(None, sheet.cells.height, dtype=pl.String, eager=True)))
+
+    def iri(name: str) -> pl.Series:
+        return expand(pl.select(cell(name).str.strip_chars().replace("", None)).to_series(), prefixes)
+
+    def other(key: str) -> pl.Expr:
+        return cell("other").str.extract(rf"(?:^|\|){key}=([^|]*)")
+
+    ids = pl.DataFrame(
+        {"source": iri("subject_id"), "target": iri("object_id"), "predicate": iri("predicate_id")}
+    )
+    stated = relation_of(pl.col("predicate").fill_null("=")).fill_null("?")
+    denied = cell("predicate_modifier").str.strip_chars().str.to_lowercase().eq_missing("not")
+    no_term = pl.any_horizontal(pl.col(SIDES).eq_missing(NO_TERM))
+    literal = pl.any_horizontal(pl.col(SIDES).is_null())
+    relation = (
+        pl.when(~literal & ~denied & ~no_term)
+        .then(stated)
+        .when(~literal & (denied != no_term) & (stated == "="))
+        .then(pl.lit("!="))
+    )
+    types = [
+        pl.when(cell("subject_type").str.contains(end)).then(pl.lit(kind)) for end, kind in KINDS.items()
+    ]
+    frame = ids.select(
+        pl.col(SIDES).replace(NO_TERM, None),
+        relation=relation,
+        confidence=cell("confidence"),
+        kind=pl.coalesce(other("kind"), *types),
+        source_label=cell("subject_label"),
+        target_label=cell("object_label"),
+        evidence=cell("comment"),
+        **{key: other(key) for key in OTHER[1:]},
+        justification=cell("mapping_justification").str.extract(r"(\w+)\s*$"),
+        predicate=pl.when(~pl.col("predicate").is_in(set(PREDICATES.values()))).then("predicate"),
+    )
+    unexpanded = pl.concat([ids["source"], ids["target"]]).drop_nulls()
+    undeclared = unexpanded.filter(~unexpanded.str.contains(IRI)).str.extract(r"^([\w.-]+):").drop_nulls()
+    used = [column for column in frame if column.count() or column.name in SIDES or column.name == "relation"]
+    return pl.DataFrame(used), undeclared.unique().sort().to_list()

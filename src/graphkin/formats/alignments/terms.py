@@ -1,0 +1,129 @@
+"""How relations, confidences and ids are spelled in the files of other tools."""
+
+from collections.abc import Callable
+from pathlib import PurePath
+from urllib.parse import quote, unquote
+
+import polars as pl
+
+from graphkin.alignment import RELATIONS, Alignment
+from graphkin.errors import GraphkinError
+
+OWL = "http://www.w3.org/2002/07/owl#"
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+SSSOM = "https://w3id.org/sssom/"
+NO_TERM = f"{SSSOM}NoTermFound"
+# Holds the ids that are no IRIs, and the columns that a format has no place for.
+GRAPHKIN = "urn:graphkin:"
+SIDES = ("source", "target")
+
+# A refusal is a negated equivalence.
+PREDICATES = {
+    "=": f"{SKOS}exactMatch",
+    "!=": f"{SKOS}exactMatch",
+    "<": f"{SKOS}broadMatch",
+    ">": f"{SKOS}narrowMatch",
+    "?": f"{SKOS}mappingRelation",
+}
+SPELLINGS = {
+    "=": "== ≡ exactmatch equivalentclass equivalentproperty sameas equivalent equivalence same exact match "
+    "yes y true 1 1.0",
+    "<": "<= ⊑ broadmatch subclassof subpropertyof",
+    ">": ">= ⊒ narrowmatch",
+    "!=": "<> ≠ % differentfrom disjointwith different not no n false 0 0.0",
+    "?": "unknown unsure maybe mappingrelation closematch relatedmatch hasdbxref close related",
+}
+MEANINGS = {word: sign for sign in RELATIONS for word in (sign, *SPELLINGS[sign].split())}
+# The columns that XML and Turtle carry as annotations.
+ANNOTATIONS = ("kind", "source_label", "target_label", "evidence", "rank", "justification")
+
+# An id such as "GO:1" or "12:30" has the shape of an IRI, but is none.
+IRI_START = r"^(?:[A-Za-z][A-Za-z0-9+.-]*://|(?:urn|tag|mailto|file|info):)"
+IRI = IRI_START + r'[^\s\p{Cc}\x{FFFE}\x{FFFF}<>"{}|^`\\]+$'
+
+
+def relation_of(text: pl.Expr) -> pl.Expr:
+    """The relation that a sign, a word or a predicate means; null if it is not known."""
+    word = text.str.replace(r"^.*[#/:]", "").str.replace_all(r"[\s_']", "").str.to_lowercase()
+    return word.replace_strict(MEANINGS, default=None, return_dtype=pl.String)
+
+
+def predicate_of(frame: pl.DataFrame) -> pl.Expr:
+    """Each row's predicate as an IRI: the one that it was read with, if that still states its relation."""
+    usual = pl.col("relation").replace_strict(PREDICATES, default=PREDICATES["?"], return_dtype=pl.String)
+    if "predicate" not in frame:
+        return usual
+    own = pl.col("predicate")
+    fits = own.str.contains(IRI) & (relation_of(own).fill_null("?") == pl.col("relation"))
+    return pl.when(fits).then(own).otherwise(usual)
+
+
+def as_iris(ids: pl.Series, iri: str = IRI) -> pl.Series:
+    """Put the ids that are no IRIs under the namespace that is named for their column.
+
+    >>> as_iris(pl.Series("source", ["no 7", "http://example.org/7"])).to_list()
+    ['urn:graphkin:source:no%207', 'http://example.org/7']
+    """
+    local = ~ids.str.contains(iri) | ids.str.starts_with(GRAPHKIN)
+    quoted = _rewrite(ids, local & ids.str.contains(r"[^A-Za-z0-9_.-]"), lambda text: quote(text, safe=""))
+    return (f"{GRAPHKIN}{ids.name}:" + quoted).zip_with(local.fill_null(False), ids).alias(ids.name)
+
+
+def input_iri(side: str, name: str) -> str:
+    """The IRI of an input, or one made from its file name. The folders are nobody else's business."""
+    is_iri = pl.Series([name]).str.contains(IRI).all()
+    return str(as_iris(pl.Series(side, [name if is_iri else PurePath(name).name or name]))[0])
+
+
+def as_ids(iris: pl.Series) -> pl.Series:
+    """Undo `as_iris`."""
+    ids = iris.str.replace(f"^{GRAPHKIN}(?:source|target):", "")
+    return _rewrite(ids, (ids != iris) & ids.str.contains("%", literal=True), unquote)
+
+
+def _rewrite(texts: pl.Series, where: pl.Series, change: Callable[[str], str]) -> pl.Series:
+    rows = where.arg_true()
+    return texts.clone().scatter(rows, pl.Series([change(text) for text in texts[rows]], dtype=pl.String))
+
+
+def alignment_from_text(
+    frame: pl.DataFrame, place: Callable[[int], str], iris: bool = True, **fields: object
+) -> Alignment:
+    """Check and convert columns of text. `place` names the file and the line of a row."""
+
+    def refuse(wrong: pl.Series, fault: str, values: pl.Series) -> None:
+        if wrong.any():
+            row = wrong.arg_true()[0]
+            raise GraphkinError(f"{place(row)} {fault.format(values[row])}")
+
+    frame = frame.with_columns(pl.col(pl.String).replace("", None))
+    if iris:
+        frame = frame.with_columns(as_ids(frame[side]) for side in SIDES)
+    for name, dtype, most, rule in (
+        ("confidence", pl.Float64, 1, "a number from 0 to 1"),
+        ("rank", pl.UInt32, 2**32 - 1, "a whole number"),
+    ):
+        if name in frame:
+            numbers = _numbers(frame[name]).cast(dtype, strict=False)
+            valid = numbers.is_between(0, most).fill_null(False) | frame[name].is_null()
+            refuse(~valid, f'has the {name} "{{}}". It must be {rule}.', frame[name])
+            frame = frame.with_columns(numbers)
+    if "relation" in frame:
+        typed = frame["relation"].str.strip_chars().replace("", None)
+        frame = frame.with_columns(relation_of(pl.lit(typed)).alias("relation"))
+        unknown = frame["relation"].is_null() & typed.is_not_null()
+        refuse(unknown, f'has the relation "{{}}". Use one of {" ".join(RELATIONS)}.', typed)
+    alignment = Alignment.of(frame, **fields)
+    for side, other in (SIDES, SIDES[::-1]):
+        allowed = (alignment.frame["relation"] == "!=") & frame[other].is_not_null()
+        fault = f"has no {side}. Add it, or give the relation != to say that the {other} has no partner."
+        refuse(frame[side].is_null() & ~allowed, fault, frame[other])
+    return alignment
+
+
+def _numbers(texts: pl.Series) -> pl.Series:
+    texts = texts.str.strip_chars().str.replace(",", ".", literal=True)
+    numbers = texts.str.strip_chars_end("% ").cast(pl.Float64, strict=False)
+    return (numbers / 100).zip_with(texts.str.ends_with("%").fill_null(False), numbers)

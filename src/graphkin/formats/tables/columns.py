@@ -1,0 +1,160 @@
+"""Finds the columns that identify and that name the rows of a table."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from graphkin.formats.tables.sheet import NAME_WORDS, Sheet, header_words, is_filled, is_name_header
+
+# Enough cells to tell what a column holds.
+SAMPLE = 2000
+# Longer cells are descriptions rather than names.
+MAX_NAME_LENGTH = 120
+# Without a header to say so, a column names the rows only if this share of them has a value of its own.
+MIN_DISTINCT = 0.7
+
+ID_WORDS = {"id", "identifier", "key", "ref", "code", "uuid", "guid", "uid", "sku", "iri", "uri", "url"}
+# Words that leave a header meaning "the name of this row", unlike "file" or "brand" before "name".
+PLAIN_WORDS = {*NAME_WORDS, "pref", "preferred", "full", "display", "primary", "main", "rdfs", "skos"}
+SYNONYM_WORDS = {"synonym", "synonyms", "alias", "aliases", "aka"}
+OTHER_WORDS = {"alt", "alternate", "alternative", "other"}
+GIVEN_NAMES = {"firstname", "givenname", "forename"}
+FAMILY_NAMES = {"lastname", "familyname", "surname"}
+# A word on its own, or a cell without digits. Addresses and paths are neither.
+WORDS = r"(?:^|\s)\p{L}{3,}[,.:]?\s|\s\p{L}{3,}$|^[^\d/]*\p{L}[^\d/]*$|[\p{Han}\p{Hiragana}\p{Katakana}]"
+
+
+@dataclass(frozen=True, eq=False)
+class Ids:
+    """The id of each row beside the cells that are evidence, in an order that is not the file's."""
+
+    values: pl.Series
+    cells: pl.DataFrame
+    note: str
+
+
+@dataclass(frozen=True, eq=False)
+class Names:
+    """Columns of names, each with its role."""
+
+    by_role: list[tuple[str, pl.Series]]
+    note: str
+
+
+def find_ids(sheet: Sheet, wanted: str | None) -> Ids:
+    """Take the column asked for, else the one called id, else the first if unique, else row numbers."""
+    cells = sheet.cells
+    header = _find_column(sheet, "id" if wanted is None else wanted)
+    if header is not None:
+        _check_ids(sheet, cells[header])
+    elif wanted is not None:
+        raise sheet.error(f'there is no column "{wanted}". The columns are: {", ".join(cells.columns)}.')
+    elif _can_be_ids(cells[:, 0]):
+        header = cells.columns[0]
+    else:
+        content = pl.DataFrame({str(at): column for at, column in enumerate(cells)})
+        order = content.with_row_index().sort(content.columns, maintain_order=True)["index"]
+        return Ids((order + 1).cast(pl.String), cells[order], "ids are row numbers")
+    cells = cells[cells[header].arg_sort()]
+    ids = cells[header]
+    if cells.width > 1 and not _ids_are_names(ids):
+        cells = pl.DataFrame([column for column in cells if column.name != header])
+    return Ids(ids, cells, f'ids from column "{header}"')
+
+
+def _find_column(sheet: Sheet, wanted: str) -> str | None:
+    if wanted in sheet.cells.columns:
+        return wanted
+    return next((name for name in sheet.cells.columns if name.lower() == wanted.strip().lower()), None)
+
+
+def _can_be_ids(column: pl.Series) -> bool:
+    return column.dtype == pl.String and is_filled(column).all() and column.n_unique() == len(column)
+
+
+def _check_ids(sheet: Sheet, column: pl.Series) -> None:
+    if _can_be_ids(column):
+        return
+    if column.dtype != pl.String:
+        fault = "holds lists"
+    elif not (filled := is_filled(column)).all():
+        fault = f"is empty on {sheet.place((~filled).arg_true()[0])}"
+    else:
+        value = column.filter(~column.is_first_distinct())[0]
+        fault = f'repeats the value "{value}" on {sheet.place(*(column == value).arg_true()[:2])}'
+    raise sheet.error(
+        f'column "{column.name}" {fault}.\n'
+        "Mend it, or name a column with unique values with --source-id or --target-id."
+    )
+
+
+def _sample(column: pl.Series) -> pl.Series:
+    return column.gather_every(len(column) // SAMPLE + 1).str.strip_chars().fill_null("")
+
+
+def _name_share(column: pl.Series) -> float:
+    """The share of rows to which a column gives words of their own. "Item 1" and "Item 2" count once."""
+    sample = _sample(column)
+    words = sample.filter(sample.str.contains(WORDS) & (sample.str.len_chars() <= MAX_NAME_LENGTH))
+    return words.str.replace_all(r"\d", "").n_unique() / len(sample)
+
+
+def _ids_are_names(ids: pl.Series) -> bool:
+    if is_name_header(ids.name):
+        return True
+    # Under a header such as "id", letters alone may be a code; several words are not.
+    if ID_WORDS.intersection(header_words(ids.name)) and _sample(ids).str.contains(" ").sum() == 0:
+        return False
+    return _name_share(ids) > 0.5
+
+
+def find_names(cells: pl.DataFrame) -> Names:
+    """The column that best names the rows, if any does, and the columns of synonyms."""
+    synonyms = [column for column in cells if _is_synonym_header(column.name)]
+    taken = {column.name for column in synonyms}
+    texts = [each for each in cells if each.dtype == pl.String and each.name not in taken and each.count()]
+    parts = _label_columns(texts, only=cells.width == 1)
+    by_role = [("synonym", _split_synonyms(column)) for column in synonyms]
+    note = "no column of names"
+    if parts:
+        label = pl.select(pl.concat_str(parts, separator=" ", ignore_nulls=True)).to_series()
+        by_role.insert(0, ("label", label))
+        note = f"names from {_quoted(parts)}"
+    return Names(by_role, note + (f"; synonyms from {_quoted(synonyms)}" if synonyms else ""))
+
+
+def _label_columns(texts: list[pl.Series], only: bool) -> list[pl.Series]:
+    if only and texts and _sample(texts[0]).str.contains(r"\p{L}").any():
+        return texts
+    shares = {column.name: _name_share(column) for column in texts}
+
+    def best(columns: list[pl.Series]) -> list[pl.Series]:
+        # Rounded, so that among columns about as good the leftmost wins.
+        return sorted(columns, key=lambda column: -round(shares[column.name], 1))[:1]
+
+    def headed(headers: set[str]) -> list[pl.Series]:
+        return [column for column in texts if "".join(header_words(column.name)) in headers][:1]
+
+    named = [column for column in texts if is_name_header(column.name)]
+    plain = [column for column in named if PLAIN_WORDS.issuperset(header_words(column.name))]
+    person = headed(GIVEN_NAMES) + headed(FAMILY_NAMES)
+    if len(person) == 2 and not any("name" in header_words(column.name) for column in plain):
+        return person
+    distinct = [column for column in texts if shares[column.name] >= MIN_DISTINCT]
+    return best(plain) or best([column for column in named if shares[column.name] > 0.5]) or distinct[:1]
+
+
+def _is_synonym_header(header: str) -> bool:
+    words = header_words(header)
+    return bool(
+        SYNONYM_WORDS.intersection(words) or (OTHER_WORDS.intersection(words) and is_name_header(header))
+    )
+
+
+def _split_synonyms(column: pl.Series) -> pl.Series:
+    """Commas are left alone, since names hold them."""
+    return column if column.dtype == pl.List else column.str.replace_all(r"[;\n]", "|").str.split("|")
+
+
+def _quoted(columns: list[pl.Series]) -> str:
+    return " and ".join(f'"{column.name}"' for column in columns)

@@ -1,0 +1,92 @@
+"""Tells the kinds of table apart, and reads each into a sheet."""
+
+import io
+import re
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from graphkin.errors import GraphkinError
+from graphkin.formats.files import read_bytes
+from graphkin.formats.tables.delimited import HeaderFinder, decode, read_delimited
+from graphkin.formats.tables.sheet import Sheet, find_header
+from graphkin.formats.tables.typed import from_frame, from_pandas
+
+WORKBOOKS = ("xlsx", "xlsm", "xlsb", "xls", "ods")
+TABLE_NAME = re.compile(
+    rf"\.(csv|tsv|tab|parquet|jsonl|ndjson|{'|'.join(WORKBOOKS)})(?:\.(?:gz|bz2|xz|zip))?$", re.IGNORECASE
+)
+SHEET_NAME = re.compile(rf"(.+?\.(?:{'|'.join(WORKBOOKS)}))#(.+)", re.IGNORECASE)
+# How text that is no table begins, when it was saved under a table's name.
+IMPOSTORS = {
+    r"<!doctype html|<html": "a web page (HTML)",
+    r"<\?xml|<rdf:RDF": "XML",
+    r"@prefix |@base ": "Turtle",
+    r'\{\s*"|\[\s*\{': "JSON",
+    r"%PDF-": "a PDF document",
+}
+
+
+def is_table(path: str | Path) -> bool:
+    """Whether a file's name says that it is a table.
+
+    >>> is_table("stock.csv.gz"), is_table("stock.xlsx#Spring"), is_table("stock.ttl")
+    (True, True, False)
+    """
+    return bool(TABLE_NAME.search(split_sheet_name(Path(path))[0].name))
+
+
+def is_delimited(path: Path) -> bool:
+    """Whether a file would be read as delimited text, rather than as a workbook, Parquet or JSON Lines."""
+    return _suffix(split_sheet_name(path)[0]) in ("csv", "tsv", "tab")
+
+
+def _suffix(path: Path) -> str:
+    found = TABLE_NAME.search(path.name)
+    return found[1].lower() if found else "csv"
+
+
+def split_sheet_name(path: Path) -> tuple[Path, str | None]:
+    """Split "book.xlsx#Sheet" into the file and the sheet."""
+    found = SHEET_NAME.fullmatch(path.name)
+    return (path.with_name(found[1]), found[2]) if found and not path.exists() else (path, None)
+
+
+def read_sheet(source: Any, encoding: str | None = None, header_in: HeaderFinder = find_header) -> Sheet:
+    """The cells of a file or a frame. A file with an unknown suffix is read as delimited text."""
+    if isinstance(source, pl.LazyFrame):
+        source = source.collect()
+    if not isinstance(source, str | Path):
+        return from_frame(source if isinstance(source, pl.DataFrame) else from_pandas(source), "data frame")
+    path, sheet_name = split_sheet_name(Path(source))
+    origin, suffix, data = str(path), _suffix(path), read_bytes(path)
+    if suffix in WORKBOOKS:
+        from graphkin.formats.tables.workbook import read_workbook
+
+        return read_workbook(data, origin, sheet_name, header_in)
+    if suffix == "parquet":
+        return _read_typed(pl.read_parquet, data, origin, "Parquet")
+    text = decode(data, origin, encoding)
+    if suffix in ("jsonl", "ndjson"):
+        return _read_typed(pl.read_ndjson, text.encode(), origin, "JSON Lines", infer_schema_length=None)
+    return read_delimited_text(text, origin, "\t" if suffix in ("tsv", "tab") else ",", header_in)
+
+
+def read_delimited_text(
+    text: str, origin: str, usual: str = ",", header_in: HeaderFinder = find_header
+) -> Sheet:
+    """Split text into cells, unless it is plainly another kind of file."""
+    for start, what in IMPOSTORS.items():
+        if re.match(rf"\s*(?:{start})", text, re.IGNORECASE):
+            raise GraphkinError(f"{origin}: this is {what}, not a table. Check the download and the suffix.")
+    return read_delimited(text, origin, usual, header_in)
+
+
+def _read_typed(read: Any, data: bytes, origin: str, syntax: str, **options: Any) -> Sheet:
+    try:
+        frame = read(io.BytesIO(data), **options)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        cause = str(error).partition("\n")[0]
+        raise GraphkinError(f"{origin}: this is not valid {syntax} ({cause}). Export it again.") from error
+    return from_frame(frame, origin)

@@ -1,0 +1,52 @@
+"""Excel and OpenDocument workbooks."""
+
+from dataclasses import replace
+
+import fastexcel
+import polars as pl
+
+from graphkin.errors import GraphkinError
+from graphkin.formats.tables.delimited import HeaderFinder
+from graphkin.formats.tables.sheet import HEAD_ROWS, Sheet, make_sheet
+from graphkin.formats.tables.typed import MIDNIGHT
+
+
+def read_workbook(data: bytes, origin: str, name: str | None, header_in: HeaderFinder) -> Sheet:
+    """Read the sheet with this name, or else the only one that holds a table."""
+    try:
+        book = fastexcel.read_excel(data)
+        if name is not None and name not in book.sheet_names:
+            raise GraphkinError(
+                f'{origin}: no sheet is called "{name}". It has: {", ".join(book.sheet_names)}.'
+            )
+        loaded = [
+            book.load_sheet(each, header_row=None, skip_rows=0, dtypes="string")
+            for each in ([name] if name else book.sheet_names)
+        ]
+        grids = {each.name: pl.DataFrame(each) for each in loaded if name or each.visible == "visible"}
+    except fastexcel.FastExcelError as error:
+        cause = str(error).splitlines()[0]
+        raise GraphkinError(
+            f"{origin}: this is not a whole, unlocked workbook ({cause}). Save it again as .xlsx or .csv."
+        ) from error
+    sheets = {each: _sheet(grid, origin, header_in) for each, grid in grids.items() if not grid.is_empty()}
+    # A cover page or a page of notes has text in one column only.
+    tables = [each for each, sheet in sheets.items() if sheet.cells.width > 1 and sheet.cells.height]
+    tables = tables or list(sheets)
+    if not tables:
+        raise GraphkinError(f"{origin}: the workbook is empty.")
+    if len(tables) > 1:
+        raise GraphkinError(
+            f"{origin}: several sheets hold a table: {', '.join(tables)}. "
+            f'Name one, as in "{origin}#{tables[0]}".'
+        )
+    sheet = sheets[tables[0]]
+    return replace(sheet, notes=(f'{origin}: read sheet "{tables[0]}".',) * (len(sheets) > 1) + sheet.notes)
+
+
+def _sheet(grid: pl.DataFrame, origin: str, header_in: HeaderFinder) -> Sheet:
+    rows = grid.head(HEAD_ROWS).fill_null("").rows()
+    at = header_in(rows)
+    body = grid[at + 1 :].select(pl.all().str.replace(MIDNIGHT, "$1"))
+    places = pl.int_range(at + 2, grid.height + 1, eager=True)
+    return make_sheet(body, rows[at], origin, places, "row", at + 1, rows[:at])
