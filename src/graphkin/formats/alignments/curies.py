@@ -34,6 +34,8 @@ USUAL = {
     "source": f"{GRAPHKIN}source:",
     "target": f"{GRAPHKIN}target:",
 }
+# sssom-py drops a row whose CURIE is no URI, so the last offending character goes into the namespace.
+UP_TO_NO_URI = r"^(.*(?:[^!-~]|[\[\]]|%[0-9A-Fa-f]?(?:[^0-9A-Fa-f]|$)|#.*#))"
 # Parts of an address that say nothing about whose it is.
 FILLERS = {"http", "https", "www", "org", "com", "net", "owl", "rdf", "ttl", "ontology", "resource", "id"}
 
@@ -51,6 +53,7 @@ def compress(iris: pl.Series, declared: Mapping[str, str]) -> tuple[pl.DataFrame
     ]
     starts = "|".join(pl.escape_regex(namespace) for namespace in sorted(coded, key=len, reverse=True))
     patterns = [
+        UP_TO_NO_URI,
         f"^({starts}).",
         f"^({pl.escape_regex(OBO)}[A-Za-z][A-Za-z0-9]*_)[^/#]+$",
         r"^(.*[#/]).",

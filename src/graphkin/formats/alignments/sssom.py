@@ -47,6 +47,8 @@ JUSTIFICATIONS = {
 }
 ALLOWED = {*JUSTIFICATIONS.values(), "ManualMappingCuration", "MappingReview"}
 KINDS = {"class$": "class", "property$": "property", "individual$": "instance"}
+# A real header nests three deep.
+MAX_DEPTH = 10
 # Kept as key=value pairs in the column "other".
 OTHER = ("kind", "rank", "source_input", "target_input")
 
@@ -102,7 +104,9 @@ def write(alignment: Alignment) -> bytes:
     sources = {name: curies.filter(iri=iri)["curie"][0] for name, iri in inputs.items()}
     header = {"curie_map": prefixes, **_provenance(alignment, body), **sources}
     header |= {key: value for key, value in alignment.metadata.items() if key != "curie_map"}
-    lines = yaml.safe_dump(header, sort_keys=False, width=float("inf")).splitlines()
+    lines = yaml.dump(
+        header, Dumper=yaml.CSafeDumper, allow_unicode=True, sort_keys=False, width=2**30
+    ).splitlines()
     return ("".join(f"#{line}\n" for line in lines) + body).encode()
 
 
@@ -174,10 +178,13 @@ def _read_metadata(block: str, path: Path) -> dict[str, Any]:
     if not text.strip() and beside.is_file():
         text = decode(read_bytes(beside), str(beside))
     try:
-        if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text, yaml.BaseLoader)):
-            raise yaml.YAMLError("SSSOM allows no aliases")
-        metadata = yaml.load(text, yaml.BaseLoader) or {}
-    except (yaml.YAMLError, RecursionError) as error:
+        depth = 0
+        for event in yaml.parse(text, yaml.CBaseLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_DEPTH or isinstance(event, yaml.AliasEvent):
+                raise yaml.YAMLError(f"SSSOM has no aliases and no nesting deeper than {MAX_DEPTH}")
+        metadata = yaml.load(text, yaml.CBaseLoader) or {}
+    except yaml.YAMLError as error:
         cause = " ".join(str(error).split())
         raise GraphkinError(f"{path}: the lines that start with # are not valid YAML: {cause}.") from error
     if not isinstance(metadata, dict):
