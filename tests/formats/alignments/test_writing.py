@@ -121,7 +121,7 @@ def test_sssom_passes_its_validator_and_loses_no_row(tmp_path):
     assert {f"{OBO}MA_01", "http://a.example/x/"} <= set(
         map(parsed.converter.expand, parsed.df["subject_id"])
     )
-    assert parsed.metadata["mapping_tool"] == "graphkin"
+    assert set(parsed.df["mapping_tool"]) == {"graphkin"}
     assert "private" not in path.read_text()
 
 
