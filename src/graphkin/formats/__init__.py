@@ -1,5 +1,6 @@
 """Files and data frames as Graphs."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,12 @@ def read(source: Any, *, id_column: str | None = None, encoding: str | None = No
     """
     if isinstance(source, Graph):
         return source
-    from graphkin.formats.graphs import read_graph
+    from graphkin.formats import tables
 
-    return read_graph(Path(source), encoding)
+    if isinstance(source, str | os.PathLike):
+        source = Path(source)
+        if source.is_dir() or not tables.is_table(source):
+            from graphkin.formats.graphs import read_graph
+
+            return read_graph(source, encoding)
+    return tables.read_table(source, id_column=id_column, encoding=encoding)

@@ -3,21 +3,29 @@
 from dataclasses import replace
 from pathlib import Path
 
-import pyoxigraph as ox
-
-from graphkin.formats.files import format_suffix, read_bytes
-from graphkin.formats.graphs import obo, rdf, rdfxml
+from graphkin.errors import GraphkinError
+from graphkin.formats.graphs import benchmark
 from graphkin.formats.graphs.build import build_graph
+from graphkin.formats.graphs.modules import read_documents
+from graphkin.formats.graphs.syntax import blamed_on
 from graphkin.graph import Graph
 
 
 def read_graph(path: Path, encoding: str | None = None) -> Graph:
-    """Read a file."""
-    data, base = read_bytes(path).removeprefix(b"\xef\xbb\xbf"), path.resolve().as_uri()
-    if format_suffix(path) == ".obo":
-        triples = obo.parse(data, base)
-    elif data.lstrip().startswith((b"<?xml", b"<rdf:", b"<!")):
-        triples = rdfxml.parse(data, base)
+    """Read a file, an archive or a folder of modules, or one side of a benchmark folder."""
+    sides = benchmark.sides(path.glob("*triples_?")) if path.is_dir() else []
+    if len({side.name[-1] for side in sides}) > 1:
+        raise GraphkinError(f"{path}: the folder holds two graphs. Name each: {sides[0]} and {sides[1]}.")
+    notes: list[str] = []
+    if sides or benchmark.SIDE_FILE.fullmatch(path.name):
+        triples, local_ids = benchmark.read_side(sides[0] if sides else path, encoding)
     else:
-        triples = rdf.parse(data, ox.RdfFormat.TRIG, base)
-    return replace(build_graph(triples), origin=str(path))
+        documents = read_documents(path, encoding)
+        triples, local_ids, notes = documents.triples(), False, documents.notes
+    with blamed_on(path):
+        graph = build_graph(triples)
+    graph = replace(graph, origin=str(path), local_ids=local_ids, notes=(*notes, *graph.notes))
+    if not graph.entities["matchable"].any():
+        remedy = " ".join(graph.notes) or "Check that it is the right file, and that it is whole."
+        raise GraphkinError(f"{path}: holds no class, property or named instance to match. {remedy}")
+    return graph

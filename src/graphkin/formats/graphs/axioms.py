@@ -65,7 +65,7 @@ def link_frame(role: str, subject: Ids, property: Ids | int, object: Ids, **more
     ends = {"subject": subject, "property": np.broadcast_to(property, len(subject)), "object": object}
     frame = pl.DataFrame({name: ids.astype(np.uint32) for name, ids in ends.items()})
     blanks = {name: pl.lit(None, LINKS[name]) for name in ("quantifier", "cardinality", "group")}
-    return frame.with_columns(role=pl.lit(role, LINKS["role"]), **{**blanks, **more})
+    return frame.with_columns(role=pl.lit(role, LINKS["role"]), **blanks).with_columns(**more)
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,9 @@ def build_graph(triples: pl.DataFrame) -> Graph:
 
     entities = _entities(st, kinds, values, links)
     labelled = pl.Series(st.mask(names["entity"].to_numpy())).gather(entities["id"])
-    named = entities.with_columns(entity="id", labelled=labelled).filter(pl.col("detail").ne_missing("blank"))
+    named = entities.with_columns(entity="id", labelled=labelled).filter(
+        ~(st.blank | kinds.headers)[entities["id"].to_numpy()]
+    )
     is_range = pl.col("id").is_in(links.filter(pl.col("role") == "range")["object"].implode())
     local = local_names(named.filter(pl.col("detail").ne_missing("builtin") | is_range))
     local = local.with_columns(language=pl.lit(None, pl.String), role=pl.lit("local", NameRole))

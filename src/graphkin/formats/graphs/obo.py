@@ -1,6 +1,7 @@
 """OBO flat files, 1.0 to 1.4, read a column at a time and tolerant of tags that matching does not need."""
 
 import re
+from dataclasses import dataclass, field
 
 import polars as pl
 
@@ -44,6 +45,8 @@ PREFIXES = {
     **{"rdf": v.RDF, "rdfs": RDFS, "owl": OWL, "xsd": v.XSD, "skos": v.SKOS, "oboInOwl": OBO_IN_OWL},
     **{"dc": v.DC, "dcterms": v.DCTERMS, "foaf": v.FOAF},
 }
+# Modifiers that deny that a relationship has a filler, or do not promise one.
+NO_FILLER = r'\{.*(?:[cC]ardinality="?0|all_only="?true)'
 QUOTED = r'"((?:[^"\\]|\\.)*)"'
 ESCAPES = {r"\n": "\n", r"\t": "\t", r"\W": " ", **{"\\" + mark: mark for mark in '\\":,!{}[]()'}}
 
@@ -55,7 +58,8 @@ def parse(data: bytes, base: str) -> pl.DataFrame:
     header, lines = _clauses(data)
     name = next(iter(header.get("ontology", [])), "")
     ontology = name if ":" in name else f"{OBO}{name.removesuffix('.obo')}.owl" if name else base
-    naming = _Naming(header, lines, ontology)
+    spaces = [space.split() for space in header.get("idspace", [])]
+    naming = Naming(ontology, {space[0]: space[1] for space in spaces if len(space) > 1}, _shorthands(lines))
     ids = lines.filter(TAG == "id").select("stanza", subject=naming.iri(_word(VALUE)))
     lines = lines.join(ids.unique("stanza", keep="first"), on="stanza")
     imports = pl.DataFrame({"value": header.get("import", [])}, {"value": pl.String})
@@ -78,7 +82,7 @@ def _clauses(data: bytes) -> tuple[dict[str, list[str]], pl.DataFrame]:
     data = re.sub(rb"\\(?<!\\\\)\n(?![\w-]+:|\n)", b"", data)
     line = pl.col("line")
     starts = line.str.starts_with("[")
-    lines = pl.read_lines(data, name="line").select(line.str.strip_chars()).filter(line != "")
+    lines = pl.read_lines(b"\n" + data, name="line").select(line.str.strip_chars()).filter(line != "")
     last = lines["line"][-1]
     if not data.endswith(b"\n") and not re.fullmatch(rf'!.*|[^:]+:\s*(?:[^"\s].*|{QUOTED}.*)', last):
         raise Unreadable(f"the file is cut off in its last line, {last[:60]!r}. Download or copy it again.")
@@ -103,18 +107,22 @@ def _unescaped(text: pl.Expr) -> pl.Expr:
     return text.str.replace_many(ESCAPES)
 
 
-class _Naming:
-    """The IRIs of one file's ids."""
+def _shorthands(lines: pl.DataFrame) -> dict[str, str]:
+    """The id that each relation with a plain name, such as part_of, gives as its cross-reference."""
+    typedefs = lines.filter(kind="typedef").with_columns(_word(VALUE))
+    short = typedefs.filter(TAG == "id", ~VALUE.str.contains(":")).select("stanza", short=VALUE)
+    xrefs = short.join(typedefs.filter(TAG == "xref", VALUE.str.contains(r"^\w+:\d+$")), on="stanza")
+    xrefs = xrefs.sort(~VALUE.str.contains("^(BFO|RO):"), VALUE).unique("short", keep="first")
+    return dict(xrefs.select("short", "value").iter_rows())
 
-    def __init__(self, header: dict[str, list[str]], lines: pl.DataFrame, ontology: str) -> None:
-        spaces = [space.split() for space in header.get("idspace", [])]
-        self.prefixes = PREFIXES | {space[0]: space[1] for space in spaces if len(space) > 1}
-        self.namespace = (ontology.removesuffix(".owl") if ontology.startswith(OBO) else ontology) + "#"
-        typedefs = lines.filter(pl.col("kind") == "typedef").with_columns(_word(VALUE))
-        short = typedefs.filter(TAG == "id", ~VALUE.str.contains(":")).select("stanza", short=VALUE)
-        xrefs = short.join(typedefs.filter(TAG == "xref", VALUE.str.contains(r"^\w+:\d+$")), on="stanza")
-        xrefs = xrefs.sort(~VALUE.str.contains("^(BFO|RO):"), VALUE).unique("short", keep="first")
-        self.shorthands = dict(xrefs.select("short", "value").iter_rows())
+
+@dataclass(frozen=True)
+class Naming:
+    """How one file's ids become IRIs."""
+
+    ontology: str
+    idspaces: dict[str, str] = field(default_factory=dict)
+    shorthands: dict[str, str] = field(default_factory=dict)
 
     def iri(self, id: pl.Expr) -> pl.Expr:
         return id.map_batches(self._iris, pl.String, is_elementwise=True)
@@ -123,12 +131,13 @@ class _Naming:
         id, prefix, local = pl.col("id"), pl.col("field_0"), pl.col("field_1")
         frame = ids.to_frame("id").select(_unescaped(id).replace(self.shorthands))
         frame = frame.with_columns(id.str.splitn(":", 2).struct.unnest())
+        namespace = self.ontology.removesuffix(".owl") if self.ontology.startswith(OBO) else self.ontology
         iri = (
             pl.when(local.is_null())
-            .then(self.namespace + id)
+            .then(namespace + "#" + id)
             .when(local.str.starts_with("//") | prefix.eq("urn"))
             .then(id)
-            .otherwise(prefix.replace_strict(self.prefixes, default=OBO + prefix + "_") + local)
+            .otherwise(prefix.replace_strict(PREFIXES | self.idspaces, default=OBO + prefix + "_") + local)
         )
         return frame.select(iri).to_series()
 
@@ -137,15 +146,15 @@ def _declarations(lines: pl.DataFrame) -> list[pl.DataFrame]:
     flagged = lines.filter(TAG.str.starts_with("is_"), VALUE.str.starts_with("true"))
     metadata = flagged.filter(TAG == "is_metadata_tag")["stanza"].implode()
     is_metadata = pl.col("stanza").is_in(metadata)
-    kind = pl.when(is_metadata).then(pl.lit(OWL + "AnnotationProperty"))
-    kind = kind.otherwise(pl.col("kind").replace_strict(STANZAS, return_dtype=pl.String))
+    stated = pl.col("kind").replace_strict(STANZAS, return_dtype=pl.String)
+    kind = pl.when(is_metadata).then(pl.lit(OWL + "AnnotationProperty")).otherwise(stated)
     return [
         triples(lines.filter(TAG == "id"), predicate=v.TYPE, object=kind),
         triples(flagged, predicate=v.TYPE, object=TAG.replace_strict(FLAGS, default=None)),
     ]
 
 
-def _texts(lines: pl.DataFrame, naming: _Naming) -> list[pl.DataFrame]:
+def _texts(lines: pl.DataFrame, naming: Naming) -> list[pl.DataFrame]:
     plain = lines.filter(TAG.is_in(list(PLAIN_TEXTS)))
     xrefs = lines.filter(TAG.is_in(["xref", "xref_analog", "xref_unk"]))
     quoted = _unescaped(VALUE.str.extract(QUOTED))
@@ -188,34 +197,32 @@ def _synonyms(lines: pl.DataFrame, header: dict[str, list[str]]) -> pl.DataFrame
     declared = kind.replace_strict(scopes, default=None, return_dtype=pl.String)
     scope = pl.coalesce("scope", declared, TAG.str.strip_suffix("_synonym"))
     is_short = kind.is_in(short) | kind.str.contains(v.ABBREVIATION_TYPE)
-    predicate = pl.when(is_short).then(pl.lit(v.ABBREVIATION))
-    predicate = predicate.otherwise(scope.replace_strict(SCOPES, default=SCOPES["related"]))
+    by_scope = scope.replace_strict(SCOPES, default=SCOPES["related"])
+    predicate = pl.when(is_short).then(pl.lit(v.ABBREVIATION)).otherwise(by_scope)
     return triples(synonyms, predicate=predicate, text=_unescaped(VALUE.str.extract(QUOTED)))
 
 
-def _links(lines: pl.DataFrame, naming: _Naming) -> list[pl.DataFrame]:
+def _links(lines: pl.DataFrame, naming: Naming) -> list[pl.DataFrame]:
     lines = lines.filter(TAG.is_in([*LINKS, *TYPEDEF_LINKS, "relationship", "union_of"]))
     # A class axiom that holds only under a condition is not a statement about the class.
     lines = lines.filter(~VALUE.str.contains("gci_relation", literal=True))
     second = _word(VALUE.str.replace(r"^\S+\s*", ""))
     lines = lines.with_columns(first=naming.iri(_word(VALUE)), second=naming.iri(second))
-    lines = lines.with_row_index().with_columns(node=pl.format("_:line{}", "index"))
     is_pair = TAG.is_in(["relationship", "intersection_of"]) & SECOND.is_not_null()
-    predicate = pl.when(kind="typedef").then(TAG.replace_strict(TYPEDEF_LINKS, default=None))
-    predicate = predicate.otherwise(TAG.replace_strict(LINKS, default=None))
+    of_typedef, of_term = (TAG.replace_strict(table, default=None) for table in (TYPEDEF_LINKS, LINKS))
+    predicate = pl.when(kind="typedef").then(of_typedef).otherwise(of_term)
     is_term = pl.col("kind") == "term"
     return [
         triples(lines.filter(~is_pair), predicate=predicate, object=FIRST),
         triples(lines.filter(is_pair, ~is_term), predicate=FIRST, object=SECOND),
-        *_restrictions(lines.filter(is_pair, is_term)),
+        *restrictions(lines.filter(is_pair, is_term, ~VALUE.str.contains(NO_FILLER))),
         *_unions(lines.filter(TAG == "union_of", is_term)),
     ]
 
 
-def _restrictions(lines: pl.DataFrame) -> list[pl.DataFrame]:
-    node = pl.col("node")
-    # Such modifiers deny that there is a filler, or do not promise one.
-    lines = lines.filter(~VALUE.str.contains(r'\{.*(?:[cC]ardinality="?0|all_only="?true)'))
+def restrictions(lines: pl.DataFrame) -> list[pl.DataFrame]:
+    """The triples that say of each `subject` that its relation `first` has some `second`."""
+    lines, node = lines.with_row_index("node"), pl.format("_:some{}", "node")
     return [
         triples(lines, predicate=v.SUBCLASS, object=node),
         triples(lines, subject=node, predicate=OWL + "onProperty", object=FIRST),
@@ -224,6 +231,7 @@ def _restrictions(lines: pl.DataFrame) -> list[pl.DataFrame]:
 
 
 def _unions(lines: pl.DataFrame) -> list[pl.DataFrame]:
+    lines = lines.with_row_index().with_columns(node=pl.format("_:union{}", "index"))
     node = pl.col("node")
     return [
         triples(lines.unique("subject", keep="first"), predicate=OWL + "unionOf", object=node),

@@ -134,7 +134,7 @@ class Statements:
         return self.rows(RDF + "first", *(iri for iri in self.predicates if iri.startswith(RDF + "_")))
 
     def items(self, heads: Ids) -> tuple[Ids, Ids]:
-        """For each item of these lists or containers: the position in `heads`, and the triple that holds it."""
+        """For each item of these lists or containers: its head's position, and the triple that holds it."""
         position, cell = np.arange(len(heads), dtype=np.int32), heads
         rest = self.arcs(RDF + "rest")
         jump = np.full(self.nothing + 1, self.nothing, np.int32)

@@ -6,14 +6,8 @@ import polars as pl
 Term = pl.Categorical(pl.Categories("graphkin.terms"))
 # Blank nodes start with "_:". A triple has either an object, or a text with its language and datatype.
 TRIPLES = pl.Schema(
-    {
-        "subject": Term,
-        "predicate": Term,
-        "object": Term,
-        "text": pl.String,
-        "language": Term,
-        "datatype": Term,
-    }
+    dict.fromkeys(["subject", "predicate", "object", "text", "language", "datatype"], Term)
+    | {"text": pl.String()}
 )
 
 

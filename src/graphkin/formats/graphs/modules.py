@@ -1,0 +1,189 @@
+"""The documents that make up one input: a folder or archive of modules, and the imports at hand."""
+
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import unquote, urljoin, urlsplit
+
+import polars as pl
+
+from graphkin.errors import GraphkinError
+from graphkin.formats.files import format_suffix, read_bytes, read_files
+from graphkin.formats.graphs import syntax
+from graphkin.formats.graphs.vocabulary import OWL, TYPE
+
+SUFFIXES = {".rdf", ".rdfs", ".owl", ".skos", ".ttl", ".n3", ".trig", ".nt", ".nq", ".jsonld"}
+SUFFIXES |= {".owx", ".ofn", ".omn", ".obo", ".xml", ".json"}
+CATALOG = "catalog-v001.xml"
+# What comes before an ontology's own IRI, in each syntax.
+INTRODUCTION = (
+    rb"""(?:(?:about|base|ontologyIRI|"@id")\s*[=:]?|ersionIRI[^"'<]{0,20}|Ontology[(:]|\n|\A)\s*["'<]"""
+)
+
+
+@dataclass
+class Documents:
+    """The parsed documents of one input."""
+
+    encoding: str | None
+    frames: dict[Path, pl.DataFrame] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, files: dict[Path, bytes]) -> None:
+        """Parse one file, or those of an archive's files that are modules."""
+        for path, data in sorted(files.items()):
+            if len(files) == 1:
+                self.frames[path] = syntax.parse(path, data, self.encoding)
+            elif is_module(path):
+                self.add_module(path, data)
+
+    def add_module(self, path: Path, data: bytes) -> None:
+        """Parse a file among others, unless it is of another kind."""
+        try:
+            self.frames[path] = syntax.parse(path, data, self.encoding)
+        except syntax.NotAGraph:
+            if format_suffix(path) not in (".xml", ".json"):
+                raise
+            self.notes.append(f"{path.name} is no ontology, and was skipped.")
+
+    def add_imports(self, folder: Path) -> None:
+        """Load what the documents import from files in this folder, and note what is not there."""
+        missing: set[str] = set()
+        wanted = {iri for frame in self.frames.values() for iri in _objects(frame, OWL + "imports")}
+        while wanted:
+            iri = min(wanted)
+            wanted.remove(iri)
+            if any(_declares(frame, iri) for frame in self.frames.values()):
+                continue
+            before = set(self.frames)
+            if not self._load(iri, folder):
+                missing.add(iri)
+            for path in self.frames.keys() - before:
+                wanted |= set(_objects(self.frames[path], OWL + "imports")) - missing
+        if missing:
+            self.notes.append(
+                f"Imports that were not loaded: {', '.join(sorted(missing))}. "
+                f"To include them, put their files beside the input or list them in {CATALOG}."
+            )
+
+    def _load(self, iri: str, folder: Path) -> bool:
+        loaded = {Path(os.path.abspath(path)) for path in self.frames}  # noqa: PTH100 (keeps symbolic links)
+        for path, is_certain in _candidates(iri, folder.absolute()):
+            if path in loaded:
+                if is_certain:
+                    return True
+                continue
+            try:
+                frame = syntax.parse(path, read_bytes(path), self.encoding)
+            except GraphkinError:
+                if is_certain:
+                    raise
+                continue
+            if is_certain or _declares(frame, iri) or not _names(frame):
+                self.frames[path] = frame
+                return True
+        return False
+
+    def triples(self) -> pl.DataFrame:
+        """All triples, with the blank nodes of each document kept apart."""
+        first, *others = self.frames.values()
+        return pl.concat([first, *(_with_own_blanks(frame, number) for number, frame in enumerate(others))])
+
+
+def is_module(path: Path) -> bool:
+    """Whether a file among others is to be read."""
+    return format_suffix(path) in SUFFIXES and not path.name.startswith((".", "catalog-v"))
+
+
+def read_documents(path: Path, encoding: str | None) -> Documents:
+    """Parse a file, an archive or a folder with its subfolders, and the imports that lie there."""
+    documents = Documents(encoding)
+    if path.is_dir():
+        for file in sorted(path.rglob("*")):
+            hidden = any(part.startswith(".") for part in file.relative_to(path).parts)
+            if is_module(file) and not hidden and file.is_file():
+                documents.add_module(file, read_bytes(file))
+    else:
+        documents.add(read_files(path))
+    if not documents.frames:
+        raise GraphkinError(
+            f"{path}: holds no ontology or graph. Name a file, or give the modules a suffix such as .owl or .ttl."
+        )
+    documents.add_imports(path if path.is_dir() else path.parent)
+    return documents
+
+
+def _objects(frame: pl.DataFrame, predicate: str) -> list[str]:
+    return frame.filter(predicate=predicate)["object"].drop_nulls().to_list()
+
+
+def _names(frame: pl.DataFrame) -> set[str]:
+    """The IRIs that a document gives its ontology."""
+    own = frame.filter(predicate=TYPE, object=OWL + "Ontology")["subject"].to_list()
+    # An importing document may also say that what it imports is an ontology.
+    names = set(own + _objects(frame, OWL + "versionIRI")) - set(_objects(frame, OWL + "imports"))
+    return {iri.rstrip("#/") for iri in names if not iri.startswith(("_:", "file:"))}
+
+
+def _declares(frame: pl.DataFrame, iri: str) -> bool:
+    return iri.rstrip("#/") in _names(frame)
+
+
+def _candidates(iri: str, folder: Path) -> list[tuple[Path, bool]]:
+    """Files that may hold an import, each with whether the input or its catalog names that very file."""
+    if (listed := _catalog(folder).get(iri)) and listed.is_file():
+        return [(listed, True)]
+    iri = iri.rstrip("#/")
+    address = _local_path(iri, folder)
+    # A document may come from anyone, so it cannot name a file outside its own folder.
+    if (
+        address
+        and address.is_relative_to(os.path.normpath(folder))
+        and is_module(address)
+        and address.is_file()
+    ):
+        return [(address, True)]
+    name = unquote(iri.rpartition("/")[2])
+    beside = [path for path in sorted(folder.iterdir()) if is_module(path) and path.is_file()]
+    namesakes = [path for path in beside if path.name.split(".")[0] == name.split(".")[0]]
+    others = [path for path in beside if path not in namesakes and _introduces(path, iri)]
+    return [(Path(os.path.normpath(path)), False) for path in namesakes + others]
+
+
+def _introduces(path: Path, iri: str) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        head, name = file.read(syntax.HEAD_BYTES), iri.encode()
+        return name in head and bool(re.search(INTRODUCTION + re.escape(name) + rb"""[#/]?["'>]""", head))
+    return False
+
+
+def _local_path(reference: str, folder: Path) -> Path | None:
+    from urllib.request import url2pathname
+
+    with suppress(ValueError):
+        address = urlsplit(urljoin(folder.as_uri() + "/", reference))
+        if address.scheme == "file" and not address.netloc and "%00" not in address.path:
+            return Path(os.path.normpath(url2pathname(address.path)))
+    return None
+
+
+def _catalog(folder: Path) -> dict[str, Path | None]:
+    """The local file of each IRI in the folder's XML catalog."""
+    from graphkin.formats.graphs.xml import parse_xml
+
+    path = folder / CATALOG
+    if not path.is_file():
+        return {}
+    with syntax.blamed_on(path):
+        entries = parse_xml(read_bytes(path)).iter("{*}uri")
+    return {
+        entry.get("name"): _local_path(urljoin(entry.base or "", entry.get("uri", "")), folder)
+        for entry in entries
+    }
+
+
+def _with_own_blanks(frame: pl.DataFrame, number: int) -> pl.DataFrame:
+    ends = pl.col("subject", "object").cast(pl.String).str.replace("^_:", f"_:{number} ")
+    return frame.with_columns(ends.cast(frame["subject"].dtype))
