@@ -91,12 +91,11 @@ class _Flattener:
 
     def run(self) -> Axioms:
         st = self.st
-        for table in (CLASS_LINKS, PROPERTY_LINKS, {"parent": BROADER}):
+        for table in (CLASS_LINKS, PROPERTY_LINKS):
             for role, predicates in table.items():
                 rows = st.arcs(*predicates)
                 self.add_named(role, st.subject[rows], st.predicate[rows], st.object[rows])
-        rows = st.arcs(*NARROWER)
-        self.add_named("parent", st.object[rows], st.predicate[rows], st.subject[rows])
+        self.add_broader()
         for role, predicates in ALTERNATIVES.items():
             rows = st.arcs(*predicates)
             group = self.new_groups(st.subject[rows])
@@ -200,6 +199,18 @@ class _Flattener:
         position, excluded = self.expand(st.object[complements[row]], *UNION)
         self.add_named("disjoint", lower[at][position], st.id(OWL + "disjointWith"), excluded)
         return np.append(lower, defined), np.append(upper, defined)
+
+    def add_broader(self) -> None:
+        """Link concepts to their parents. The transitive forms count only where there is nothing nearer."""
+        st, placed = self.st, self.st.mask()
+        for broader, narrower in zip(BROADER, NARROWER, strict=True):
+            up, down = st.arcs(broader), st.arcs(narrower)
+            child, parent = (
+                np.append(st.subject[up], st.object[down]),
+                np.append(st.object[up], st.subject[down]),
+            )
+            self.add_named("parent", child[~placed[child]], st.id(BROADER[0]), parent[~placed[child]])
+            placed = st.mask(child)
 
     def add_disjoint_sets(self) -> None:
         st = self.st

@@ -15,13 +15,13 @@ from graphkin.graph import ENTITIES, NAMES, VALUES, Detail, Graph, Kind, NameRol
 NO_ROLE = 255
 # They place a term in its file, which the rest of the Graph already says.
 IGNORED = (*v.iris(SKOS, "inScheme topConceptOf hasTopConcept"), v.OBO_IN_OWL + "id")
-# The predicate of a link whose own is not in the input, because the link was inferred.
-INFERRED = {"parent": v.SUBCLASS, "type": v.TYPE, "disjoint": OWL + "disjointWith"}
+# Terms that a link may need though the input does not mention them.
+IMPLIED = (v.THING, v.SUBCLASS, v.TYPE, OWL + "disjointWith", SKOS + "broader")
 
 
 def build_graph(triples: pl.DataFrame) -> Graph:
     """The Graph that these triples describe."""
-    st = Statements(triples, always=(v.THING, *INFERRED.values()))
+    st = Statements(triples, always=IMPLIED)
     logic = axioms.read_axioms(st)
     kinds = classify(st, logic.links)
 

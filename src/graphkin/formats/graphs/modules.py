@@ -81,7 +81,7 @@ class Documents:
                 if is_certain:
                     raise
                 continue
-            if is_certain or _declares(frame, iri) or not _names(frame):
+            if is_certain or _declares(frame, iri) or (_is_namesake(path, iri) and not _names(frame)):
                 self.frames[path] = frame
                 return True
         return False
@@ -109,7 +109,7 @@ def read_documents(path: Path, encoding: str | None) -> Documents:
         documents.add(read_files(path))
     if not documents.frames:
         raise GraphkinError(
-            f"{path}: holds no ontology or graph. Name a file, or give the modules a suffix such as .owl or .ttl."
+            f"{path}: holds no ontology or graph. Name a file, or give the modules a suffix such as .owl."
         )
     documents.add_imports(path if path.is_dir() else path.parent)
     return documents
@@ -124,11 +124,16 @@ def _names(frame: pl.DataFrame) -> set[str]:
     own = frame.filter(predicate=TYPE, object=OWL + "Ontology")["subject"].to_list()
     # An importing document may also say that what it imports is an ontology.
     names = set(own + _objects(frame, OWL + "versionIRI")) - set(_objects(frame, OWL + "imports"))
-    return {iri.rstrip("#/") for iri in names if not iri.startswith(("_:", "file:"))}
+    return {_bare(iri) for iri in names if not iri.startswith(("_:", "file:"))}
 
 
 def _declares(frame: pl.DataFrame, iri: str) -> bool:
-    return iri.rstrip("#/") in _names(frame)
+    return _bare(iri) in _names(frame)
+
+
+def _bare(iri: str) -> str:
+    """Without what differs between the addresses of one ontology."""
+    return re.sub(r"^https?:|(\.(owl|obo|rdf|ttl))?[#/]*$", "", iri)
 
 
 def _candidates(iri: str, folder: Path) -> list[tuple[Path, bool]]:
@@ -145,11 +150,14 @@ def _candidates(iri: str, folder: Path) -> list[tuple[Path, bool]]:
         and address.is_file()
     ):
         return [(address, True)]
-    name = unquote(iri.rpartition("/")[2])
     beside = [path for path in sorted(folder.iterdir()) if is_module(path) and path.is_file()]
-    namesakes = [path for path in beside if path.name.split(".")[0] == name.split(".")[0]]
+    namesakes = [path for path in beside if _is_namesake(path, iri)]
     others = [path for path in beside if path not in namesakes and _introduces(path, iri)]
     return [(Path(os.path.normpath(path)), False) for path in namesakes + others]
+
+
+def _is_namesake(path: Path, iri: str) -> bool:
+    return path.name.split(".")[0] == unquote(iri.rstrip("#/").rpartition("/")[2]).split(".")[0]
 
 
 def _introduces(path: Path, iri: str) -> bool:

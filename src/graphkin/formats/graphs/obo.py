@@ -51,6 +51,7 @@ QUOTED = r'"((?:[^"\\]|\\.)*)"'
 ESCAPES = {r"\n": "\n", r"\t": "\t", r"\W": " ", **{"\\" + mark: mark for mark in '\\":,!{}[]()'}}
 
 TAG, VALUE, FIRST, SECOND = pl.col("tag"), pl.col("value"), pl.col("first"), pl.col("second")
+IS_TRUE = VALUE.str.contains("^(?i)true")
 
 
 def parse(data: bytes, base: str) -> pl.DataFrame:
@@ -142,10 +143,14 @@ class Naming:
         return frame.select(iri).to_series()
 
 
+def _metadata_tags(lines: pl.DataFrame) -> list[str]:
+    """The relations that annotate a term, and say nothing of its instances."""
+    return lines.filter(TAG == "is_metadata_tag", IS_TRUE)["subject"].to_list()
+
+
 def _declarations(lines: pl.DataFrame) -> list[pl.DataFrame]:
-    flagged = lines.filter(TAG.str.starts_with("is_"), VALUE.str.starts_with("true"))
-    metadata = flagged.filter(TAG == "is_metadata_tag")["stanza"].implode()
-    is_metadata = pl.col("stanza").is_in(metadata)
+    flagged = lines.filter(TAG.is_in(list(FLAGS)), IS_TRUE)
+    is_metadata = pl.col("subject").is_in(_metadata_tags(lines))
     stated = pl.col("kind").replace_strict(STANZAS, return_dtype=pl.String)
     kind = pl.when(is_metadata).then(pl.lit(OWL + "AnnotationProperty")).otherwise(stated)
     return [
@@ -203,6 +208,7 @@ def _synonyms(lines: pl.DataFrame, header: dict[str, list[str]]) -> pl.DataFrame
 
 
 def _links(lines: pl.DataFrame, naming: Naming) -> list[pl.DataFrame]:
+    annotates = FIRST.is_in(_metadata_tags(lines))
     lines = lines.filter(TAG.is_in([*LINKS, *TYPEDEF_LINKS, "relationship", "union_of"]))
     # A class axiom that holds only under a condition is not a statement about the class.
     lines = lines.filter(~VALUE.str.contains("gci_relation", literal=True))
@@ -214,8 +220,8 @@ def _links(lines: pl.DataFrame, naming: Naming) -> list[pl.DataFrame]:
     is_term = pl.col("kind") == "term"
     return [
         triples(lines.filter(~is_pair), predicate=predicate, object=FIRST),
-        triples(lines.filter(is_pair, ~is_term), predicate=FIRST, object=SECOND),
-        *restrictions(lines.filter(is_pair, is_term, ~VALUE.str.contains(NO_FILLER))),
+        triples(lines.filter(is_pair, ~is_term | annotates), predicate=FIRST, object=SECOND),
+        *restrictions(lines.filter(is_pair, is_term, ~annotates, ~VALUE.str.contains(NO_FILLER))),
         *_unions(lines.filter(TAG == "union_of", is_term)),
     ]
 

@@ -105,17 +105,21 @@ def _each(frame: pl.DataFrame, records: str, *kept: str) -> pl.DataFrame:
 
 def _descriptions(nodes: pl.DataFrame, predicate: pl.Expr) -> list[pl.DataFrame]:
     value = pl.col("val")
-    kind = pl.coalesce("propertyType", "type").replace_strict(TYPES, default=None)
+    values = _each(nodes, "basicPropertyValues", "subject")
+    # Older files do not say which properties annotate, and give no type to subsets and synonym types.
+    annotates = pl.col("subject").is_in([OBO + "IAO_0000115", *values.select(predicate.unique()).to_series()])
+    annotates |= pl.col("type").is_null() & pl.col("subject").str.contains(f"^{OBO}.*#")
+    kind = pl.coalesce("propertyType", pl.when(annotates).then(pl.lit("ANNOTATION")), "type")
     scope = OBO_IN_OWL + pl.col("pred").fill_null("hasRelatedSynonym").str.extract(r"\w*$", 0)
     is_short = pl.col("synonymType").str.contains(v.ABBREVIATION_TYPE)
     synonym = pl.when(is_short).then(pl.lit(v.ABBREVIATION)).otherwise(scope)
     return [
-        triples(nodes, predicate=v.TYPE, object=kind),
+        triples(nodes, predicate=v.TYPE, object=kind.replace_strict(TYPES, default=None)),
         triples(nodes, predicate=v.LABEL, text=pl.col("lbl")),
         triples(nodes, predicate=OBO + "IAO_0000115", text=pl.col("definition").struct["val"]),
         triples(nodes.filter("deprecated"), predicate=OWL + "deprecated", text="true"),
         triples(nodes.explode("comments"), predicate=RDFS + "comment", text=pl.col("comments")),
         triples(_each(nodes, "xrefs", "subject"), predicate=OBO_IN_OWL + "hasDbXref", text=value),
         triples(_each(nodes, "synonyms", "subject"), predicate=synonym, text=value),
-        triples(_each(nodes, "basicPropertyValues", "subject"), predicate=predicate, text=value),
+        triples(values, predicate=predicate, text=value),
     ]

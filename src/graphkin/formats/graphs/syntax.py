@@ -45,8 +45,9 @@ OTHER_KINDS = {
     "%PDF": "this is a PDF document, not an ontology. Name the ontology's own file.",
 }
 UNKNOWN = (
-    "this is in no syntax that graphkin reads: RDF/XML, Turtle, TriG, N-Triples, N-Quads, JSON-LD, OWL/XML, "
-    "functional or Manchester syntax, OBO or OBO Graphs JSON. If it is a table, give it a suffix such as .csv."
+    "this is in no syntax that graphkin reads: RDF/XML, Turtle, TriG, N-Triples, N-Quads, JSON-LD, "
+    "OWL/XML, functional or Manchester syntax, OBO or OBO Graphs JSON. "
+    "If it is a table, give it a suffix such as .csv."
 )
 
 
