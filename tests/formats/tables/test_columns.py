@@ -68,6 +68,14 @@ def test_the_id_column_can_be_named():
         table("sku", id=["1"], code=["b7"])
 
 
+def test_running_numbers_and_unused_ids_are_no_evidence():
+    graph = table(
+        "sku", sku=list("abcde"), id=["x1", "x7", "x3", "x9", "x5"], no=[2, 1, 3, 5, 4], size=[2, 1, 3, 5, 8]
+    )
+    roles = graph.values.unique("property", maintain_order=True)["role"].to_list()
+    assert roles == ["annotation", "annotation", "attribute"]
+
+
 def test_the_order_of_rows_changes_nothing():
     frame = pl.DataFrame({"id": ["3", "1", "2"], "name": ["c", "a", "b"], "size": ["1", None, "3"]})
     one, other = read_table(frame), read_table(frame.reverse())

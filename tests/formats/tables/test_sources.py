@@ -110,6 +110,8 @@ def test_cells_are_read_as_typed(save, text, header, rows):
         ("a.csv", "<!DOCTYPE html>\n<html>a, b</html>", "web page"),
         ("a.xlsx", CLEAN, "not a whole, unlocked workbook"),
         ("a.xlsx", workbook(A=[["Stock"], [], ["id", "name"], [1, "a"], [1, "b"]]), "on rows 4 and 5"),
+        ("a.jsonl", b'{"a":' * 900 + b"1" + b"}" * 900, "nests deeper"),
+        ("a.csv", b"id,name\n1," + b"x" * 10_000_001, "on line 2 is past the limit"),
         ("a.parquet", CLEAN, "not valid Parquet"),
         ("a.jsonl", '{"id": 1}\n{"id"', "not valid JSON Lines"),
     ],
@@ -123,6 +125,38 @@ def test_a_fault_is_named_with_its_file_and_place(save, name, content, cause):
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 def test_another_encoding_is_read_when_named(save, encoding):
     assert cells(save(CLEAN.encode(encoding)), encoding=encoding) == (HEADER, ROWS)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_utf8_file_is_not_garbled_by_the_encoding_of_the_other_input(save, encoding):
+    assert cells(save(CLEAN), encoding=encoding) == (HEADER, ROWS)
+
+
+def test_a_footer_does_not_hide_the_separator(save):
+    assert cells(save(f"Stock\n{CLEAN}(2 rows)\n")) == (HEADER, [*ROWS, ("(2 rows)", "", "", "")])
+
+
+def test_a_number_shown_with_leading_zeros_keeps_them(save):
+    path = save(workbook(Stock=[["id", "size"], [7, 7], [12345, 1]]), "stock.xlsx")
+    book = openpyxl.load_workbook(path)
+    book.active["A2"].number_format = book.active["A3"].number_format = "0000"
+    book.active["B2"].number_format = "0.00"
+    book.save(path)
+    assert cells(path)[1] == [("0007", "7"), ("12345", "1")]
+
+
+def test_a_small_file_that_stands_for_too_many_cells_is_refused(save, tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = "x"
+    book.save(tmp_path / "far.xlsx")
+    pl.select(pl.repeat(None, 10**6, dtype=pl.Boolean).alias(str(n)) for n in range(101)).write_parquet(
+        tmp_path / "nulls.parquet"
+    )
+    wide = save("a," * 2000 + "\n" + "1,2\n" * 60_000)
+    keys = save("".join(f'{{"key{n}": 1}}\n' for n in range(11_000)), "keys.jsonl")
+    for path in (tmp_path / "far.xlsx", tmp_path / "nulls.parquet", wide, keys):
+        with pytest.raises(GraphkinError, match=r"past the limit of .* cells"):
+            read_table(path)
 
 
 def test_a_compressed_table_is_read(save):
@@ -192,7 +226,7 @@ def test_whatever_a_csv_writer_saves_is_read_back(pairs, separator):
     rows = [(str(number), *pair) for number, pair in enumerate(pairs)]
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([("id", "one", "two"), *rows])
-    assert read_delimited(text.getvalue(), "a.csv").cells.fill_null("").rows() == rows
+    assert read_delimited(text.getvalue().encode(), "a.csv").cells.fill_null("").rows() == rows
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

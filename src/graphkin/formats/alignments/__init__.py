@@ -9,7 +9,7 @@ from graphkin.errors import GraphkinError
 from graphkin.formats.alignments import alignment_xml, plain, sssom, turtle
 from graphkin.formats.files import read_bytes
 from graphkin.formats.output import check_destination, write_atomically
-from graphkin.formats.tables.delimited import decode
+from graphkin.formats.tables.delimited import as_utf8
 from graphkin.formats.tables.sources import is_delimited, read_sheet
 
 __all__ = ["SUFFIXES", "alignment_bytes", "check_writable", "read_alignment", "write_alignment"]
@@ -40,7 +40,7 @@ def read_alignment(path: str | Path, *, encoding: str | None = None) -> Alignmen
         return turtle.read(data, origin)
     if XML_START.match(data):
         return alignment_xml.read(data, origin)
-    text = decode(data, origin, encoding)
+    text = as_utf8(data, origin, encoding)
     return sssom.read(text, path) if sssom.is_sssom(text) else plain.read_text(text, origin)
 
 

@@ -65,7 +65,7 @@ def write_parquet(alignment: Alignment) -> bytes:
     return buffer.getvalue()
 
 
-def read_text(text: str, origin: str) -> Alignment:
+def read_text(text: bytes, origin: str) -> Alignment:
     return read(read_delimited_text(text, origin, header_in=find_header), escaped=True)
 
 

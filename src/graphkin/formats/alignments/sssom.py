@@ -26,7 +26,7 @@ from graphkin.formats.alignments.terms import (
     relation_of,
 )
 from graphkin.formats.files import read_bytes
-from graphkin.formats.tables.delimited import HEAD_CHARACTERS, decode, read_delimited
+from graphkin.formats.tables.delimited import HEAD_BYTES, as_utf8, read_delimited
 from graphkin.formats.tables.sheet import Sheet, header_words
 
 ROLES = {"source": "subject", "target": "object"}
@@ -53,11 +53,11 @@ MAX_DEPTH = 10
 OTHER = ("kind", "rank", "source_input", "target_input")
 
 
-def is_sssom(text: str) -> bool:
+def is_sssom(text: bytes) -> bool:
     """Whether the first line after any `#` block is the header of an SSSOM table."""
-    header = re.search(r'^(?!"?#)[^\r\n]*\w', text[:HEAD_CHARACTERS], re.MULTILINE)
-    words = "_".join(header_words(header[0])) if header else ""
-    described = "predicate_id" in words or text.startswith(("#", '"#'))
+    header = re.search(rb'^(?!"?#)[^\r\n]*\w', text, re.MULTILINE)
+    words = "_".join(header_words(header[0][:HEAD_BYTES].decode(errors="ignore"))) if header else ""
+    described = "predicate_id" in words or text.startswith((b"#", b'"#'))
     return described and "subject_id" in words and "object_id" in words
 
 
@@ -138,12 +138,14 @@ def _justification(frame: pl.DataFrame) -> pl.Expr:
     return pl.coalesce(pl.when(given.is_in(ALLOWED)).then(given), derived, pl.lit("UnspecifiedMatching"))
 
 
-def read(text: str, path: Path) -> Alignment:
+def read(text: bytes, path: Path) -> Alignment:
     """Read a mapping set. A predicate that is neither equivalence nor subsumption becomes `?`."""
-    found = re.match(r'(?:(?:"?#[^\n]*|[\t\r ]*)\n)*', text)
-    block = found[0] if found else ""
-    metadata = _read_metadata(block, path)
-    sheet = read_delimited(text[len(block) :], str(path), "\t", lambda rows: 0, lines_above=block.count("\n"))
+    found = re.match(rb'(?:(?:"?#[^\n]*|[\t\r ]*)\n)*', text)
+    block = found[0] if found else b""
+    metadata = _read_metadata(block.decode(), path)
+    sheet = read_delimited(
+        text[len(block) :], str(path), "\t", lambda rows: 0, lines_above=block.count(b"\n")
+    )
     prefixes = {**metadata.get("curie_map", {}), **BUILT_IN}
     frame, undeclared = _columns(sheet, prefixes)
     usable = frame["relation"].is_not_null() & (frame["source"].is_not_null() | frame["target"].is_not_null())
@@ -176,7 +178,7 @@ def _read_metadata(block: str, path: Path) -> dict[str, Any]:
     text = "\n".join(line[1:] for line in lines)
     beside = path.parent / f"{path.name.partition('.sssom')[0].removesuffix('.tsv')}.sssom.yml"
     if not text.strip() and beside.is_file():
-        text = decode(read_bytes(beside), str(beside))
+        text = as_utf8(read_bytes(beside), str(beside)).decode()
     try:
         depth = 0
         for event in yaml.parse(text, yaml.CBaseLoader):

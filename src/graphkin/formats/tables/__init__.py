@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from graphkin.formats.tables.columns import find_ids, find_names
+from graphkin.formats.tables.columns import find_ids, find_names, is_bookkeeping
 from graphkin.formats.tables.sources import is_table, read_sheet
 from graphkin.graph import ENTITIES, NAMES, VALUES, Graph
 
@@ -72,6 +72,11 @@ def _names(by_role: list[tuple[str, pl.Series]], cells: pl.DataFrame) -> pl.Data
 
 def _values(cells: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(
-        _conform(_texts(column), VALUES, property=number, role="attribute")
+        _conform(
+            _texts(column),
+            VALUES,
+            property=number,
+            role="annotation" if is_bookkeeping(column) else "attribute",
+        )
         for number, column in enumerate(cells, start=cells.height)
     )

@@ -12,6 +12,8 @@ SAMPLE = 2000
 MAX_NAME_LENGTH = 120
 # Without a header to say so, a column names the rows only if this share of them has a value of its own.
 MIN_DISTINCT = 0.7
+# Fewer numbers than this may count up from one by chance.
+MIN_RUN = 5
 
 ID_WORDS = {"id", "identifier", "key", "ref", "code", "uuid", "guid", "uid", "sku", "iri", "uri", "url"}
 # Words that leave a header meaning "the name of this row", unlike "file" or "brand" before "name".
@@ -44,22 +46,39 @@ class Names:
 def find_ids(sheet: Sheet, wanted: str | None) -> Ids:
     """Take the column asked for, else the one called id, else the first if unique, else row numbers."""
     cells = sheet.cells
-    header = _find_column(sheet, "id" if wanted is None else wanted)
-    if header is not None:
-        _check_ids(sheet, cells[header])
-    elif wanted is not None:
+    named = _find_column(sheet, "id" if wanted is None else wanted)
+    if named is None and wanted is not None:
         raise sheet.error(f'there is no column "{wanted}". The columns are: {", ".join(cells.columns)}.')
-    elif _can_be_ids(cells[:, 0]):
-        header = cells.columns[0]
-    else:
+    header = named or cells.columns[0]
+    fault = _id_fault(sheet, cells[header])
+    if fault and named:
+        raise sheet.error(
+            f"{fault}.\nMend it, or name a column with unique values with --source-id or --target-id."
+        )
+    if fault:
         content = pl.DataFrame({str(at): column for at, column in enumerate(cells)})
         order = content.with_row_index().sort(content.columns, maintain_order=True)["index"]
-        return Ids((order + 1).cast(pl.String), cells[order], "ids are row numbers")
+        return Ids((order + 1).cast(pl.String), cells[order], f"ids are row numbers, since {fault}")
     cells = cells[cells[header].arg_sort()]
     ids = cells[header]
     if cells.width > 1 and not _ids_are_names(ids):
         cells = pl.DataFrame([column for column in cells if column.name != header])
     return Ids(ids, cells, f'ids from column "{header}"')
+
+
+def is_bookkeeping(column: pl.Series) -> bool:
+    """Whether a column that does not give the ids is a running number or an opaque id all the same."""
+    if column.dtype != pl.String:
+        return False
+    if column.name.lower() == "id":
+        return not _ids_are_names(column)
+    if len(column) < MIN_RUN or not column[:MIN_RUN].str.contains(r"^\d+$").fill_null(False).all():
+        return False
+    numbers = column.cast(pl.Int64, strict=False)
+    start = 0 if 0 in numbers else 1
+    return numbers.is_between(start, start + len(column) - 1).fill_null(
+        False
+    ).all() and numbers.n_unique() == len(column)
 
 
 def _find_column(sheet: Sheet, wanted: str) -> str | None:
@@ -68,24 +87,17 @@ def _find_column(sheet: Sheet, wanted: str) -> str | None:
     return next((name for name in sheet.cells.columns if name.lower() == wanted.strip().lower()), None)
 
 
-def _can_be_ids(column: pl.Series) -> bool:
-    return column.dtype == pl.String and is_filled(column).all() and column.n_unique() == len(column)
-
-
-def _check_ids(sheet: Sheet, column: pl.Series) -> None:
-    if _can_be_ids(column):
-        return
+def _id_fault(sheet: Sheet, column: pl.Series) -> str | None:
+    """Why a column cannot give the ids, if it cannot."""
     if column.dtype != pl.String:
-        fault = "holds lists"
-    elif not (filled := is_filled(column)).all():
-        fault = f"is empty on {sheet.place((~filled).arg_true()[0])}"
-    else:
-        value = column.filter(~column.is_first_distinct())[0]
-        fault = f'repeats the value "{value}" on {sheet.place(*(column == value).arg_true()[:2])}'
-    raise sheet.error(
-        f'column "{column.name}" {fault}.\n'
-        "Mend it, or name a column with unique values with --source-id or --target-id."
-    )
+        return f'column "{column.name}" holds lists'
+    if not (filled := is_filled(column)).all():
+        return f'column "{column.name}" is empty on {sheet.place((~filled).arg_true()[0])}'
+    if column.n_unique() == len(column):
+        return None
+    value = column.filter(~column.is_first_distinct())[0]
+    rows = (column == value).arg_true()[:2]
+    return f'column "{column.name}" repeats the value "{value}" on {sheet.place(*rows)}'
 
 
 def _sample(column: pl.Series) -> pl.Series:

@@ -1,17 +1,28 @@
 """CSV and TSV, with whichever separator they were saved."""
 
+import codecs
 import csv
 import io
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 import polars as pl
 
 from graphkin.errors import GraphkinError
-from graphkin.formats.tables.sheet import HEAD_ROWS, Row, Sheet, find_header, is_name_header, make_sheet
+from graphkin.formats.tables.sheet import (
+    HEAD_ROWS,
+    MAX_CELL_BYTES,
+    Row,
+    Sheet,
+    check_size,
+    find_header,
+    is_name_header,
+    make_sheet,
+)
 
 # Where two fit equally well the earlier wins: commas also occur in names and in decimal numbers.
 SEPARATORS = "\t;,|"
@@ -19,44 +30,57 @@ SEPARATORS = "\t;,|"
 NO_SEPARATOR = "\x1f"
 # Below a first line without it, a mark separates cells only if nearly every row has it.
 MIN_SPLIT = 0.9
+# Lines such as "(12 rows)" below a table.
+MAX_FOOTERS = 2
 # The header and separator are judged by this much text.
-HEAD_CHARACTERS = 1 << 20
-# Far beyond any cell that describes one thing, and reached soon when a quote is never closed.
-MAX_CELL = 10_000_000
+HEAD_BYTES = 1 << 20
 
 HeaderFinder = Callable[[Sequence[Row]], int]
 
 
-def decode(data: bytes, origin: str, encoding: str | None = None) -> str:
-    """The text of a file, without a byte order mark."""
+def as_utf8(data: bytes, origin: str, encoding: str | None = None) -> bytes:
+    """Text as UTF-8 without a byte order mark.
+
+    One `encoding` serves every file of a run, so it applies only to those that are not UTF-8 already.
+    """
     try:
-        text = data.decode(encoding or "utf-8").removeprefix("\ufeff")
+        if encoding and (b"\0" in data or data.decode(errors="ignore").encode() != data):
+            data = data.decode(encoding).encode()
+        else:
+            data.decode()
     except LookupError as error:
         raise GraphkinError(f'unknown encoding "{encoding}". Try utf-8, utf-16 or cp1252.') from error
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise GraphkinError(
             f"{origin}: line {line} is not {encoding or 'UTF-8'} text. Save the file as UTF-8, "
-            "or name a table's encoding with --encoding, such as cp1252 or utf-16."
+            "or name its encoding with --encoding, such as cp1252 or utf-16."
         ) from error
-    if "\0" in text[:HEAD_CHARACTERS]:
+    if (at := data.find(b"\0")) >= 0:
+        line = data.count(b"\n", 0, at) + 1
         raise GraphkinError(
-            f"{origin}: this is binary data or UTF-16 text. For UTF-16, add --encoding utf-16."
+            f"{origin}: line {line} holds a NUL character, as binary data and UTF-16 do. "
+            "Remove it, or add --encoding utf-16."
         )
-    return text
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
+def head_of(data: bytes) -> str:
+    """The start of UTF-8 text."""
+    return data[:HEAD_BYTES].decode(errors="ignore")
 
 
 def read_delimited(
-    text: str, origin: str, usual: str = ",", header_in: HeaderFinder = find_header, lines_above: int = 0
+    data: bytes, origin: str, usual: str = ",", header_in: HeaderFinder = find_header, lines_above: int = 0
 ) -> Sheet:
-    """Split text into cells. `usual` is the separator that the file's name promises.
+    """Split UTF-8 text into cells. `usual` is the separator that the file's name promises.
 
-    >>> read_delimited("Stock\\nid;price\\n007;1,50\\n", "stock.csv").cells.rows()
+    >>> read_delimited(b"Stock\\nid;price\\n007;1,50\\n", "stock.csv").cells.rows()
     [('007', '1,50')]
     """
-    csv.field_size_limit(max(MAX_CELL, csv.field_size_limit()))
-    head = text[:HEAD_CHARACTERS]
-    declared = re.match(r'"?sep=(.)"?[\r\n]', head)
+    csv.field_size_limit(max(MAX_CELL_BYTES, csv.field_size_limit()))
+    head = head_of(data)
+    declared = re.match(r'"?sep=([^"\s]|\t)"?[\r\n]', head)
     separator = declared[1] if declared else _find_separator(head, usual)
     rows = list(islice(_reader(head, separator), HEAD_ROWS)) or [[]]
     if declared:
@@ -68,15 +92,16 @@ def read_delimited(
     header = next(islice(reader, at, None), [])
     if not any(cell.strip() for cell in header):
         raise GraphkinError(f"{origin}: the table is empty.")
-    body, first_line = text[lines.tell() :], lines_above + reader.line_num + 1
-    schema = dict.fromkeys(map(str, range(len(header))), pl.String)
-    cells = None if padded else _split_regular(body, separator, schema)
-    if cells is None:
-        cells = _split_irregular(_reader(body, separator, padded, strict=True), schema, origin, first_line)
-    breaks = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)) if '"' in body else pl.lit(0)
+    if lines.tell() == len(head) and len(data) > HEAD_BYTES:
+        raise GraphkinError(
+            f"{origin}: the header does not end within {HEAD_BYTES:,} bytes. Is this a table?"
+        )
+    body, header_line = data[len(head[: lines.tell()].encode()) :], lines_above + reader.line_num
+    cells = _split(body, separator, padded, len(header), origin, header_line + 1)
+    breaks = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)) if b'"' in body else pl.lit(0)
     height = pl.repeat(1, pl.len()) + breaks
-    places = cells.select(height.cum_sum() - height + first_line).to_series()
-    return make_sheet(cells, header, origin, places, "line", first_line - 1, rows[:at])
+    places = cells.select(height.cum_sum() - height + header_line + 1).to_series()
+    return make_sheet(cells, header, origin, places, "line", header_line, rows[:at])
 
 
 def _reader(text: str, separator: str, padded: bool = False, strict: bool = False) -> Any:
@@ -102,7 +127,8 @@ def _fit(head: str, separator: str) -> tuple[int, int]:
         return 0, 0
     width, alike = split.most_common(1)[0]
     titles = next(at for at, each in enumerate(widths) if each > 1)
-    below = len(widths) - titles
+    footers = next(at for at, each in enumerate(reversed(widths)) if each > 1)
+    below = len(widths) - titles - min(footers, MAX_FOOTERS)
     if titles and (split.total() < 2 or split.total() < MIN_SPLIT * below):
         return 0, 0
     if titles == 1 and is_name_header(rows[0][0]) and f"{rows[1][0]}{separator} " in head:
@@ -110,16 +136,22 @@ def _fit(head: str, separator: str) -> tuple[int, int]:
     return alike + split.total() - titles, width
 
 
-def _split_regular(body: str, separator: str, schema: dict[str, Any]) -> pl.DataFrame | None:
-    """Split with Polars, which is fast, or give None for text that it would refuse or misread."""
-    if "\r" in body and body.count("\r") != body.count("\r\n"):
-        return None
-    # Polars takes the width from the first line, so it gets one as wide as the header.
-    data = f"{separator.join(schema)}\n{body}".encode()
-    try:
-        return pl.read_csv(data, separator=separator, schema=schema)
-    except pl.exceptions.PolarsError:
-        return None
+def _split(
+    body: bytes, separator: str, padded: bool, width: int, origin: str, first_line: int
+) -> pl.DataFrame:
+    """Split with Polars, which is fast, unless it would refuse or misread the text."""
+    feeds, returns = body.count(b"\n"), body.count(b"\r")
+    check_size(max(feeds, returns), width, origin)
+    schema = dict.fromkeys(map(str, range(width)), pl.String)
+    if not padded and separator.isascii() and (not returns or returns == body.count(b"\r\n")):
+        with suppress(pl.exceptions.PolarsError):
+            # Polars takes the width from the first line, so it gets one as wide as the header.
+            return pl.read_csv(
+                f"{separator.join(schema)}\n".encode() + body, separator=separator, schema=schema
+            )
+    return _split_irregular(
+        _reader(body.decode(), separator, padded, strict=True), schema, origin, first_line
+    )
 
 
 def _split_irregular(reader: Any, schema: dict[str, Any], origin: str, first_line: int) -> pl.DataFrame:

@@ -10,6 +10,12 @@ from graphkin.errors import GraphkinError
 
 # Enough rows to get past any title block and to see what a row of the table looks like.
 HEAD_ROWS = 200
+# As many as a spreadsheet has.
+MAX_COLUMNS = 16_384
+# Ten million rows of ten columns. Empty cells count, since a small file can stand for any number of them.
+MAX_CELLS = 100_000_000
+# Far beyond any cell that describes one thing.
+MAX_CELL_BYTES = 10_000_000
 NAME_WORDS = ("name", "label", "title", "term")
 
 Row = Sequence[str]
@@ -38,6 +44,15 @@ class Sheet:
         return f"{self.unit}{'s' * (len(rows) > 1)} {numbers}"
 
 
+def check_size(rows: int, columns: int, origin: str) -> None:
+    """Refuse a table past the limits, before its cells are laid out in memory."""
+    if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
+        raise GraphkinError(
+            f"{origin}: {rows:,} rows of {columns:,} columns are past the limit of {MAX_COLUMNS:,} columns "
+            f"and {MAX_CELLS:,} cells. Remove stray cells and unused columns, or split the table."
+        )
+
+
 def make_sheet(
     body: pl.DataFrame,
     header: Row,
@@ -51,6 +66,12 @@ def make_sheet(
     if not header:
         raise GraphkinError(f"{origin}: the table is empty.")
     body = body.rename(dict(zip(body.columns, _distinct_headers(header), strict=True)))
+    for column in body:
+        if column.dtype == pl.String and (long := column.str.len_bytes() > MAX_CELL_BYTES).any():
+            raise GraphkinError(
+                f'{origin}: the cell in column "{column.name}" on {unit} {places.filter(long)[0]} is past '
+                f"the limit of {MAX_CELL_BYTES:,} bytes. Shorten it, or look for a stray quote."
+            )
     filled = pl.DataFrame([is_filled(column) for column in body])
     keep = filled.select(pl.any_horizontal(pl.all())).to_series()
     if body.width > 1 and all(dtype == pl.String for dtype in body.dtypes) and unit == "line":

@@ -1,6 +1,5 @@
 """Tells the kinds of table apart, and reads each into a sheet."""
 
-import io
 import re
 from pathlib import Path
 from typing import Any
@@ -9,11 +8,11 @@ import polars as pl
 
 from graphkin.errors import GraphkinError
 from graphkin.formats.files import read_bytes
-from graphkin.formats.tables.delimited import HeaderFinder, decode, read_delimited
+from graphkin.formats.tables.delimited import HeaderFinder, as_utf8, head_of, read_delimited
 from graphkin.formats.tables.sheet import Sheet, find_header
-from graphkin.formats.tables.typed import from_frame, from_pandas
+from graphkin.formats.tables.typed import from_frame, from_pandas, read_json_lines, read_parquet
 
-WORKBOOKS = ("xlsx", "xlsm", "xlsb", "xls", "ods")
+WORKBOOKS = ("xlsx", "xlsm", "xls", "ods")
 TABLE_NAME = re.compile(
     rf"\.(csv|tsv|tab|parquet|jsonl|ndjson|{'|'.join(WORKBOOKS)})(?:\.(?:gz|bz2|xz|zip))?$", re.IGNORECASE
 )
@@ -66,27 +65,19 @@ def read_sheet(source: Any, encoding: str | None = None, header_in: HeaderFinder
 
         return read_workbook(data, origin, sheet_name, header_in)
     if suffix == "parquet":
-        return _read_typed(pl.read_parquet, data, origin, "Parquet")
-    text = decode(data, origin, encoding)
+        return read_parquet(data, origin)
+    text = as_utf8(data, origin, encoding)
     if suffix in ("jsonl", "ndjson"):
-        return _read_typed(pl.read_ndjson, text.encode(), origin, "JSON Lines", infer_schema_length=None)
+        return read_json_lines(text, origin)
     return read_delimited_text(text, origin, "\t" if suffix in ("tsv", "tab") else ",", header_in)
 
 
 def read_delimited_text(
-    text: str, origin: str, usual: str = ",", header_in: HeaderFinder = find_header
+    text: bytes, origin: str, usual: str = ",", header_in: HeaderFinder = find_header
 ) -> Sheet:
     """Split text into cells, unless it is plainly another kind of file."""
+    head = head_of(text)
     for start, what in IMPOSTORS.items():
-        if re.match(rf"\s*(?:{start})", text, re.IGNORECASE):
+        if re.match(rf"\s*(?:{start})", head, re.IGNORECASE):
             raise GraphkinError(f"{origin}: this is {what}, not a table. Check the download and the suffix.")
     return read_delimited(text, origin, usual, header_in)
-
-
-def _read_typed(read: Any, data: bytes, origin: str, syntax: str, **options: Any) -> Sheet:
-    try:
-        frame = read(io.BytesIO(data), **options)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        cause = str(error).partition("\n")[0]
-        raise GraphkinError(f"{origin}: this is not valid {syntax} ({cause}). Export it again.") from error
-    return from_frame(frame, origin)

@@ -6,6 +6,8 @@ import fastexcel
 import polars as pl
 
 from graphkin.errors import GraphkinError
+from graphkin.formats.files import DAMAGE, ZIP
+from graphkin.formats.tables import xlsx
 from graphkin.formats.tables.delimited import HeaderFinder
 from graphkin.formats.tables.sheet import HEAD_ROWS, Sheet, make_sheet
 from graphkin.formats.tables.typed import MIDNIGHT
@@ -14,6 +16,8 @@ from graphkin.formats.tables.typed import MIDNIGHT
 def read_workbook(data: bytes, origin: str, name: str | None, header_in: HeaderFinder) -> Sheet:
     """Read the sheet with this name, or else the only one that holds a table."""
     try:
+        if data.startswith(ZIP):
+            data = xlsx.prepare(data, origin)
         book = fastexcel.read_excel(data)
         if name is not None and name not in book.sheet_names:
             raise GraphkinError(
@@ -24,8 +28,8 @@ def read_workbook(data: bytes, origin: str, name: str | None, header_in: HeaderF
             for each in ([name] if name else book.sheet_names)
         ]
         grids = {each.name: pl.DataFrame(each) for each in loaded if name or each.visible == "visible"}
-    except fastexcel.FastExcelError as error:
-        cause = str(error).splitlines()[0]
+    except (fastexcel.FastExcelError, RuntimeError, *DAMAGE) as error:
+        cause = str(error).partition("\n")[0]
         raise GraphkinError(
             f"{origin}: this is not a whole, unlocked workbook ({cause}). Save it again as .xlsx or .csv."
         ) from error
