@@ -37,7 +37,8 @@ class Scores:
         return 2 * self.correct / max(self.judged + self.expected, 1)
 
     def to_dict(self) -> dict[str, Any]:
-        return {"precision": self.precision, "recall": self.recall, "f1": self.f1, **asdict(self)}
+        names = ("precision", "recall", "f1", "correct", "judged", "expected")
+        return {name: getattr(self, name) for name in names}
 
 
 @dataclass(frozen=True, eq=False)

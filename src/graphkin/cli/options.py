@@ -22,7 +22,7 @@ output_option = click.option(
     help="Write here. The suffix picks the format: .tsv, .csv, .parquet, .sssom.tsv, .rdf, .xml or .ttl.",
 )
 encoding_option = click.option(
-    "--encoding", metavar="NAME", help="The encoding of tables, such as cp1252. Default: UTF-8."
+    "--encoding", metavar="NAME", help="The encoding of text that is not UTF-8, such as cp1252."
 )
 
 

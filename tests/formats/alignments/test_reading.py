@@ -135,6 +135,7 @@ def test_bare_triples_are_mappings(read):
         ("a.csv", "source,target,relation\n1,2,=\n\n3,4,akin\n", 'line 4 has the relation "akin"'),
         ("a.csv", "source,target,confidence\n1,2,93\n", 'line 2 has the confidence "93"'),
         ("a.csv", "source,target\n1,2\n3,\n", "line 3 has no target"),
+        ("a.csv", "source,target,predicate_modifier\n1,2,Not\n", "negated"),
         ("a.csv", "term\nSaw\n", "needs two columns"),
         ("a.csv", "id,name,price\n1,Pot,2\n", 'Call them "source" and "target"'),
         ("a.tsv", SSSOM.replace("mapping_justification", "confidence"), "line 6 has the confidence"),

@@ -111,8 +111,12 @@ def test_sssom_passes_its_validator_and_loses_no_row(tmp_path):
 
     path = tmp_path / "a.sssom.tsv"
     alone = Alignment.of({"source": ["9"], "target": [None], "relation": ["!="]})
-    odd = Alignment.of({"source": [f"http://a.example/{name}" for name in ("北京", "a[1]", "5%")], "target": ["1"] * 3})
-    write_alignment(Alignment(pl.concat([PAIRS.frame, alone.frame, odd.frame]), PAIRS.source, PAIRS.target), path)
+    odd = Alignment.of(
+        {"source": [f"http://a.example/{name}" for name in ("北京", "a[1]", "5%")], "target": ["1"] * 3}
+    )
+    write_alignment(
+        Alignment(pl.concat([PAIRS.frame, alone.frame, odd.frame]), PAIRS.source, PAIRS.target), path
+    )
     done = subprocess.run(
         [Path(sys.executable).with_name("sssom"), "validate", path], capture_output=True, text=True
     )

@@ -9,13 +9,15 @@ import polars as pl
 from graphkin.alignment import Alignment
 from graphkin.formats.alignments.terms import SIDES, alignment_from_text, relation_of
 from graphkin.formats.tables import sheet as sheets
-from graphkin.formats.tables.sheet import Row, Sheet, header_words
+from graphkin.formats.tables.sheet import Row, Sheet, header_words, is_filled
 from graphkin.formats.tables.sources import read_delimited_text
 
 # A spreadsheet runs these as formulas, unless an apostrophe comes first. Text that already has
 # apostrophes before one gets another, so that reading can tell the two apart.
 FORMULA = r"'*(?:\s*[=+\-@]|[\t\r])"
 PLAIN_NUMBER = r"^[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?$"
+# Copied from Turtle or from the result of a query.
+PASTED_IRI = r"^\s*<(\w+://[^\s<>]+)>\s*$"
 
 # Headers without their case and punctuation. An earlier pattern is preferred to a later one.
 ID = "(?:id|iri|uri|entity)"
@@ -71,31 +73,39 @@ def read_text(text: bytes, origin: str) -> Alignment:
 
 def read(sheet: Sheet, escaped: bool) -> Alignment:
     """Read pairs under any usual header, or under none. `escaped` undoes the guard against formulas."""
-    cells, places = sheet.cells, sheet.places
-    if cells.width < 2:
+    if sheet.cells.width < 2:
         raise sheet.error("an alignment needs two columns, source and target, but this has one.")
-    cells = pl.DataFrame([column.list.join("|") if column.dtype == pl.List else column for column in cells])
-    names = _known_headers(cells.columns)
-    if not set(SIDES) <= set(names.values()):
-        if names or _is_header(sheet.header, cells):
-            names = _first_two(sheet, names)
-        else:
-            cells = pl.concat([pl.DataFrame([list(sheet.header)], cells.schema, orient="row"), cells])
-            places = pl.concat([pl.Series([sheet.header_place], dtype=places.dtype), places])
-            names = _by_content(sheet, cells)
-    cells = pl.DataFrame([column.alias(names.get(column.name, column.name)) for column in cells])
+    if any(_plain(column.name) == "predicatemodifier" and is_filled(column).any() for column in sheet.cells):
+        raise sheet.error("these look like SSSOM rows, some of them negated. Save them as .sssom.tsv.")
+    cells, places = _named_cells(sheet)
     if "relation" not in cells:
-        verdicts = [
-            each for each in cells if re.fullmatch(VERDICTS, _plain(each.name)) and _are_relations(each)
-        ]
-        cells = cells.with_columns(
-            each.fill_null("?").replace("", "?").alias("relation") for each in verdicts[:1]
-        )
+        cells = cells.with_columns(_verdicts(cells)[:1])
     if escaped:
         headers = _unescape(pl.Series(cells.columns))
         cells = pl.DataFrame(dict(zip(headers, map(_unescape, cells), strict=True)))
-    cells = cells.with_columns(pl.col(SIDES).str.replace(r"^\s*<(\w+://[^\s<>]+)>\s*$", "$1"))
+    cells = cells.with_columns(pl.col(SIDES).str.replace(PASTED_IRI, "$1"))
     return alignment_from_text(cells, lambda row: f"{sheet.origin}: {sheet.unit} {places[row]}", iris=False)
+
+
+def _named_cells(sheet: Sheet) -> tuple[pl.DataFrame, pl.Series]:
+    """The rows of pairs under the headers of an alignment, and the place of each in the file."""
+    cells = pl.DataFrame([each.list.join("|") if each.dtype == pl.List else each for each in sheet.cells])
+    names, places = _known_headers(cells.columns), sheet.places
+    if names or _is_header(sheet.header, cells):
+        names |= _missing_sides(sheet, names)
+    else:
+        cells = pl.concat([pl.DataFrame([list(sheet.header)], cells.schema, orient="row"), cells])
+        places = pl.concat([pl.Series([sheet.header_place], dtype=places.dtype), places])
+        names = _by_content(sheet, cells)
+    return pl.DataFrame([column.alias(names.get(column.name, column.name)) for column in cells]), places
+
+
+def _verdicts(cells: pl.DataFrame) -> list[pl.Series]:
+    """The columns of yes and no, as relations. A pair that nobody has judged yet is unknown."""
+    columns = [each for each in cells if re.fullmatch(VERDICTS, _plain(each.name)) and _are_relations(each)]
+    return [
+        each.fill_null("?").replace("", "?").alias("relation") for each in columns if is_filled(each).any()
+    ]
 
 
 def find_header(rows: Sequence[Row]) -> int:
@@ -116,7 +126,7 @@ def _known_headers(headers: Row) -> dict[str, str]:
         fitting = [header for each in patterns for header in headers if re.fullmatch(each, plain[header])]
         if fitting:
             names[name if name in headers else fitting[0]] = name
-    # A pair of ids such as "id1" and "to" is no header, if nothing else in its row is.
+    # One such word in a row may be an id, as in a first pair "rank, Rang".
     return names if len(names) > 1 or set(SIDES) & set(plain.values()) else {}
 
 
@@ -131,17 +141,17 @@ def _is_header(first: Row, cells: pl.DataFrame) -> bool:
     return says_id or any(len(column) and column.str.contains(marked).all() for column in cells[:, :2])
 
 
-def _first_two(sheet: Sheet, names: dict[str, str]) -> dict[str, str]:
+def _missing_sides(sheet: Sheet, names: dict[str, str]) -> dict[str, str]:
     """Under a header of other words, the two columns that have no other use are source and target."""
     headers = sheet.cells.columns
     free = [each for each in headers if each not in names and not re.fullmatch(VERDICTS, _plain(each))]
     missing = [side for side in SIDES if side not in names.values()]
-    if len(free) != len(missing):
+    if missing and len(free) != len(missing):
         raise sheet.error(
             f"cannot tell the source and the target among the columns {', '.join(headers)}. "
             'Call them "source" and "target".'
         )
-    return names | dict(zip(free, missing, strict=True))
+    return dict(zip(free, missing, strict=False))
 
 
 def _by_content(sheet: Sheet, cells: pl.DataFrame) -> dict[str, str]:
@@ -160,5 +170,5 @@ def _by_content(sheet: Sheet, cells: pl.DataFrame) -> dict[str, str]:
 
 
 def _are_relations(column: pl.Series) -> bool:
-    filled = column.filter(sheets.is_filled(column))
+    filled = column.filter(is_filled(column))
     return not pl.select(relation_of(pl.lit(filled))).to_series().has_nulls()

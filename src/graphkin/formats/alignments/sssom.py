@@ -172,8 +172,8 @@ def read(text: bytes, path: Path) -> Alignment:
 def _read_metadata(block: str, path: Path) -> dict[str, Any]:
     import yaml
 
-    # A spreadsheet pads the lines of the block with tabs, and quotes those that hold a quote.
-    lines = [line.rstrip("\t\r ") for line in block.split("\n")]
+    # A spreadsheet pads the lines of the block with separators, and quotes those that hold a quote.
+    lines = [line.rstrip("\t\r ,;") for line in block.split("\n")]
     lines = [line[1:-1].replace('""', '"') if line.startswith('"') else line for line in lines]
     text = "\n".join(line[1:] for line in lines)
     beside = path.parent / f"{path.name.partition('.sssom')[0].removesuffix('.tsv')}.sssom.yml"
