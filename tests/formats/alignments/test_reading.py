@@ -102,6 +102,11 @@ def test_sssom_is_written_back_with_its_licence_prefixes_and_predicates(read):
     assert "mapping_tool" not in text
 
 
+def test_a_stated_difference_stays_a_refusal_when_written_back(read):
+    different = read(SSSOM.replace("owl:equivalentClass", "owl:differentFrom"), "pairs.tsv")
+    assert triples(read(alignment_bytes(different, ".sssom.tsv"), "again.tsv"))[0][2] == "!="
+
+
 def test_sssom_metadata_may_lie_beside_the_table(read, tmp_path):
     header, table = SSSOM.split("subject_id")
     (tmp_path / "pairs.sssom.yml").write_text(header.replace("# ", ""))

@@ -106,6 +106,18 @@ def test_no_cell_or_header_of_a_plain_table_is_a_formula(tmp_path):
     assert round_trip(pairs, tmp_path / "a.csv").equals(pairs.frame)
 
 
+def test_lists_and_categories_are_guarded_too():
+    pairs = Alignment.of(
+        {
+            "source": ["a"],
+            "target": ["b"],
+            "tags": [["=1", "x"]],
+            "type": pl.Series(["@x"], dtype=pl.Categorical),
+        }
+    )
+    assert alignment_bytes(pairs, ".csv").endswith(b",'=1|x,'@x\n")
+
+
 def test_sssom_passes_its_validator_and_loses_no_row(tmp_path):
     from sssom.parsers import parse_sssom_table
 

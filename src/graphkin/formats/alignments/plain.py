@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 import polars as pl
+import polars.selectors as cs
 
 from graphkin.alignment import Alignment
 from graphkin.formats.alignments.terms import SIDES, alignment_from_text, relation_of
@@ -42,7 +43,9 @@ def safe_delimited(frame: pl.DataFrame, separator: str) -> bytes:
     >>> safe_delimited(pl.DataFrame({"id": ["-5", "=1+1"]}), ",")
     b"id\\n-5\\n'=1+1\\n"
     """
-    columns = [column.list.join("|") if column.dtype == pl.List(pl.String) else column for column in frame]
+    columns = frame.with_columns(
+        cs.list(cs.string()).list.join("|"), (cs.enum() | cs.categorical()).cast(pl.String)
+    )
     headers = _escape(pl.Series(frame.columns))
     safe = [_escape(column) if column.dtype == pl.String else column for column in columns]
     buffer = io.BytesIO()

@@ -65,30 +65,39 @@ def write(alignment: Alignment) -> bytes:
     import yaml
 
     frame = alignment.frame
-    paired = pl.col("source").is_not_null() & pl.col("target").is_not_null()
     iris = frame.select(
-        subject_id=as_iris(frame["source"]).fill_null(NO_TERM),
-        predicate_id=predicate_of(frame),
-        object_id=as_iris(frame["target"]).fill_null(NO_TERM),
+        *(as_iris(frame[side]).fill_null(NO_TERM) for side in SIDES), predicate=predicate_of(frame)
     )
     names = {"source": alignment.source, "target": alignment.target}
     inputs = {f"{ROLES[side]}_source": input_iri(side, name) for side, name in names.items() if name}
-    curies, prefixes = compress(
-        pl.concat([*iris, pl.Series(inputs.values(), dtype=pl.String)]),
-        alignment.metadata.get("curie_map", {}),
-    )
-    short = iris.select(pl.all().replace_strict(curies["iri"], curies["curie"], return_dtype=pl.String))
+    every_iri = pl.concat([*iris, pl.Series(inputs.values(), dtype=pl.String)])
+    curies, prefixes = compress(every_iri, alignment.metadata.get("curie_map", {}))
+    short = pl.all().replace_strict(curies["iri"], curies["curie"], return_dtype=pl.String)
+    body = _table(frame.with_columns(iris.select(short))).write_csv(separator="\t")
+    header = {
+        "curie_map": prefixes,
+        **_provenance(alignment, body),
+        **{name: curies.filter(iri=iri)["curie"][0] for name, iri in inputs.items()},
+        **{key: value for key, value in alignment.metadata.items() if key != "curie_map"},
+    }
+    text = yaml.dump(header, Dumper=yaml.CSafeDumper, allow_unicode=True, sort_keys=False, width=2**30)
+    return ("".join(f"#{line}\n" for line in text.splitlines()) + body).encode()
+
+
+def _table(frame: pl.DataFrame) -> pl.DataFrame:
+    """The columns of SSSOM that are in use, from a frame whose ids and predicates are CURIEs."""
+    paired = pl.all_horizontal(pl.col(SIDES) != "sssom:NoTermFound")
     other = [
         pl.format(f"{name}={{}}", pl.col(name).cast(pl.String).str.replace_all(r"\|", "/"))
         for name in OTHER
         if name in frame
     ]
     table = frame.select(
-        subject_id=short["subject_id"],
+        subject_id="source",
         subject_label="source_label",
-        predicate_id=short["predicate_id"],
+        predicate_id="predicate",
         predicate_modifier=pl.when(paired, pl.col("relation") == "!=").then(pl.lit("Not")),
-        object_id=short["object_id"],
+        object_id="target",
         object_label="target_label",
         mapping_justification="semapv:" + _justification(frame),
         confidence="confidence",
@@ -96,18 +105,11 @@ def write(alignment: Alignment) -> bytes:
         comment="evidence",
     )
     # Other readers split the file into lines before they look at quotes.
-    table = table.with_columns(
-        pl.col(pl.String).str.replace_all(r"[\p{Cc}\u2028\u2029]+", " ").replace("", None)
+    one_line = pl.col(pl.String).str.replace_all(r"[\p{Cc}\u2028\u2029]+", " ").replace("", None)
+    required = ("_id", "_justification")
+    return pl.DataFrame(
+        [each for each in table.with_columns(one_line) if each.count() or each.name.endswith(required)]
     )
-    used = [each for each in table if each.count() or each.name.endswith(("_id", "_justification"))]
-    body = pl.DataFrame(used).write_csv(separator="\t")
-    sources = {name: curies.filter(iri=iri)["curie"][0] for name, iri in inputs.items()}
-    header = {"curie_map": prefixes, **_provenance(alignment, body), **sources}
-    header |= {key: value for key, value in alignment.metadata.items() if key != "curie_map"}
-    lines = yaml.dump(
-        header, Dumper=yaml.CSafeDumper, allow_unicode=True, sort_keys=False, width=2**30
-    ).splitlines()
-    return ("".join(f"#{line}\n" for line in lines) + body).encode()
 
 
 def _provenance(alignment: Alignment, body: str) -> dict[str, str]:

@@ -57,7 +57,8 @@ def predicate_of(frame: pl.DataFrame) -> pl.Expr:
         return usual
     own = pl.col("predicate")
     fits = own.str.contains(IRI) & (relation_of(own).fill_null("?") == pl.col("relation"))
-    return pl.when(fits).then(own).otherwise(usual)
+    # A refusal is written with a negation, which would turn owl:differentFrom into its opposite.
+    return pl.when(fits, pl.col("relation") != "!=").then(own).otherwise(usual)
 
 
 def as_iris(ids: pl.Series, iri: str = IRI) -> pl.Series:
