@@ -59,11 +59,10 @@ def read_files(path: Path) -> dict[Path, bytes]:
         raise GraphkinError(f"{path}: no such file. Check the path.") from None
     except OSError as error:
         raise GraphkinError(f"{path}: cannot be read ({error.strerror}). Name a readable file.") from None
-    limit = min(MAX_BYTES, max(FREE_BYTES, MAX_RATIO * len(data)))
     try:
         if data.startswith(ZIP):
-            return _unzip(data, path, limit)
-        return {path: _decompress(data, path, limit)}
+            return _unzip(data, path)
+        return {path: _decompress(data, path)}
     except DAMAGE as error:
         raise GraphkinError(
             f"{path}: the compressed file is cut off or damaged ({error}). Download or copy it again."
@@ -79,39 +78,43 @@ def checked(data: bytes, path: Path) -> bytes:
     return data
 
 
-def _decompress(data: bytes, path: Path, limit: int) -> bytes:
-    for magic, decompressor in DECOMPRESSORS.items():
-        if data.startswith(magic):
-            return _drain(decompressor(io.BytesIO(data)), path, limit)
-    return data
+def _limit(compressed: int) -> int:
+    return min(MAX_BYTES, max(FREE_BYTES, MAX_RATIO * compressed))
 
 
-def _drain(stream: Any, path: Path, limit: int) -> bytes:
-    content = io.BytesIO()
-    with stream:
+def _decompress(data: bytes, path: Path) -> bytes:
+    decompressor = next((opener for magic, opener in DECOMPRESSORS.items() if data.startswith(magic)), None)
+    if decompressor is None:
+        return data
+    source, content = io.BytesIO(data), io.BytesIO()
+    with decompressor(source) as stream:
         while block := stream.read(BLOCK_BYTES):
-            if content.tell() + len(block) > limit:
+            # Against what was consumed so far, so that a large bomb is refused as early as a small one.
+            if content.tell() + len(block) > (limit := _limit(source.tell())):
                 raise _too_large(path, limit)
             content.write(block)
     return content.getvalue()
 
 
-def _unzip(data: bytes, path: Path, limit: int) -> dict[Path, bytes]:
+def _unzip(data: bytes, path: Path) -> dict[Path, bytes]:
+    limit = _limit(len(data))
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = [member for member in archive.infolist() if _is_content(member)]
         if sum(member.file_size for member in members) > limit:
             raise _too_large(path, limit)
         if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
             return {path: data}  # An office document, which its reader unpacks.
-        files = {}
+        files, total = {}, 0
         for member in members:
             name = path / member.filename.lstrip("/")
             try:
-                stream = archive.open(member)
+                with archive.open(member) as stream:
+                    content = stream.read(member.file_size)
             except RuntimeError as error:  # A password, or a method that Python lacks.
                 raise GraphkinError(f"{name}: cannot be unpacked ({error}). Unpack it first.") from None
-            files[name] = _decompress(_drain(stream, path, limit), path, limit)
-            limit -= len(files[name])
+            files[name] = _decompress(content, name)
+            if (total := total + len(files[name])) > limit:
+                raise _too_large(path, limit)
     return files or {path: b""}
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from graphkin.formats.graphs.links import NULL, LinkList
 from graphkin.formats.graphs.statements import Ids, Mask, Statements, matches
 from graphkin.formats.graphs.triples import Unreadable
 from graphkin.formats.graphs.vocabulary import (
@@ -18,7 +19,6 @@ from graphkin.formats.graphs.vocabulary import (
     iris,
     schema,
 )
-from graphkin.graph import LINKS
 
 # Published ontologies nest class expressions fewer than ten deep.
 MAX_EXPRESSION_DEPTH = 100
@@ -44,7 +44,7 @@ PROPERTY_LINKS = {
 }
 BROADER = iris(SKOS, "broader broaderTransitive")
 NARROWER = iris(SKOS, "narrower narrowerTransitive")
-# All the classes that schema.org lists for a property are alternatives.
+# The classes that schema.org lists for a property are alternatives, and the list is open.
 ALTERNATIVES = {"domain": schema("domainIncludes"), "range": schema("rangeIncludes")}
 DOMAIN_RANGE = (RDFS + "domain", RDFS + "range", *ALTERNATIVES["domain"], *ALTERNATIVES["range"])
 # What is read here, and so is no fact or value.
@@ -58,14 +58,6 @@ PREDICATES = (
     ),
     *iris(OWL, "onClass onDataRange propertyChainAxiom hasKey differentFrom withRestrictions onDatatype"),
 )
-
-
-def link_frame(role: str, subject: Ids, property: Ids | int, object: Ids, **more: pl.Series) -> pl.DataFrame:
-    """Links in the numbers of the terms."""
-    ends = {"subject": subject, "property": np.broadcast_to(property, len(subject)), "object": object}
-    frame = pl.DataFrame({name: ids.astype(np.uint32) for name, ids in ends.items()})
-    blanks = {name: pl.lit(None, LINKS[name]) for name in ("quantifier", "cardinality", "group")}
-    return frame.with_columns(role=pl.lit(role, LINKS["role"]), **blanks).with_columns(**more)
 
 
 @dataclass(frozen=True)
@@ -86,7 +78,8 @@ class _Flattener:
     def __init__(self, statements: Statements) -> None:
         self.st = statements
         self.thing = statements.id(THING)
-        self.frames = [LINKS.to_frame()]
+        self.links = LinkList()
+        self.add = self.links.add
         self.groups = 0
 
     def run(self) -> Axioms:
@@ -98,8 +91,10 @@ class _Flattener:
         self.add_broader()
         for role, predicates in ALTERNATIVES.items():
             rows = st.arcs(*predicates)
+            rows = rows[~st.blank[st.subject[rows]] & ~st.blank[st.object[rows]]]
             group = self.new_groups(st.subject[rows])
-            self.add(role, st.subject[rows], st.predicate[rows], st.object[rows], group=group)
+            for member in (st.object[rows], self.thing):
+                self.add(role, st.subject[rows], st.predicate[rows], member, group=group)
         for role in ("domain", "range"):
             rows = st.arcs(RDFS + role)
             rows = rows[~st.blank[st.subject[rows]]]
@@ -110,20 +105,16 @@ class _Flattener:
         classes, expressions = self.add_subclasses()
         self.add_disjoint_sets()
         values = self.add_restrictions(np.append(classes, instances), np.append(expressions, types))
-        return Axioms(pl.concat(self.frames), values)
-
-    def add(self, role: str, subject: Ids, property: Ids | int, object: Ids, **more: pl.Series) -> None:
-        if len(subject):
-            self.frames.append(link_frame(role, subject, property, object, **more))
+        return Axioms(self.links.frame(), values)
 
     def add_named(self, role: str, subject: Ids, property: Ids | int, object: Ids) -> None:
         keep = (subject < self.st.named) & (object < self.st.named) & (subject != object)
         self.add(role, subject[keep], np.broadcast_to(property, len(keep))[keep], object[keep])
 
-    def new_groups(self, keys: Ids) -> pl.Series:
+    def new_groups(self, keys: Ids) -> Ids:
         """A fresh group for each distinct key."""
         first, self.groups = self.groups, self.groups + int(keys.max(initial=0)) + 1
-        return pl.Series(keys.astype(np.uint32) + first)
+        return keys + first
 
     def operands(self, nodes: Ids, *predicates: str) -> tuple[Ids, Ids]:
         """The position in `nodes` and the term, for each item of the lists under these predicates."""
@@ -155,7 +146,9 @@ class _Flattener:
         """The members of the unions among these nodes; owl:Thing stands in for an anonymous member."""
         at, member = self.operands(nodes, *UNION)
         position, member = self.expand(member, *UNION)
-        return at[position], np.where(member < self.st.named, member, self.thing)
+        at, member = at[position], np.where(member < self.st.named, member, self.thing)
+        says_something = np.bincount(at[member != self.thing], minlength=len(nodes))[at] > 0
+        return at[says_something], member[says_something]
 
     def add_bounds(self, role: str, subject: Ids, property: Ids, bound: Ids) -> tuple[Ids, Ids]:
         """Link subjects to the classes and unions that bound them; return the anonymous bounds."""
@@ -238,15 +231,19 @@ class _Flattener:
         for quantifier, predicate in FILLERS.items():
             rows = st.arcs(predicate)
             at, row = matches(node, st.subject[rows])
-            self.add_fillers(quantifier, subject[at], on[node[at]], st.object[rows[row]], None)
+            self.add_fillers(
+                quantifier, subject[at], on[node[at]], st.object[rows[row]], np.full(len(at), NULL)
+            )
         qualifier = self.object_of(*iris(OWL, "onClass onDataRange"))
         qualifier[qualifier == st.nothing] = self.thing
         for quantifier, predicates in CARDINALITIES.items():
             rows = st.rows(*predicates)
-            number = st.texts(rows).str.strip_chars().cast(pl.UInt32, strict=False)
-            rows, number = rows[number.is_not_null().to_numpy()], number.drop_nulls()
+            if not len(rows):
+                continue
+            number = st.texts(rows).str.strip_chars().cast(pl.Int32, strict=False).fill_null(NULL).to_numpy()
+            rows, number = rows[number >= 0], number[number >= 0]
             at, row = matches(node, st.subject[rows])
-            self.add_fillers(quantifier, subject[at], on[node[at]], qualifier[node[at]], number.gather(row))
+            self.add_fillers(quantifier, subject[at], on[node[at]], qualifier[node[at]], number[row])
         rows = st.rows(FILLERS["value"])
         rows = rows[st.is_literal[rows]]
         at, row = matches(node, st.subject[rows])
@@ -258,16 +255,9 @@ class _Flattener:
         found[self.st.subject[rows]] = self.st.object[rows]
         return found
 
-    def add_fillers(
-        self, quantifier: str, subject: Ids, on: Ids, filler: Ids, number: pl.Series | None
-    ) -> None:
-        def add(quantifier: str, at: Ids | Mask, target: Ids, **more: pl.Series) -> None:
-            if not len(target):
-                return
-            if number is not None:
-                more["cardinality"] = pl.Series(number.to_numpy()[at])
-            more["quantifier"] = pl.repeat(quantifier, len(target), dtype=LINKS["quantifier"], eager=True)
-            self.add("restriction", subject[at], on[at], target, **more)
+    def add_fillers(self, quantifier: str, subject: Ids, on: Ids, filler: Ids, number: Ids) -> None:
+        def add(quantifier: str, at: Ids | Mask, target: Ids | int, group: Ids | int = NULL) -> None:
+            self.add("restriction", subject[at], on[at], target, quantifier, number[at], group)
 
         named = filler < self.st.named
         add(quantifier, named, filler[named])
@@ -283,4 +273,4 @@ class _Flattener:
         add(weaker, at[~named][position], member, group=self.new_groups(position))
         if quantifier != "only":
             unsaid = np.setdiff1d(anonymous, np.append(at[named], at[~named][position]))
-            add(weaker, unsaid, np.full(len(unsaid), self.thing, np.int32))
+            add(weaker, unsaid, self.thing)

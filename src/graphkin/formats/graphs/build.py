@@ -7,12 +7,12 @@ from graphkin.formats.graphs import axioms
 from graphkin.formats.graphs import vocabulary as v
 from graphkin.formats.graphs.canonical import renumbered
 from graphkin.formats.graphs.kinds import Kinds, classify
+from graphkin.formats.graphs.links import NULL, LinkList, code, column
 from graphkin.formats.graphs.local_names import local_names
 from graphkin.formats.graphs.statements import Ids, Mask, Statements, matches
 from graphkin.formats.graphs.vocabulary import OWL, SKOS
 from graphkin.graph import ENTITIES, NAMES, VALUES, Detail, Graph, Kind, NameRole, ValueRole
 
-NO_ROLE = 255
 # They place a term in its file, which the rest of the Graph already says.
 IGNORED = (*v.iris(SKOS, "inScheme topConceptOf hasTopConcept"), v.OBO_IN_OWL + "id")
 # Terms that a link may need though the input does not mention them.
@@ -31,7 +31,7 @@ def build_graph(triples: pl.DataFrame) -> Graph:
     links = _links(st, kinds, logic.links, subject[is_fact], predicate[is_fact], st.object[row[is_fact]])
     subject, predicate, row = subject[~is_fact], predicate[~is_fact], row[~is_fact]
 
-    is_name = (name_role[predicate] != NO_ROLE) & st.is_literal[row]
+    is_name = (name_role[predicate] != NULL) & st.is_literal[row]
     names = _names(st, subject[is_name], name_role[predicate[is_name]], row[is_name])
     factual = st.terms(iri for some in v.FACTUAL_NAMES.values() for iri in some)
     factual |= st.typed(OWL + "DatatypeProperty") & ~kinds.builtin
@@ -40,10 +40,10 @@ def build_graph(triples: pl.DataFrame) -> Graph:
     is_attribute = (
         kinds.instances[subject] & st.is_literal[row] | factual[predicate] & ~kinds.headers[subject]
     )
-    by_subject = np.where(is_attribute, _code(ValueRole, "attribute"), _code(ValueRole, "annotation"))
-    role = np.where(value_role[predicate] == NO_ROLE, by_subject, value_role[predicate])
+    by_subject = np.where(is_attribute, code(ValueRole, "attribute"), code(ValueRole, "annotation"))
+    role = np.where(value_role[predicate] == NULL, by_subject, value_role[predicate])
     owner, on, literal = logic.class_values
-    role = np.append(role, np.full(len(owner), _code(ValueRole, "attribute")))
+    role = np.append(role, np.full(len(owner), code(ValueRole, "attribute")))
     values = _values(st, np.append(subject, owner), np.append(predicate, on), np.append(row, literal), role)
 
     entities = _entities(st, kinds, values, links)
@@ -59,14 +59,6 @@ def build_graph(triples: pl.DataFrame) -> Graph:
     notes = [f"{deprecated:,} deprecated term{' was' if deprecated == 1 else 's were'} left out."]
     frames = renumbered(entities, pl.concat([names, local]), values, links)
     return Graph(*frames, iri=_header_iri(st), notes=tuple(notes if deprecated else ()))
-
-
-def _code(enum: pl.Enum, name: str) -> int:
-    return enum.categories.to_list().index(name)
-
-
-def _decoded(enum: pl.Enum, codes: Ids) -> pl.Series:
-    return enum.categories.cast(enum).gather(codes)
 
 
 def _descriptions(st: Statements, kinds: Kinds) -> tuple[Ids, Ids, Ids]:
@@ -94,18 +86,18 @@ def _descriptions(st: Statements, kinds: Kinds) -> tuple[Ids, Ids, Ids]:
 
 def _roles(st: Statements) -> tuple[Ids, Ids]:
     """The role of each predicate as a name and as a value, which its subproperties inherit."""
-    names, values = np.full((2, st.nothing + 1), NO_ROLE, np.int32)
+    names, values = np.full((2, st.nothing + 1), NULL, np.int32)
     tables = [
         (names, NameRole, [*v.FACTUAL_NAMES.items(), *v.NAMES.items()]),
         (values, ValueRole, [("definition", v.DEFINITIONS), ("xref", v.XREFS + v.MAPPINGS)]),
     ]
     for roles, enum, table in tables:
-        stated = [(_code(enum, role), st.terms(predicates)) for role, predicates in table]
+        stated = [(code(enum, role), st.terms(predicates)) for role, predicates in table]
         # Most name properties are below rdfs:label, so the weakest inherited role is the nearest.
-        for code, predicates in sorted(stated, key=lambda entry: entry[0]):
-            roles[st.below(predicates, v.SUBPROPERTY)] = code
-        for code, predicates in stated:
-            roles[predicates] = code
+        for number, predicates in sorted(stated, key=lambda entry: entry[0]):
+            roles[st.below(predicates, v.SUBPROPERTY)] = number
+        for number, predicates in stated:
+            roles[predicates] = number
     return names, values
 
 
@@ -129,13 +121,10 @@ def _links(st: Statements, kinds: Kinds, logic: pl.DataFrame, *fact: Ids) -> pl.
     trivial |= role.is_in(["domain", "range"]).to_numpy() & (target == st.id(v.THING))
     keep = ~(trivial & alone) & ~kinds.scaffolding[subject] & ~kinds.scaffolding[target]
     same = fact[1] == st.id(OWL + "sameAs")
-    return pl.concat(
-        [
-            logic.filter(keep),
-            axioms.link_frame("fact", *(ids[~same] for ids in fact)),
-            axioms.link_frame("equivalent", *(ids[same] for ids in fact)),
-        ]
-    )
+    facts = LinkList()
+    facts.add("fact", fact[0][~same], fact[1][~same], fact[2][~same])
+    facts.add("equivalent", fact[0][same], fact[1][same], fact[2][same])
+    return pl.concat([logic.filter(keep), facts.frame()])
 
 
 def _language() -> pl.Expr:
@@ -147,7 +136,7 @@ def _names(st: Statements, entity: Ids, role: Ids, row: Ids) -> pl.DataFrame:
         pl.Series("entity", entity, pl.UInt32),
         pl.col("text").str.strip_chars(),
         _language(),
-        _decoded(NameRole, role).alias("role"),
+        column(NameRole, role).alias("role"),
     )
     if any(iri.startswith(v.NCIT) for iri in st.predicates):
         wrapped = pl.col("text").str.extract(r"<(?:\w+:)?term-name>([^<]*)<")
@@ -184,7 +173,7 @@ def _values(st: Statements, entity: Ids, predicate: Ids, row: Ids, role: Ids) ->
         entity=pl.Series(entity, dtype=pl.UInt32),
         property=pl.Series(predicate, dtype=pl.UInt32),
         datatype=pl.when(datatype != v.XSD + "string").then(datatype),
-        role=_decoded(ValueRole, role),
+        role=column(ValueRole, role),
     )
     return values.filter(pl.col("text") != "").select(VALUES.names())
 
@@ -200,17 +189,16 @@ def _entities(st: Statements, kinds: Kinds, values: pl.DataFrame, links: pl.Data
         "concept": kinds.concepts,
         **_property_details(st, kinds, links),
     }
-    details = np.select(list(detail.values()), [_code(Detail, name) for name in detail], NO_ROLE)
+    details = np.select(list(detail.values()), [code(Detail, name) for name in detail], NULL)
     is_property = kinds.properties | st.mask(links["property"].to_numpy()) & ~kinds.classes
     kind = np.select([kinds.classes, is_property], [0, 1], 2)
     unmatchable = st.blank | kinds.builtin | kinds.annotations | kinds.headers | kinds.deprecated
     ids = np.flatnonzero(present)
-    known = pl.Series(details[ids]).replace(NO_ROLE, None)
     columns = [
         ids,
         st.iris.gather(ids),
-        _decoded(Kind, kind[ids]),
-        Detail.categories.gather(known),
+        column(Kind, kind[ids]),
+        column(Detail, details[ids]),
         ~unmatchable[ids],
     ]
     return pl.DataFrame(dict(zip(ENTITIES, columns, strict=True))).cast(ENTITIES)

@@ -28,10 +28,8 @@ class Kinds:
     headers: Mask
     """Ontologies, concept schemes and collections."""
     lists: Mask
-    text_nodes: Mask
-    """Nodes that stand for a name, a definition or a cross-reference."""
     scaffolding: Mask
-    """Nodes that are no entity: the last two, class expressions, annotated axioms and rules."""
+    """Nodes that are no entity: lists, carriers of texts, class expressions, annotated axioms and rules."""
     deprecated: Mask
 
     @property
@@ -62,7 +60,8 @@ def classify(st: Statements, links: pl.DataFrame) -> Kinds:
     lists = (
         st.mask(st.subject[st.item_rows]) | st.subjects(RDF + "rest") | st.terms([RDF + "nil"])
     ) & ~schema
-    text_nodes = st.objects(*TEXT_PROPERTIES) & (st.subjects(*v.NODE_TEXTS) | st.blank) & ~schema
+    text_nodes = st.objects(*TEXT_PROPERTIES, *v.NOTES) & (st.subjects(*v.NODE_TEXTS) | st.blank)
+    text_nodes &= ~st.members(~language)
     scaffolding = lists | text_nodes | st.members(st.terms(v.SCAFFOLD_TYPES) | st.within(v.SWRL))
     scaffolding |= st.subjects(OWL + "annotatedSource", v.SKOSXL + "literalForm")
     scaffolding |= st.blank & st.subjects(
@@ -81,7 +80,6 @@ def classify(st: Statements, links: pl.DataFrame) -> Kinds:
         builtin=language | datatypes | (st.within(*v.BOOKKEEPING) | known) & ~defined_here,
         headers=headers,
         lists=lists,
-        text_nodes=text_nodes,
         scaffolding=scaffolding & ~schema,
         deprecated=_deprecated(st, classes | properties) & ~language & ~scaffolding,
     )

@@ -9,7 +9,7 @@ import pyhornedowl
 from lxml import etree
 
 from graphkin.formats.graphs import rdfxml
-from graphkin.formats.graphs.limits import MAX_NESTING, TOO_DEEP, check_nesting
+from graphkin.formats.graphs.limits import INERT, MAX_NESTING, TOO_DEEP, check_nesting
 from graphkin.formats.graphs.triples import Unreadable
 from graphkin.formats.graphs.vocabulary import OWL, RDF, RDFS, XSD
 from graphkin.formats.graphs.xml import parse_xml
@@ -17,6 +17,12 @@ from graphkin.formats.graphs.xml import parse_xml
 NAMES = {"owx": "OWL/XML", "ofn": "OWL functional syntax", "omn": "Manchester syntax"}
 # OWL lets a document use these without declaring them.
 STANDARD_PREFIXES = {"rdf": RDF, "rdfs": RDFS, "xsd": XSD, "owl": OWL}
+# Manchester syntax also nests without brackets, as in "p some q some C"; people stop at two or three.
+MAX_CHAIN = 8
+RESTRICTION_CHAIN = re.compile(
+    rb"(?:\b(?:some|only|min|max|exactly)\b\s*(?:(?:\d+|not|inverse)\s+)*+(?:\(\s*[^\s()]+\s*\)|[^\s(),]+)\s+){%d}"
+    % (MAX_CHAIN + 1)
+)
 
 
 def parse_owl_xml(data: bytes, base: str) -> pl.DataFrame:
@@ -60,6 +66,8 @@ def parse_functional(data: bytes, base: str) -> pl.DataFrame:
 def parse_manchester(data: bytes, base: str) -> pl.DataFrame:
     """The triples of a document in Manchester syntax."""
     check_nesting(data, b"(", b")")
+    if RESTRICTION_CHAIN.search(INERT.sub(b"x", data)):
+        raise Unreadable(f"it chains more than {MAX_CHAIN} restrictions without brackets. Add brackets.")
     return _convert(_with_prefixes(data.decode(), "Prefix: {}: <{}> "), "omn", base)
 
 

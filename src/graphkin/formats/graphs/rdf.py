@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from threading import Lock
 
 import polars as pl
 import pyoxigraph as ox
@@ -11,6 +12,8 @@ from graphkin.formats.graphs.triples import TRIPLES, Unreadable, triples
 
 # Lines are split a block at a time, so that only one block is ever held as strings.
 BLOCK_BYTES = 8 << 20
+# The parser hands over the GIL at every triple, so two at once take twice the work and are no faster.
+PARSING = Lock()
 
 _IRI = r"<[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>\\]*>"
 _NODE = rf"(?:{_IRI}|_:[A-Za-z0-9_-]+)"
@@ -52,8 +55,9 @@ def to_frame(data: bytes, syntax: ox.RdfFormat, base: str) -> pl.DataFrame:
 def _quads(data: bytes, syntax: ox.RdfFormat, base: str | None) -> bytes:
     """As text, because the parser and the writer then exchange terms without any Python code."""
     try:
-        quads = ox.parse(data, syntax, base_iri=base, lenient=True)
-        return ox.serialize(quads, format=ox.RdfFormat.N_QUADS) or b""
+        with PARSING:
+            quads = ox.parse(data, syntax, base_iri=base, lenient=True)
+            return ox.serialize(quads, format=ox.RdfFormat.N_QUADS) or b""
     except MemoryError:
         raise Unreadable(TOO_LONG + " A quote that is never closed has the same effect.") from None
 

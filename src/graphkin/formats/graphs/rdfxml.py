@@ -27,7 +27,9 @@ def parse(data: bytes, base: str) -> pl.DataFrame:
     if _is_plain(data):
         check_xml(data)
         with suppress(SyntaxError):
-            found = rdf.to_frame(data, ox.RdfFormat.RDF_XML, base)
+            # XML asks for this, and the RDF parser leaves it out.
+            unix = data.replace(b"\r\n", b"\n") if b"\r" in data else data
+            found = rdf.to_frame(unix, ox.RdfFormat.RDF_XML, base)
             if not _has_padded_iris(found):
                 return found
     root = parse_xml(data)

@@ -63,6 +63,7 @@ DEFINITIONS = (
     *(*iris(SKOS, "definition scopeNote"), "http://www.ebi.ac.uk/efo/definition"),
     *(DC + "description", DCTERMS + "description", *schema("description")),
 )
+NOTES = iris(SKOS, "note changeNote editorialNote historyNote example")
 XREFS = (*iris(OBO_IN_OWL, "hasDbXref hasAlternativeId"), SKOS + "notation")
 MAPPINGS = (SKOS + "exactMatch", OWL + "sameAs", *schema("sameAs"))
 # Where a node that stands for a name, a definition or a cross-reference keeps its text.
