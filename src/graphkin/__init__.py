@@ -1,1 +1,45 @@
 """Match ontologies, thesauri, knowledge graphs and tables."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from graphkin.alignment import Alignment
+    from graphkin.api import match
+    from graphkin.errors import GraphkinError
+    from graphkin.evaluation import evaluate
+    from graphkin.formats import read
+    from graphkin.formats.alignments import read_alignment, write_alignment
+    from graphkin.graph import Graph
+    from graphkin.settings import Settings
+
+__all__ = [
+    "Alignment",
+    "Graph",
+    "GraphkinError",
+    "Settings",
+    "evaluate",
+    "match",
+    "read",
+    "read_alignment",
+    "write_alignment",
+]
+
+# Imported on first use, so that `graphkin --help` loads no numerical library.
+_HOMES = {
+    "Alignment": "alignment",
+    "Graph": "graph",
+    "GraphkinError": "errors",
+    "Settings": "settings",
+    "evaluate": "evaluation",
+    "match": "api",
+    "read": "formats",
+    "read_alignment": "formats.alignments",
+    "write_alignment": "formats.alignments",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'graphkin' has no attribute {name!r}")
+    return getattr(import_module(f"graphkin.{_HOMES[name]}"), name)

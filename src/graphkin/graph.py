@@ -20,28 +20,28 @@ LinkRole = pl.Enum(
 Quantifier = pl.Enum(["some", "only", "value", "min", "max", "exactly"])
 
 ENTITIES = pl.Schema(
-    {"id": pl.UInt32, "iri": pl.String, "kind": Kind, "detail": Detail, "matchable": pl.Boolean}
+    {"id": pl.UInt32(), "iri": pl.String(), "kind": Kind, "detail": Detail, "matchable": pl.Boolean()}
 )
-NAMES = pl.Schema({"entity": pl.UInt32, "text": pl.String, "language": pl.String, "role": NameRole})
+NAMES = pl.Schema({"entity": pl.UInt32(), "text": pl.String(), "language": pl.String(), "role": NameRole})
 VALUES = pl.Schema(
     {
-        "entity": pl.UInt32,
-        "property": pl.UInt32,
-        "text": pl.String,
-        "datatype": pl.String,
-        "language": pl.String,
+        "entity": pl.UInt32(),
+        "property": pl.UInt32(),
+        "text": pl.String(),
+        "datatype": pl.String(),
+        "language": pl.String(),
         "role": ValueRole,
     }
 )
 LINKS = pl.Schema(
     {
-        "subject": pl.UInt32,
-        "property": pl.UInt32,
-        "object": pl.UInt32,
+        "subject": pl.UInt32(),
+        "property": pl.UInt32(),
+        "object": pl.UInt32(),
         "role": LinkRole,
         "quantifier": Quantifier,
-        "cardinality": pl.UInt32,
-        "group": pl.UInt32,
+        "cardinality": pl.UInt32(),
+        "group": pl.UInt32(),
     }
 )
 

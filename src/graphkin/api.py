@@ -1,0 +1,83 @@
+"""What the commands and the web call: reads the inputs, picks the method, and runs it."""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from graphkin import pipeline
+from graphkin.alignment import Alignment
+from graphkin.formats import read
+from graphkin.formats.alignments import read_alignment
+from graphkin.graph import Graph
+from graphkin.index import Index, Task
+from graphkin.index.known import verdicts
+from graphkin.progress import stage
+from graphkin.results import Run
+from graphkin.results.kept_columns import check_columns, with_columns
+from graphkin.settings import Settings
+
+Input = str | Path | Graph | pl.DataFrame | Any
+"""A path, a Graph, or a Polars or pandas frame."""
+
+
+def match(source: Input, target: Input, *, keep: Sequence[str] = (), **options: Any) -> Alignment:
+    """Find what two inputs have in common.
+
+    `keep` names columns of the inputs to copy into the result; `prepare` lists the other options.
+
+    >>> tools = pl.DataFrame({"name": ["Coping saw", "Spirit level"]})
+    >>> stock = pl.DataFrame({"name": ["spirit levels", "Garden hose"]})
+    >>> match(tools, stock).frame.select("source", "target").rows()
+    [('Spirit level', 'spirit levels')]
+    """
+    task = prepare(source, target, **options)
+    check_columns(task, keep)
+    return with_columns(run(task).alignment(), task, keep)
+
+
+def prepare(
+    source: Input,
+    target: Input,
+    *,
+    known: str | Path | Alignment | None = None,
+    background: Sequence[Input] = (),
+    settings: Settings | str | Path | None = None,
+    source_id: str | None = None,
+    target_id: str | None = None,
+    encoding: str | None = None,
+    cluster: str | None = None,
+    **overrides: Any,
+) -> Task:
+    """Read the inputs of a task. `overrides` are fields of `Settings`, and win over `settings`."""
+    settings = resolve_settings(settings, **overrides)
+    pairs = read_alignment(Path(known)) if isinstance(known, str | Path) else known
+    background = [background] if isinstance(background, str | Path) else background
+    inputs = [(source, source_id), (target, target_id), *((extra, None) for extra in background)]
+    with stage("read"), ThreadPoolExecutor() as threads:
+        reading = [threads.submit(read, item, id_column=column, encoding=encoding) for item, column in inputs]
+        first, second, *others = (Index(graph.result()) for graph in reading)
+    task = Task(first, second, settings, tuple(others))
+    if pairs is None:
+        return task
+    origin = str(known) if isinstance(known, str | Path) else "the known pairs"
+    return dataclasses.replace(task, known=verdicts(pairs, first.graph, second.graph, origin))
+
+
+def resolve_settings(settings: Settings | str | Path | None = None, **overrides: Any) -> Settings:
+    """Settings from an object, a TOML file or the defaults, with some fields replaced."""
+    base = Settings.load(settings) if isinstance(settings, str | Path) else settings or Settings()
+    return dataclasses.replace(base, **overrides)
+
+
+def run(task: Task) -> Run:
+    """Run the method that the task's settings name."""
+    name = task.settings.method
+    method: Callable[[Task], Run] = (
+        pipeline.run if name == "auto" else import_module(f"graphkin.methods.{name}").run
+    )
+    return method(task)

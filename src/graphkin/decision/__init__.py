@@ -1,0 +1,1 @@
+"""From signals to decisions: calibration, propagation, selection and repair."""

@@ -1,0 +1,72 @@
+"""The log odds of a pair: a weighted sum of its signals."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from graphkin.errors import GraphkinError
+from graphkin.index.vectors import Scores
+
+
+class Term(NamedTuple):
+    """A signal speaks for a pair above `neutral`, and against it below, but no more than at `floor`."""
+
+    weight: float
+    neutral: float = 0.0
+    floor: float = 0.0
+
+
+# Where fitting starts, and where inputs too small to learn from stay. Equal labels alone give odds of
+# about 100 to 1; names that share two words of three come to about 1 to 10.
+TERMS = {
+    "words": Term(8, 0.65, 0.25),
+    "letters": Term(4, 0.6, 0.2),
+    "exact": Term(1.5),
+    "meaning": Term(4, 0.7, 0.3),
+    "translation": Term(20, 0.72, 0.3),
+    "conflict": Term(-5),
+    "description": Term(5, 0.2),
+    "values": Term(10, 0.35),
+    "attributes": Term(0.7, floor=-np.inf),
+    "identifier": Term(5),
+    "background": Term(8),
+    "instances": Term(6, 0.1),
+    "neighbours": Term(4, 0.25),
+    "support": Term(3),
+    "domain": Term(3, 0.6),
+    "range": Term(2, 0.6),
+    "usage": Term(10),
+    "sparseness": Term(0.5, floor=-np.inf),
+}
+BIAS = -2.5
+
+
+def default_weights(factors: Mapping[str, float]) -> dict[str, float]:
+    """The weight of each signal, times the user's factor on it, and the `bias`."""
+    if unknown := sorted(set(factors) - set(TERMS)):
+        raise GraphkinError(f'no signal is called "{unknown[0]}". Weigh any of: {", ".join(TERMS)}.')
+    return {name: term.weight * factors.get(name, 1.0) for name, term in TERMS.items()} | {"bias": BIAS}
+
+
+def terms(candidates: pl.DataFrame) -> pl.DataFrame:
+    """Each signal that the candidates have as its distance from neutral, and a `bias` of ones."""
+    present = [
+        name for name in TERMS if name in candidates and candidates[name].null_count() < len(candidates)
+    ]
+    distances = (
+        (pl.col(name).clip(TERMS[name].floor) - TERMS[name].neutral).fill_null(0) for name in present
+    )
+    return candidates.with_columns(*distances, bias=1).select(*present, "bias").cast(pl.Float32)
+
+
+def shares(candidates: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFrame:
+    """What each signal adds to the log odds of each candidate."""
+    distances = terms(candidates)
+    return distances.select(pl.col(name) * weights[name] for name in distances.columns)
+
+
+def log_odds(candidates: pl.DataFrame, weights: Mapping[str, float]) -> Scores:
+    """The log odds of each candidate, before its rivals are heard."""
+    return shares(candidates, weights).sum_horizontal().to_numpy()

@@ -1,0 +1,62 @@
+"""Picks the pairs to keep, and marks each other candidate with why it was `lost`."""
+
+import numpy as np
+import polars as pl
+
+# Confidences this close are a tie, whatever order they were summed in.
+DECIMALS = 4
+# Even where little is expected to be found, a pair this doubtful is noise.
+LEAST_THRESHOLD = 0.4
+
+
+def best_threshold(confidences: pl.Series) -> float:
+    """The cut at which the expected F1 peaks, which is half of that F1."""
+    ranked = np.sort(confidences.filter(confidences > 0.1).to_numpy().astype(np.float64))[::-1]
+    expected = 2 * ranked.cumsum() / (np.arange(1, len(ranked) + 1) + ranked.sum())
+    return max(float(expected.max(initial=0)) / 2, LEAST_THRESHOLD)
+
+
+def select(candidates: pl.DataFrame, cardinality: str, threshold: float) -> pl.DataFrame:
+    """Greedy selection by falling `confidence`; `lost` is null for the pairs that are kept.
+
+    Others are lost to "threshold", to a "rival", or to a "tie", which only an id could break. Where the
+    column `known` is present, its pairs are kept or "refused" as it says.
+
+    >>> pairs = pl.DataFrame({"source": [1, 1, 2], "target": [1, 2, 2], "confidence": [0.9, 0.8, 0.6]})
+    >>> select(pairs, "1:1", 0.5)["lost"].to_list()
+    [None, 'rival', None]
+    """
+    single = [
+        side for side, partners in (("source", cardinality[2]), ("target", cardinality[0])) if partners == "1"
+    ]
+    known = pl.col("known") if "known" in candidates else pl.lit(None, pl.Boolean)
+    pairs = candidates.select(
+        "source", "target", known=known, score=pl.col("confidence").round(DECIMALS)
+    ).with_row_index("row")
+    lost = np.where(pairs["score"].to_numpy() >= round(threshold, DECIMALS), _RIVAL, _THRESHOLD)
+    lost[pairs.filter(~pl.col("known"))["row"].to_numpy()] = _REFUSED
+    leaders, open_pairs = pairs.filter("known"), pairs.filter(lost == _RIVAL, pl.col("known").is_null())
+    lost[leaders["row"].to_numpy()] = _KEPT
+    leads = pl.all_horizontal(True, *(pl.col("score") == pl.col("score").max().over(side) for side in single))
+    alone = pl.all_horizontal(True, *(pl.col(side).is_unique() for side in single))
+    while not open_pairs.is_empty():
+        for side in single:
+            open_pairs = open_pairs.join(leaders, on=side, how="anti")
+        leaders = open_pairs.filter(leads)
+        lost[leaders["row"].to_numpy()] = _TIE
+        lost[leaders.filter(alone)["row"].to_numpy()] = _KEPT
+        open_pairs = open_pairs.join(leaders, on="row", how="anti")
+    return candidates.with_columns(lost=_REASONS.gather(lost))
+
+
+def rank(candidates: pl.DataFrame, top: int) -> pl.DataFrame:
+    """The `top` best candidates of each source with their `rank`. Tied ones share the lower rank."""
+    merit = pl.struct(
+        pl.col("confidence").round(7), pl.col("odds").round(DECIMALS) if "odds" in candidates else pl.lit(0)
+    )
+    first, last = (merit.rank(method, descending=True).over("source") for method in ("min", "max"))
+    return candidates.with_columns(rank=last).filter(first <= top)
+
+
+_REASONS = pl.Series([None, "threshold", "rival", "tie", "refused"], dtype=pl.String)
+_KEPT, _THRESHOLD, _RIVAL, _TIE, _REFUSED = range(5)

@@ -1,0 +1,90 @@
+"""All the text around each entity, as bags with one row for each entity."""
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from graphkin.graph import Graph
+from graphkin.index import text
+from graphkin.index.cells import Cells
+from graphkin.index.names import Names
+from graphkin.index.vectors import Bag
+
+# Text fades by this factor with each link that it travels, and travels this many.
+FADE, REACH = 0.7, 3
+# A resource that more entities than this point at describes none of them in particular.
+MOST_READERS = 50
+
+_CODE = r"\b[a-z]+\d[a-z\d]*|\b\d+[a-z][a-z\d]*|\b\d{7,}"
+_PREFIXED_ID = r"([a-z][a-z\d\-]*)[:_/]([a-z]{0,3}\d[\w.\-]*)$"
+
+
+def definitions(graph: Graph) -> Bag:
+    """The words of each entity's definitions and comments."""
+    values = graph.values.filter(pl.col("role") == "definition")
+    words = text.words(text.fold(values["text"]))
+    return Bag.of(values["entity"].gather(words["row"]), words["word"], len(graph))
+
+
+def attribute_words(graph: Graph, cells: Cells) -> Bag:
+    """The words of each entity's values. A short, distinctive attribute weighs most."""
+    weights = cells.frame.group_by("property").agg(distinct=pl.col("text").n_unique() / pl.len())
+    words = (
+        cells.words.with_columns(length=pl.len().over("row"))
+        .join(weights, on="property")
+        .select("entity", "word", amount=pl.col("distinct") ** 0.125 / pl.col("length").clip(8).sqrt())
+    )
+    words = words.group_by("entity", "word").agg(pl.col("amount").max())
+    bag = Bag.of(words["entity"], words["word"], len(graph), words["amount"])
+    nearby = _nearby(graph) if bag.amounts.nnz else None
+    if nearby is None:
+        return bag
+    total = reached = bag.amounts
+    for _ in range(REACH):
+        reached = nearby @ reached
+        total = total.maximum(reached)
+    return Bag(total, bag.features)
+
+
+def _nearby(graph: Graph) -> csr_array | None:
+    """Which entities read the text of which others: all that of blank nodes, nameless ones that of any."""
+    facts = graph.linked("fact").select("subject", "object")
+    if facts.is_empty():
+        return None
+    blank = (graph.entities["detail"] == "blank").fill_null(False)
+    steps = pl.concat([facts, facts.select(subject="object", object="subject")]).unique()
+    reader, read = steps["subject"], steps["object"]
+    nameless = graph.labels == ""
+    steps = steps.filter(blank.gather(read) | nameless.gather(reader) & ~blank.gather(reader))
+    steps = steps.filter(pl.len().over("object") <= MOST_READERS, pl.len().over("subject") <= MOST_READERS)
+    where = (steps["subject"].to_numpy().astype(np.int32), steps["object"].to_numpy().astype(np.int32))
+    return csr_array((np.full(steps.height, FADE, np.float32), where), shape=(len(graph), len(graph)))
+
+
+def instance_words(graph: Graph, names: Names) -> Bag:
+    """For each class, the words in the names of its instances."""
+    members = graph.linked("type").select("object", entity="subject")
+    words = members.join(names.first.select("entity", "name"), on="entity").join(names.words, on="name")
+    words = words.group_by("object", "word").agg(amount=pl.len().sqrt())
+    return Bag.of(words["object"], words["word"], len(graph), words["amount"])
+
+
+def identifiers(graph: Graph, cells: Cells) -> pl.DataFrame:
+    """Cross-references and product codes by `entity`, and each entity's `own` id as others would cite it."""
+    xrefs = graph.values.filter(pl.col("role") == "xref").select("entity", "text", own=False)
+    own = graph.entities.filter(pl.col("matchable") & (not graph.local_ids))
+    cited = pl.col("text").str.to_lowercase()
+    prefixed = cited.str.extract(_PREFIXED_ID, 1) + ":" + cited.str.extract(_PREFIXED_ID, 2)
+    is_url = cited.str.contains("://", literal=True)
+    # Only the convention PREFIX_123 makes the end of an IRI an id that holds in every namespace.
+    whole = is_url & ~cited.str.contains(r"[/#][a-z]+_[a-z]?\d+$")
+    references = pl.concat([xrefs, own.select(entity="id", text="iri", own=True)]).select(
+        "entity", code=pl.when(whole).then(cited.str.replace("^https", "http")).otherwise(prefixed), own="own"
+    )
+    coded = cells.frame.filter(pl.col("text").str.contains(r"\d"))
+    codes = (
+        coded.select("entity", code=text.spelling(coded["text"]).str.extract_all(_CODE), own=False)
+        .explode("code")
+        .filter(pl.col("code").str.len_bytes() >= 4)
+    )
+    return pl.concat([references.drop_nulls(), codes]).unique()

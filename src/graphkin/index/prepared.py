@@ -1,0 +1,68 @@
+"""One input, prepared for matching against any number of others."""
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from graphkin.graph import Graph
+from graphkin.index import documents
+from graphkin.index.cells import Cells
+from graphkin.index.edges import edges
+from graphkin.index.encoders import load_encoder
+from graphkin.index.names import Names
+from graphkin.index.vectors import Bag, Scores
+
+
+class Index:
+    """What matching needs to know about a graph. Each part is computed when first asked for."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self._embedded: dict[str, tuple[pl.Series, Scores]] = {}
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.graph)
+
+    @cached_property
+    def cells(self) -> Cells:
+        return Cells(self.graph)
+
+    @cached_property
+    def definitions(self) -> Bag:
+        return documents.definitions(self.graph)
+
+    @cached_property
+    def attribute_words(self) -> Bag:
+        return documents.attribute_words(self.graph, self.cells)
+
+    @cached_property
+    def instance_words(self) -> Bag:
+        return documents.instance_words(self.graph, self.names)
+
+    @cached_property
+    def identifiers(self) -> pl.DataFrame:
+        return documents.identifiers(self.graph, self.cells)
+
+    @cached_property
+    def edges(self) -> pl.DataFrame:
+        return edges(self.graph)
+
+    @cached_property
+    def relations(self) -> pl.DataFrame:
+        """The distinct relations of `edges`."""
+        return self.edges.select("relation", "property", "forward").unique()
+
+    def embed(self, texts: pl.Series, model: str) -> tuple[Scores, np.ndarray]:
+        """A table of vectors, and each text's row in it. No text is encoded twice."""
+        known, vectors = self._embedded.get(model, (pl.Series(dtype=pl.String), None))
+        new = texts.filter(~texts.is_in(known.implode())).unique().sort()
+        if len(new) or vectors is None:
+            encoded = load_encoder(model).encode(new.to_list())
+            known = pl.concat([known, new])
+            vectors = encoded if vectors is None else np.concatenate([vectors, encoded])
+            self._embedded[model] = known, vectors
+        return vectors, texts.replace_strict(
+            known, np.arange(len(known)), return_dtype=pl.UInt32
+        ).to_numpy().astype(np.uint32)

@@ -1,0 +1,148 @@
+"""Two indexes side by side: who may match whom, and the spaces in which they are compared."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import polars as pl
+
+from graphkin.graph import Kind
+from graphkin.index.identifiers import bridges, shared_identifiers
+from graphkin.index.lexicon import Lexicon
+from graphkin.index.prepared import Index
+from graphkin.index.vectors import Ids, Space
+from graphkin.settings import KINDS, Settings
+
+VERDICTS = pl.Schema({"source": pl.UInt32, "target": pl.UInt32, "known": pl.Boolean})
+# Searching by meaning compares every name with every other, which takes seconds at this many pairs.
+MOST_ENCODED_PAIRS = 10**9
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """A matching task."""
+
+    source: Index
+    target: Index
+    settings: Settings = field(default_factory=Settings)
+    background: tuple[Index, ...] = ()
+    known: pl.DataFrame = field(default_factory=VERDICTS.to_frame)
+    """Pairs that the user accepts (`known` is true) or refuses."""
+
+    @property
+    def indexes(self) -> tuple[Index, Index]:
+        return self.source, self.target
+
+    @cached_property
+    def of_tables(self) -> bool:
+        return all((index.graph.entities["detail"] == "row").any() for index in self.indexes)
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """The kinds to report. Of two tables a user wants the rows, not the columns."""
+        return self.settings.kinds or (("instance",) if self.of_tables else KINDS)
+
+    @cached_property
+    def shared(self) -> pl.DataFrame:
+        """The `source` and `target` ids of each IRI that both sides have, and whether it is `matchable`."""
+        source, target = (
+            index.graph.entities.filter(pl.col("detail").ne_missing("blank") & (not index.graph.local_ids))
+            for index in self.indexes
+        )
+        both = source.join(target, on="iri", maintain_order="left")
+        return both.select(
+            source="id", target="id_right", matchable=pl.col("matchable") & pl.col("matchable_right")
+        )
+
+    @cached_property
+    def pools(self) -> tuple[pl.Series, pl.Series]:
+        """For each side, by id, the pool of entities within which one is matched; null if it is not.
+
+        A pool is a kind, but where a side has table rows or SKOS concepts, classes and instances share one.
+        """
+        flexible = any(
+            index.graph.entities["detail"].is_in(["row", "concept"]).any() for index in self.indexes
+        )
+        has_classes = any(
+            (index.graph.entities.filter("matchable")["kind"] == "class").any() for index in self.indexes
+        )
+        pool = pl.col("kind")
+        if flexible and has_classes:
+            pool = pl.when(pool == "instance").then(pl.lit("class", Kind)).otherwise(pool)
+
+        def pools(index: Index, side: str, other: str) -> pl.Series:
+            partnerless = self.known.filter(pl.col(other).is_null())[side]
+            free = pl.col("matchable") & ~pl.col("id").is_in(
+                pl.concat([self.shared[side], partnerless]).implode()
+            )
+            return index.graph.entities.select(pool=pl.when(free).then(pool)).to_series()
+
+        return pools(self.source, "source", "target"), pools(self.target, "target", "source")
+
+    @cached_property
+    def shared_pools(self) -> list[str]:
+        """The pools that both sides have members of."""
+        source, target = (set(pools.drop_nulls().unique()) for pools in self.pools)
+        return sorted(source & target)
+
+    def members(self, pool: str) -> tuple[Ids, Ids]:
+        """The ids of a pool's sources and targets."""
+        source, target = ((pools == pool).arg_true().to_numpy() for pools in self.pools)
+        return source, target
+
+    def sizes(self, pool: str) -> tuple[int, int]:
+        sources, targets = self.members(pool)
+        return len(sources), len(targets)
+
+    def encodes(self, pool: str) -> bool:
+        """Whether the pool's names are compared by meaning. Those of instances are mostly proper names."""
+        sources, targets = self.sizes(pool)
+        wanted = self.settings.model != "none" and (pool != "instance" or self.settings.model != "auto")
+        return wanted and sources * targets <= MOST_ENCODED_PAIRS
+
+    @cached_property
+    def words(self) -> Space:
+        """The words of each name, unweighted."""
+        return Space.of(self.source.names.word_bag, self.target.names.word_bag)
+
+    @cached_property
+    def word_cosines(self) -> Space:
+        return self.words.tfidf()
+
+    @cached_property
+    def identifiers(self) -> pl.DataFrame:
+        return shared_identifiers(self.source, self.target)
+
+    @cached_property
+    def bridges(self) -> pl.DataFrame:
+        return bridges(self.source, self.target, self.background)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.indexes, self.settings.model, self.background)
+
+    @cached_property
+    def letters(self) -> Space:
+        """The character trigrams of each name."""
+        return Space.of(self.source.names.trigram_bag, self.target.names.trigram_bag).tfidf()
+
+    @cached_property
+    def cells(self) -> Space:
+        """The character trigrams of each attribute value."""
+        return Space.of(self.source.cells.trigram_bag, self.target.cells.trigram_bag).tfidf()
+
+    @cached_property
+    def definitions(self) -> Space:
+        return Space.of(self.source.definitions, self.target.definitions).tfidf()
+
+    @cached_property
+    def values(self) -> Space:
+        return Space.of(self.source.attribute_words, self.target.attribute_words).tfidf()
+
+    @cached_property
+    def instance_words(self) -> Space:
+        return Space.of(self.source.instance_words, self.target.instance_words).tfidf()
+
+    def in_pools(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        """The pairs whose entities may match each other, with their `pool`."""
+        source, target = self.pools[0].gather(pairs["source"]), self.pools[1].gather(pairs["target"])
+        return pairs.with_columns(pool=source).filter(source == target)

@@ -1,0 +1,47 @@
+"""The sentences that tell a user what was read and found."""
+
+import polars as pl
+
+from graphkin.graph import Graph
+from graphkin.index import Task
+
+# With fewer of its entities matched than this, the smaller input is probably about something else.
+UNRELATED = 0.03
+
+_PLURALS = {"class": "classes", "property": "properties", "instance": "instances"}
+
+
+def summary(task: Task, rows: pl.DataFrame, kept: pl.DataFrame) -> tuple[str, ...]:
+    """`rows` are all the correspondences, and `kept` the candidates among them that were accepted."""
+    graphs = [index.graph for index in task.indexes]
+    notes = [note for graph in graphs for note in (f"{graph.origin}: {contents(graph)}.", *graph.notes)]
+    wanted = rows.filter(pl.col("kind").is_in(task.kinds))
+    if task.settings.top:
+        return (*notes, f"Ranked {len(wanted):,} candidates for {wanted['source'].n_unique():,} sources.")
+    if "property" not in task.kinds and task.of_tables:
+        columns = kept.filter(pl.col("kind") == "property").sort("source", "target")
+        aligned = ", ".join(
+            f"{source} = {target}" for source, target in columns.select("source", "target").rows()
+        )
+        notes.append(f"Columns aligned: {aligned or 'none'}.")
+    notes.append(f"Matched {_counted(wanted['kind']) or 'nothing'}.")
+    smaller = min(
+        len(graph.entities.filter("matchable", pl.col("kind").is_in(task.kinds))) for graph in graphs
+    )
+    if len(wanted) <= UNRELATED * smaller:
+        notes.append("The inputs have almost nothing in common: they may be about different subjects.")
+    return tuple(notes)
+
+
+def contents(graph: Graph) -> str:
+    """Such as "12 classes, 1 property"."""
+    return _counted(graph.entities.filter("matchable")["kind"])
+
+
+def _counted(kinds: pl.Series) -> str:
+    counts = dict(kinds.value_counts().rows())
+    return ", ".join(
+        f"{counts[kind]:,} {kind if counts[kind] == 1 else plural}"
+        for kind, plural in _PLURALS.items()
+        if kind in counts
+    )

@@ -1,0 +1,24 @@
+"""The kinds of evidence. Each signal is a column of the candidates, null where it has nothing to say."""
+
+import polars as pl
+
+from graphkin.index import Task
+from graphkin.index.vectors import sides
+from graphkin.signals.meaning import meaning
+from graphkin.signals.names import name_signals
+
+
+def measure(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
+    """The pairs (source, target, pool) with every signal that does not depend on other pairs."""
+    pairs = pairs.hstack(name_signals(task, pairs))
+    documents = {"description": task.definitions, "values": task.values, "instances": task.instance_words}
+    pairs = pairs.with_columns(
+        meaning(task, pairs),
+        *(
+            pl.Series(name, space.cosines(*sides(pairs)), nan_to_null=True)
+            for name, space in documents.items()
+        ),
+    )
+    for listed in (task.identifiers, task.bridges, task.known):
+        pairs = pairs.join(listed, on=["source", "target"], how="left", maintain_order="left")
+    return pairs

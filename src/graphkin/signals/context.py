@@ -1,0 +1,38 @@
+"""The signals that depend on which other pairs are accepted."""
+
+from functools import cached_property
+
+import polars as pl
+
+from graphkin.index import Task
+from graphkin.signals.attributes import aligned_attributes, attribute_signal
+from graphkin.signals.neighbours import Neighbourhood
+from graphkin.signals.signature import signature
+
+# Two properties that agree on less than this share of their uses do so by chance.
+LEAST_USAGE = 0.05
+
+
+class Context:
+    """What a set of anchors (source, target, confidence) says about any other pair."""
+
+    def __init__(self, task: Task, anchors: pl.DataFrame) -> None:
+        self._task, self._anchors = task, anchors
+        self.neighbourhood = Neighbourhood(task, anchors)
+        self._attributes = aligned_attributes(task, anchors)
+
+    @cached_property
+    def usage(self) -> pl.DataFrame:
+        """The pairs of properties that give accepted pairs the same values or neighbours, and how often."""
+        relations = self.neighbourhood.relations.filter("forward", "forward_right")
+        both = pl.concat([self._attributes, relations.select(self._attributes.columns).drop_nulls()])
+        usage = both.group_by(source="property", target="property_right").agg(usage=pl.col("agreement").max())
+        return usage.filter(pl.col("usage") > LEAST_USAGE)
+
+    def measure(self, candidates: pl.DataFrame) -> pl.DataFrame:
+        """The candidates, which have a `confidence` and `odds` so far, with the signals of this context."""
+        return candidates.with_columns(
+            *self.neighbourhood.signals(candidates),
+            *signature(self._task, candidates, self._anchors),
+            attribute_signal(self._task, candidates, self._attributes),
+        ).join(self.usage, on=["source", "target"], how="left", maintain_order="left")

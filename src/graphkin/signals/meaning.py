@@ -1,0 +1,25 @@
+"""How close two names lie by an encoder."""
+
+import numpy as np
+import polars as pl
+
+from graphkin.index import Task
+from graphkin.index.dense import dense_products
+
+
+def meaning(task: Task, pairs: pl.DataFrame) -> pl.Series:
+    """The cosine of the best two names of each pair whose pool is encoded."""
+    encoded = [pool for pool in task.shared_pools if task.encodes(pool)]
+    named = pairs.with_row_index("pair").filter(
+        pl.col("source_name").is_not_null(), pl.col("pool").is_in(encoded)
+    )
+    cosines = np.full(pairs.height, np.nan, np.float32)
+    if not named.is_empty():
+        source = task.source.embed(
+            task.source.names.frame["text"].gather(named["source_name"]), task.settings.model
+        )
+        target = task.target.embed(
+            task.target.names.frame["text"].gather(named["target_name"]), task.settings.model
+        )
+        cosines[named["pair"].to_numpy()] = dense_products(*source, *target) * named["weight"].to_numpy()
+    return pl.Series("meaning", cosines, nan_to_null=True)

@@ -1,0 +1,112 @@
+"""How alike the names of two entities are."""
+
+import numpy as np
+import polars as pl
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+
+from graphkin.index import Task
+from graphkin.index.vectors import Ids, Scores
+
+# Of all the pairs of names that two entities have, this many are compared closely.
+CLOSEST_NAMES = 3
+# Names that differ in more words than this on one side are not variants of each other.
+MOST_DIFFERING_WORDS = 3
+
+
+def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
+    """`words`, `letters`, `exact` and `conflict` for each pair's best two names, and which those are."""
+    names = _closest_names(task, pairs)
+    source, target = names["source_name"].to_numpy(), names["target_name"].to_numpy()
+    exact, weight = pl.col("exact"), pl.col("weight")
+    difference = (task.words.source[source] - task.words.target[target]).tocoo()
+    unshared = pl.DataFrame({"row": difference.row, "word": difference.col, "left": difference.data > 0})
+    names = names.with_columns(
+        words=_word_overlap(task, source, target, unshared),
+        letters=task.letters.products(source, target),
+        conflict=_conflict(task, unshared, len(source)),
+    ).with_columns(
+        words=pl.when(exact).then(1.0).otherwise("words") * weight,
+        letters=pl.when(exact).then(1.0).otherwise("letters") * weight,
+        conflict=pl.when(exact).then(0.0).otherwise("conflict"),
+        exact=(exact * (weight - 0.7) / 0.3).clip(0),
+    )
+    merit = pl.col("words") + pl.col("letters") / 2 - pl.col("conflict") / 4
+    best = names.sort("pair", -merit, "tie").filter(pl.col("pair").is_first_distinct())
+    rows = pl.DataFrame({"pair": pl.int_range(pairs.height, dtype=pl.UInt32, eager=True)})
+    return rows.join(best, on="pair", how="left", maintain_order="left").select(
+        "source_name",
+        "target_name",
+        pl.col("words", "letters", "exact", "conflict", "weight").cast(pl.Float32),
+    )
+
+
+def _closest_names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
+    source, target = task.source.names.frame, task.target.names.frame
+    names = (
+        pairs.select("source", "target")
+        .with_row_index("pair")
+        .join(source.select(source="entity", source_name="name"), on="source")
+        .join(target.select(target="entity", target_name="name"), on="target")
+    )
+    columns = ["key", "weight", "spelling"]
+    these, those = source.select(columns)[names["source_name"]], target.select(columns)[names["target_name"]]
+    closed_up = [side["spelling"].str.replace_all(" ", "", literal=True).hash() for side in (source, target)]
+    latin = ~source["text"].str.contains(r"\p{Han}").gather(names["source_name"])
+    latin |= ~target["text"].str.contains(r"\p{Han}").gather(names["target_name"])
+    run_together = closed_up[0].gather(names["source_name"]) == closed_up[1].gather(names["target_name"])
+    names = names.with_columns(
+        exact=(these["key"] == those["key"]) | run_together & latin,
+        weight=these["weight"] * those["weight"],
+        tie=these["key"] + those["key"],
+    )
+    many = pl.len().over("pair") > CLOSEST_NAMES
+    crowd = names.filter(many)
+    spellings = (
+        side["spelling"].to_numpy()[crowd[column].to_numpy()]
+        for side, column in ((source, "source_name"), (target, "target_name"))
+    )
+    letters = process.cpdist(*spellings, scorer=Indel.normalized_similarity, workers=-1)
+    words = task.word_cosines.products(crowd["source_name"].to_numpy(), crowd["target_name"].to_numpy())
+    rough = pl.when("exact").then(2.0).otherwise(pl.Series(letters + words).round(4)) * pl.col("weight")
+    crowd = crowd.sort("pair", -rough, "tie").filter(pl.int_range(pl.len()).over("pair") < CLOSEST_NAMES)
+    return pl.concat([names.filter(~many), crowd])
+
+
+def _word_overlap(task: Task, source: Ids, target: Ids, unshared: pl.DataFrame) -> Scores:
+    """The IDF-weighted share of both names' words that have a counterpart, or are dispensable."""
+    idf = task.words.idf
+    total = (task.words.source @ idf)[source] + (task.words.target @ idf)[target]
+    close = unshared.filter(pl.len().over("row", "left") <= MOST_DIFFERING_WORDS)
+    swaps = (
+        close.filter("left").join(close.filter(~pl.col("left")), on="row").select("row", "word", "word_right")
+    )
+    distinct = swaps.select("word", "word_right").unique()
+    distinct = distinct.with_columns(
+        likeness=task.lexicon.likeness(distinct["word"].to_numpy(), distinct["word_right"].to_numpy())
+    )
+    swaps = swaps.join(distinct.filter(pl.col("likeness") > 0), on=["word", "word_right"])
+    credits = pl.concat(
+        [
+            swaps.select("row", "word", "likeness"),
+            swaps.select("row", pl.col("word_right").alias("word"), "likeness"),
+        ]
+    )
+    credits = credits.group_by("row", "word").agg(pl.col("likeness").max())
+    unshared = unshared.join(credits, on=["row", "word"], how="left", maintain_order="left")
+    word = unshared["word"].to_numpy()
+    credit = np.maximum(unshared["likeness"].fill_null(0).to_numpy(), task.lexicon.dispensable[word])
+    missing = np.bincount(unshared["row"].to_numpy(), idf[word] * (1 - credit), len(source))
+    return np.asarray(1 - missing / total, np.float32)
+
+
+def _conflict(task: Task, unshared: pl.DataFrame, height: int) -> Scores:
+    """1 where each name has a number or side that the other lacks, or one a negation; a half for one side."""
+    marked = unshared.hstack(task.lexicon.marks[unshared["word"]])
+    conflict = np.zeros(height, np.float32)
+    for mark, worth in (("number", 0.5), ("side", 0.5), ("negation", 1.0)):
+        found = marked.filter(mark)
+        has = np.zeros((height, 2), np.float32)
+        has[found["row"].to_numpy(), found["left"].cast(pl.UInt8).to_numpy()] = worth
+        conflict = np.maximum(conflict, has.sum(axis=1).clip(max=1))
+    return conflict
