@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -71,7 +72,7 @@ def read_files(path: Path) -> dict[Path, bytes]:
 
 def checked(data: bytes, path: Path) -> bytes:
     """The data, unless it is what a failed download leaves behind."""
-    if not data.removeprefix(b"\xef\xbb\xbf") or data.isspace():
+    if re.fullmatch(rb"(\xef\xbb\xbf)?\s*+", data):
         raise GraphkinError(f"{path}: the file is empty. Download or export it again.")
     if data.startswith(b"version https://git-lfs"):
         raise GraphkinError(f"{path}: this is a Git LFS pointer, not the data. Run git lfs pull.")

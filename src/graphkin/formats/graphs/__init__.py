@@ -16,16 +16,15 @@ def read_graph(path: Path, encoding: str | None = None) -> Graph:
     sides = benchmark.sides(path.glob("*triples_?")) if path.is_dir() else []
     if len({side.name[-1] for side in sides}) > 1:
         raise GraphkinError(f"{path}: the folder holds two graphs. Name each: {sides[0]} and {sides[1]}.")
-    notes: list[str] = []
-    if sides or benchmark.SIDE_FILE.fullmatch(path.name):
-        triples, local_ids = benchmark.read_side(sides[0] if sides else path, encoding)
-    else:
-        documents = read_documents(path, encoding)
-        triples, local_ids, notes = documents.triples(), False, documents.notes
     with blamed_on(path):
-        graph = build_graph(triples)
-    graph = replace(graph, origin=str(path), local_ids=local_ids, notes=(*notes, *graph.notes))
+        if sides or benchmark.SIDE_FILE.fullmatch(path.name):
+            triples, local_ids = benchmark.read_side(sides[0] if sides else path, encoding)
+            graph = replace(build_graph(triples), local_ids=local_ids)
+        else:
+            documents = read_documents(path, encoding)
+            graph = build_graph(documents.triples())
+            graph = replace(graph, iri=documents.iri or graph.iri, notes=(*documents.notes, *graph.notes))
     if not graph.entities["matchable"].any():
         remedy = " ".join(graph.notes) or "Check that it is the right file, and that it is whole."
         raise GraphkinError(f"{path}: holds no class, property or named instance to match. {remedy}")
-    return graph
+    return replace(graph, origin=str(path))

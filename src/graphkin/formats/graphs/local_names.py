@@ -6,8 +6,9 @@ import polars as pl
 CODE = (
     r"^(?:[A-Za-z_.:-]*\d[\d_.:-]*[A-Za-z]?"
     r"|(?:.*[^0-9A-Za-z])?[0-9a-fA-F]{8}(?:-?[0-9a-fA-F]{4}){2,}.*"
+    r"|_?[0-9a-f]{8,}"
     r"|[A-Za-z_-]*(?:\d+[A-Za-z]+){2,}\d*"
-    r"|[A-Za-z_.:-]*\d{4,}[\w.:-]{0,4})$"
+    r"|[A-Za-z_.:-]*\d{4,}[A-Za-z0-9_.:-]{0,4})$"
 )
 # Words change case at their starts only; random letters do so everywhere.
 SCRAMBLED = r"^[A-Za-z0-9]*(?:[a-z]\d+[a-z]|[a-z][A-Z]{1,2}[a-z]?[A-Z0-9]|[a-z]\d+[A-Z][A-Z0-9])[A-Za-z0-9]*$"
@@ -30,7 +31,9 @@ def local_names(entities: pl.DataFrame) -> pl.DataFrame:
     frame = frame.with_columns(text=pl.when(by_colon).then(text.str.split(":").list.last()).otherwise(text))
     frame = _with_whole_titles(frame.with_columns(namespace=iri.str.strip_suffix(text)))
     frame = frame.with_columns(percent_decoded(frame["text"]))
-    frame = frame.with_columns(code=text.str.contains(CODE), scrambled=text.str.contains(SCRAMBLED))
+    # Some words look scrambled too, as "hasURL" does, so an entity's only name needs a digit to be doubted.
+    scrambled = text.str.contains(SCRAMBLED) & (pl.col("labelled") | text.str.contains("[0-9]"))
+    frame = frame.with_columns(code=text.str.contains(CODE), scrambled=scrambled)
     code = pl.col("code") | pl.col("scrambled")
     opaque = code.mean().over("namespace", "kind") > 0.5
     numbered = pl.col("labelled") & pl.col("code") & text.str.contains(RUNNING_NUMBER)

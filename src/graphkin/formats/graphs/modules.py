@@ -30,6 +30,8 @@ class Documents:
     encoding: str | None
     frames: dict[Path, pl.DataFrame] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    iri: str | None = None
+    """The ontology of the file that was named, which its imports may import in turn."""
 
     def add(self, files: dict[Path, bytes]) -> None:
         """Parse one file, or those of an archive's files that are modules."""
@@ -111,6 +113,8 @@ def read_documents(path: Path, encoding: str | None) -> Documents:
         raise GraphkinError(
             f"{path}: holds no ontology or graph. Name a file, or give the modules a suffix such as .owl."
         )
+    if len(documents.frames) == 1:
+        documents.iri = min(_ontologies(documents.triples()), default=None)
     documents.add_imports(path if path.is_dir() else path.parent)
     return documents
 
@@ -119,12 +123,16 @@ def _objects(frame: pl.DataFrame, predicate: str) -> list[str]:
     return frame.filter(predicate=predicate)["object"].drop_nulls().to_list()
 
 
+def _ontologies(frame: pl.DataFrame) -> set[str]:
+    """The document's own ontology, apart from those that it says it imports."""
+    declared = set(frame.filter(predicate=TYPE, object=OWL + "Ontology")["subject"])
+    return {iri for iri in declared - set(_objects(frame, OWL + "imports")) if not iri.startswith("_:")}
+
+
 def _names(frame: pl.DataFrame) -> set[str]:
-    """The IRIs that a document gives its ontology."""
-    own = frame.filter(predicate=TYPE, object=OWL + "Ontology")["subject"].to_list()
-    # An importing document may also say that what it imports is an ontology.
-    names = set(own + _objects(frame, OWL + "versionIRI")) - set(_objects(frame, OWL + "imports"))
-    return {_bare(iri) for iri in names if not iri.startswith(("_:", "file:"))}
+    """The public addresses of a document."""
+    iris = [*_ontologies(frame), *_objects(frame, OWL + "versionIRI")]
+    return {_bare(iri) for iri in iris if not iri.startswith("file:")}
 
 
 def _declares(frame: pl.DataFrame, iri: str) -> bool:
