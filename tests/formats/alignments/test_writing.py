@@ -29,7 +29,7 @@ PAIRS = Alignment.of(
                 "class",
                 'a "saw" & <b>',
                 "Säge",
-                "same name",
+                'same name "saw; values"',
             ),
             ("007", "no 7/a#b", "=", 0.5, "instance", "=1+1", None, "similar names 0.8; values price"),
             (

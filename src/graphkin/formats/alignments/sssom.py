@@ -126,7 +126,8 @@ def _provenance(alignment: Alignment, body: str) -> dict[str, str]:
 
 def _clauses() -> pl.Expr:
     """The distinct justifications that the clauses of each row's evidence stand for."""
-    openings = pl.col("evidence").str.extract_all(f"(?:^|; )(?:{'|'.join(JUSTIFICATIONS)})")
+    unquoted = pl.col("evidence").str.replace_all('"[^"]*"', "")
+    openings = unquoted.str.extract_all(f"(?:^|; )(?:{'|'.join(JUSTIFICATIONS)})")
     return openings.list.eval(pl.element().str.strip_prefix("; ").replace(JUSTIFICATIONS)).list.unique()
 
 
