@@ -1,0 +1,1 @@
+"""The local servers. They need the extra `web`."""
