@@ -1,0 +1,42 @@
+"""Results as Markdown tables, ready for the docs."""
+
+from collections.abc import Mapping, Sequence
+
+import click
+
+from benchmarks.harness.processes import Cost
+from graphkin.evaluation import Scores
+
+
+def print_table(rows: Sequence[Mapping[str, object]], title: str | None = None) -> None:
+    """Print rows whose keys are the column names. A float gets three decimals, and a missing cell is blank.
+
+    >>> print_table([{"task": "a", "F1": 0.5}, {"task": "b", "pairs": 1200}])
+    | task | F1    | pairs |
+    |------|-------|-------|
+    | a    | 0.500 |       |
+    | b    |       | 1,200 |
+    <BLANKLINE>
+    """
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    header, *body = [names, *([_cell(row.get(name)) for name in names] for row in rows)]
+    widths = [max(map(len, column)) + 2 for column in zip(header, *body, strict=True)]
+    lines = [[f" {cell}".ljust(n) for cell, n in zip(line, widths, strict=True)] for line in [header, *body]]
+    lines.insert(1, ["-" * width for width in widths])
+    click.echo((f"### {title}\n\n" if title else "") + "".join(f"|{'|'.join(line)}|\n" for line in lines))
+
+
+def score_cells(scores: Scores) -> dict[str, object]:
+    return {"P": scores.precision, "R": scores.recall, "F1": scores.f1}
+
+
+def cost_cells(cost: Cost) -> dict[str, object]:
+    return {"seconds": f"{cost.seconds:.2f}", "MB": round(cost.megabytes)}
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    if isinstance(value, int):
+        return f"{value:,}"
+    return "" if value is None else str(value).replace("|", "\\|")
