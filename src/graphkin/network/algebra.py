@@ -1,0 +1,211 @@
+"""Union, intersection, difference and projection of graphs (after Casanova and Magalhães, 2020).
+
+An entity is its IRI. A result implies all the subclass and disjointness links that it should, and states
+none that follows from the others. Unmatchable entities, such as blank nodes, stay while they are in use.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from graphkin.errors import GraphkinError
+from graphkin.formats.graphs.canonical import renumbered
+from graphkin.graph import ENTITIES, LINKS, Graph
+from graphkin.network.hierarchy import Hierarchy, Mask, adjacency
+
+ENDS = ("subject", "property", "object")
+RDFS, OWL = "http://www.w3.org/2000/01/rdf-schema#", "http://www.w3.org/2002/07/owl#"
+# The property of an implied link, by its role and by whether it joins two properties.
+IMPLIED_BY = {
+    ("parent", False): f"{RDFS}subClassOf",
+    ("parent", True): f"{RDFS}subPropertyOf",
+    ("disjoint", False): f"{OWL}disjointWith",
+    ("disjoint", True): f"{OWL}propertyDisjointWith",
+}
+
+
+def union(*graphs: Graph) -> Graph:
+    """The entities of any of the graphs, with all that they say.
+
+    >>> from graphkin import read
+    >>> instruments, orchestra = read("examples/instruments.obo"), read("examples/orchestra.ttl")
+    >>> set(vocabulary(union(instruments, orchestra))) == {*vocabulary(instruments), *vocabulary(orchestra)}
+    True
+    """
+    merged, _ = _merged(graphs)
+    return _finished(merged, merged.entities["matchable"].to_numpy())
+
+
+def intersection(first: Graph, second: Graph) -> Graph:
+    """The entities of both graphs, with the links that both imply and the names and values of either.
+
+    >>> from graphkin import read
+    >>> vocabulary(intersection(read("examples/instruments.obo"), read("examples/orchestra.ttl"))).to_list()
+    []
+    """
+    merged, (these, those) = _merged([first, second])
+    iris = merged.entities["iri"]
+    shared = (iris.is_in(vocabulary(first).implode()) & iris.is_in(vocabulary(second).implode())).to_numpy()
+    stated = these.join(those, on=LINKS.names(), how="semi", nulls_equal=True)
+    ours, theirs = (Hierarchy.of(links, len(merged)).among(shared) for links in (these, those))
+    return _finished(replace(merged, links=stated), shared, ours & theirs)
+
+
+def projection(graph: Graph, iris: Iterable[str] | pl.Series) -> Graph:
+    """Only the entities with these IRIs. If A is below B and B below C, then without B, A is below C.
+
+    >>> from graphkin import read
+    >>> instruments = read("examples/instruments.obo")
+    >>> len(vocabulary(projection(instruments, vocabulary(instruments)[:2])))
+    2
+    """
+    wanted = iris if isinstance(iris, pl.Series) else pl.Series(list(iris), dtype=pl.String)
+    kept = (graph.entities["iri"].is_in(wanted.implode()) & graph.entities["matchable"]).to_numpy()
+    return _finished(graph, kept, Hierarchy.of(graph.links, len(graph)).among(kept))
+
+
+def difference(first: Graph, second: Graph) -> Graph:
+    """The projection of the first graph on the entities that the second lacks.
+
+    >>> from graphkin import read
+    >>> instruments = read("examples/instruments.obo")
+    >>> vocabulary(difference(instruments, instruments)).to_list()
+    []
+    """
+    _refuse_local_ids([first, second])
+    own = vocabulary(first)
+    return projection(first, own.filter(~own.is_in(vocabulary(second).implode())))
+
+
+def vocabulary(graph: Graph) -> pl.Series:
+    """The IRIs of the entities that can be matched."""
+    return graph.entities.filter("matchable")["iri"]
+
+
+def qualified(graph: Graph, namespace: str) -> Graph:
+    """The graph with its local ids, such as a table's, under a namespace, so that it can be combined.
+
+    >>> from graphkin import read
+    >>> vocabulary(qualified(read(pl.DataFrame({"id": [7], "name": ["saw"]})), "urn:shop:")).to_list()
+    ['urn:shop:7', 'urn:shop:name']
+    """
+    if not graph.local_ids:
+        return graph
+    return replace(graph, entities=graph.entities.with_columns(iri=namespace + pl.col("iri")), local_ids=False)
+
+
+def _refuse_local_ids(graphs: Sequence[Graph]) -> None:
+    for graph in graphs:
+        if graph.local_ids:
+            raise GraphkinError(
+                f"{graph.origin}: its ids mean nothing outside it, so it cannot be combined with another "
+                "graph. Give them a namespace first, with qualified(graph, namespace)."
+            )
+
+
+def _merged(graphs: Sequence[Graph]) -> tuple[Graph, list[pl.DataFrame]]:
+    """All the graphs in one numbering, and each one's links in it. Equal unions have one number."""
+    _refuse_local_ids(graphs)
+    # The label of a blank node holds only within its graph.
+    own = [
+        graph.entities.with_columns(
+            iri=pl.when(pl.col("detail") == "blank").then(pl.col("iri") + f".{number}").otherwise("iri")
+        )
+        for number, graph in enumerate(graphs)
+    ]
+    entities = (
+        pl.concat([ENTITIES.to_frame(), *own])
+        .group_by("iri")
+        .agg(pl.col("kind", "detail").min(), pl.col("matchable").any())
+        .sort("iri")
+        .with_row_index("id")
+    )
+    parts = [Graph(entities)]
+    for graph, frame in zip(graphs, own, strict=True):
+        ids = entities["iri"].search_sorted(frame["iri"]).cast(pl.UInt32)
+        links = _moved(graph.links, ids, *ENDS)
+        content = pl.struct(pl.exclude("group")).hash().sum().over("group")
+        links = links.with_columns(group=pl.when(pl.col("group").is_not_null()).then(content))
+        values = _moved(graph.values, ids, "entity", "property")
+        parts.append(Graph(entities, _moved(graph.names, ids, "entity"), values, links))
+    merged = Graph(
+        entities,
+        pl.concat(part.names for part in parts),
+        pl.concat(part.values for part in parts),
+        pl.concat((part.links for part in parts), how="vertical_relaxed"),
+        origin=", ".join(dict.fromkeys(graph.origin for graph in graphs)),
+    )
+    return merged, [part.links for part in parts[1:]]
+
+
+def _moved(frame: pl.DataFrame, ids: pl.Series, *columns: str) -> pl.DataFrame:
+    return frame.with_columns(ids.gather(frame[name]).alias(name) for name in columns)
+
+
+def _finished(graph: Graph, kept: Mask, implied: Hierarchy | None = None) -> Graph:
+    """Only the kept entities and what they use, with these implied links, and without redundant ones."""
+    allowed = pl.Series(kept) | ~graph.entities["matchable"]
+    graph = graph if implied is None else _with_implied(graph, implied)
+    allowed = allowed.extend_constant(True, len(graph) - len(allowed))
+    whole = pl.all_horizontal(pl.lit(allowed).gather(pl.col(end)) for end in ENDS)
+    # A union that loses a member says more than it did.
+    links = graph.links.filter(whole, pl.col("group").is_null() | whole.all().over("group"))
+    links = _without_redundant(links, len(graph))
+    values = graph.values.filter(allowed.gather(graph.values["property"]))
+    used = _in_use(np.pad(kept, (0, len(graph) - len(kept))), links, values)
+    frames = (
+        frame.filter(used[frame[owner].to_numpy()])
+        for frame, owner in (
+            (graph.entities.sort("iri"), "id"),
+            (graph.names, "entity"),
+            (values, "entity"),
+            (links.with_columns(pl.col("group").rank("dense")), "subject"),
+        )
+    )
+    return Graph(*renumbered(*frames), origin=graph.origin, iri=graph.iri, local_ids=graph.local_ids)
+
+
+def _with_implied(graph: Graph, implied: Hierarchy) -> Graph:
+    """The graph with the links of a hierarchy that it does not state yet."""
+    missing = sorted(set(IMPLIED_BY.values()) - set(graph.entities.filter(~pl.col("matchable"))["iri"]))
+    builtins = pl.DataFrame({"iri": pl.Series(missing, dtype=pl.String)}).with_row_index("id", len(graph))
+    builtins = builtins.with_columns(kind=pl.lit("property"), detail=pl.lit("builtin"), matchable=False)
+    entities = pl.concat([graph.entities, builtins.cast(ENTITIES)])
+    ids = dict(entities.filter(pl.col("iri").is_in(list(IMPLIED_BY.values()))).select("iri", "id").rows())
+    is_property = (graph.entities["kind"] == "property").to_numpy()
+    stated, links = Hierarchy.of(graph.links, len(graph)), [graph.links]
+    for role, new in (("parent", implied.up > stated.up), ("disjoint", implied.disjoint > stated.disjoint)):
+        lower, upper = csr_array(new).nonzero()
+        by = np.where(is_property[lower], ids[IMPLIED_BY[role, True]], ids[IMPLIED_BY[role, False]])
+        found = pl.DataFrame({"subject": lower, "property": by, "object": upper}).cast(pl.UInt32)
+        links.append(found.with_columns(role=pl.lit(role, LINKS["role"])))
+    return replace(graph, entities=entities, links=pl.concat(links, how="diagonal"))
+
+
+def _without_redundant(links: pl.DataFrame, size: int) -> pl.DataFrame:
+    hierarchy, rows = Hierarchy.of(links, size), links.with_row_index("row").filter(pl.col("group").is_null())
+    needed = np.ones(links.height, bool)
+    for role, implies in (("parent", hierarchy.implies_parent), ("disjoint", hierarchy.implies_disjoint)):
+        row, subject, other = (
+            column.to_numpy() for column in rows.filter(role=role).select("row", "subject", "object")
+        )
+        needed[row] = ~implies(subject, other)
+    return links.filter(needed)
+
+
+def _in_use(kept: Mask, links: pl.DataFrame, values: pl.DataFrame) -> Mask:
+    """The kept entities, and all that their links and values lead to."""
+    steps = pl.concat(
+        [
+            links.select("subject", "object"),
+            links.select("subject", object="property"),
+            values.select(subject="entity", object="property"),
+        ]
+    )
+    back = adjacency(steps, len(kept)).T
+    while (grown := kept | back @ kept).sum() > kept.sum():
+        kept = grown
+    return kept
