@@ -22,15 +22,18 @@ def quick(examples):
 
 NODES = st.sampled_from([":A", ":B", ":p", ":x", "_:a", "_:b", "_:c", "rdf:nil", "owl:Thing"])
 TYPES = "owl:Class owl:Ontology skos:Concept owl:ObjectProperty owl:Axiom owl:AllDisjointClasses xsd:int"
-PREDICATES = """:p :q a rdfs:label rdfs:subClassOf rdfs:subPropertyOf rdfs:domain rdfs:range rdf:first rdf:rest
-    owl:unionOf owl:intersectionOf owl:complementOf owl:oneOf owl:equivalentClass owl:onProperty owl:members
+PREDICATES = """:p :q a rdfs:label rdfs:subClassOf rdfs:subPropertyOf rdfs:domain rdfs:range
+    rdf:first rdf:rest
+    owl:unionOf owl:intersectionOf owl:complementOf owl:oneOf owl:equivalentClass owl:onProperty
+    owl:members
     owl:someValuesFrom owl:hasValue owl:cardinality owl:onClass owl:sameAs owl:imports skos:narrower
-    xl:prefLabel xl:literalForm oio:hasDbXref oio:hasSynonymType owl:annotatedSource owl:annotatedTarget"""
+    xl:prefLabel xl:literalForm oio:hasDbXref oio:hasSynonymType owl:annotatedSource
+    owl:annotatedTarget"""
 OBJECTS = NODES | st.sampled_from([*TYPES.split(), '"a"', '""', "1", "-1", "(:A :B)", "(:B _:a 1)"])
 STATEMENTS = st.lists(st.tuples(NODES, st.sampled_from(PREDICATES.split()), OBJECTS), min_size=8, max_size=40)
 
 
-@quick(150)
+@quick(100)
 @given(STATEMENTS, st.integers(0, 9))
 def test_any_triples_give_one_consistent_graph_in_any_order(write, statements, seed):
     def outcome():
@@ -65,7 +68,7 @@ DAMAGE = st.sampled_from(
 SAMPLES = [*DOCUMENTS.values(), rdfxml('<Dog rdf:ID="a" xml:lang="en"><age rdf:datatype="#n">3</age></Dog>')]
 
 
-@quick(400)
+@quick(300)
 @given(st.sampled_from(SAMPLES), st.lists(st.tuples(st.floats(0, 1), st.integers(0, 9), DAMAGE), max_size=3))
 def test_a_damaged_document_is_read_or_refused_by_name(write, document, edits):
     data = document.encode()

@@ -131,7 +131,8 @@ def rdfxml(body, doctype=""):
         rdfxml('<owl:Class rdf:ID="1"><rdfs:label rdf:parseType="Literal">big cat</rdfs:label></owl:Class>'),
         rdfxml(
             '<owl:Class rdf:about="&z;1" rdfs:label="&b;"/>',
-            "<!DOCTYPE rdf:RDF [<!ENTITY z '#'><!ENTITY c 'cat'><!ENTITY b 'big &c;'><!-- <!ENTITY b 'x'> -->]>",
+            "<!DOCTYPE rdf:RDF [<!ENTITY z '#'><!ENTITY c 'cat'><!ENTITY b 'big &c;'>"
+            "<!-- <!ENTITY b 'x'> -->]>",
         ),
     ],
 )

@@ -235,7 +235,7 @@ class _Flattener:
                 quantifier, subject[at], on[node[at]], st.object[rows[row]], np.full(len(at), NULL)
             )
         qualifier = self.object_of(*iris(OWL, "onClass onDataRange"))
-        qualifier[qualifier == st.nothing] = self.thing
+        qualifier[(qualifier == st.nothing) | (qualifier == st.id(RDFS + "Literal"))] = self.thing
         for quantifier, predicates in CARDINALITIES.items():
             rows = st.rows(*predicates)
             if not len(rows):

@@ -52,18 +52,16 @@ class Documents:
 
     def add_imports(self, folder: Path) -> None:
         """Load what the documents import from files in this folder, and note what is not there."""
-        missing: set[str] = set()
-        wanted = {iri for frame in self.frames.values() for iri in _objects(frame, OWL + "imports")}
-        while wanted:
-            iri = min(wanted)
-            wanted.remove(iri)
-            if any(_declares(frame, iri) for frame in self.frames.values()):
-                continue
-            before = set(self.frames)
-            if not self._load(iri, folder):
-                missing.add(iri)
-            for path in self.frames.keys() - before:
-                wanted |= set(_objects(self.frames[path], OWL + "imports")) - missing
+        found: dict[str, bool] = {}
+        declared: set[str] = set()
+        searched = 0
+        while new := list(self.frames.values())[searched:]:
+            searched += len(new)
+            declared.update(*map(_names, new))
+            imports = {iri for frame in new for iri in _objects(frame, OWL + "imports")}
+            for iri in sorted(imports - set(found)):
+                found[iri] = _bare(iri) in declared or self._load(iri, folder)
+        missing = [iri for iri in found if not found[iri] and _bare(iri) not in declared]
         if missing:
             self.notes.append(
                 f"Imports that were not loaded: {', '.join(sorted(missing))}. "
@@ -71,8 +69,8 @@ class Documents:
             )
 
     def _load(self, iri: str, folder: Path) -> bool:
-        loaded = {Path(os.path.abspath(path)) for path in self.frames}  # noqa: PTH100 (keeps symbolic links)
-        for path, is_certain in _candidates(iri, folder.absolute()):
+        loaded = {_normal(path) for path in self.frames}
+        for path, is_certain in _candidates(iri, _normal(folder)):
             if path in loaded:
                 if is_certain:
                     return True
@@ -83,7 +81,8 @@ class Documents:
                 if is_certain:
                     raise
                 continue
-            if is_certain or _declares(frame, iri) or (_is_namesake(path, iri) and not _names(frame)):
+            names = _names(frame)
+            if is_certain or _bare(iri) in names or (_is_namesake(path, iri) and not names):
                 self.frames[path] = frame
                 return True
         return False
@@ -135,10 +134,6 @@ def _names(frame: pl.DataFrame) -> set[str]:
     return {_bare(iri) for iri in iris if not iri.startswith("file:")}
 
 
-def _declares(frame: pl.DataFrame, iri: str) -> bool:
-    return _bare(iri) in _names(frame)
-
-
 def _bare(iri: str) -> str:
     """Without what differs between the addresses of one ontology."""
     return re.sub(r"^https?:|(\.(owl|obo|rdf|ttl))?[#/]*$", "", iri)
@@ -146,22 +141,22 @@ def _bare(iri: str) -> str:
 
 def _candidates(iri: str, folder: Path) -> list[tuple[Path, bool]]:
     """Files that may hold an import, each with whether the input or its catalog names that very file."""
-    if (listed := _catalog(folder).get(iri)) and listed.is_file():
+    if listed := _listed(iri, folder):
         return [(listed, True)]
     iri = iri.rstrip("#/")
-    address = _local_path(iri, folder)
+    address = _local_file(iri, folder)
     # A document may come from anyone, so it cannot name a file outside its own folder.
-    if (
-        address
-        and address.is_relative_to(os.path.normpath(folder))
-        and is_module(address)
-        and address.is_file()
-    ):
+    if address and address.is_relative_to(folder) and is_module(address):
         return [(address, True)]
-    beside = [path for path in sorted(folder.iterdir()) if is_module(path) and path.is_file()]
+    beside = [path for path in sorted(folder.glob("*")) if is_module(path) and path.is_file()]
     namesakes = [path for path in beside if _is_namesake(path, iri)]
     others = [path for path in beside if path not in namesakes and _introduces(path, iri)]
-    return [(Path(os.path.normpath(path)), False) for path in namesakes + others]
+    return [(path, False) for path in namesakes + others]
+
+
+def _normal(path: Path) -> Path:
+    """Absolute and without "..", but with symbolic links as they are."""
+    return Path(os.path.normpath(path.absolute()))
 
 
 def _is_namesake(path: Path, iri: str) -> bool:
@@ -175,29 +170,27 @@ def _introduces(path: Path, iri: str) -> bool:
     return False
 
 
-def _local_path(reference: str, folder: Path) -> Path | None:
-    from urllib.request import url2pathname
-
-    with suppress(ValueError):
-        address = urlsplit(urljoin(folder.as_uri() + "/", reference))
-        if address.scheme == "file" and not address.netloc and "%00" not in address.path:
-            return Path(os.path.normpath(url2pathname(address.path)))
+def _local_file(reference: str, folder: Path, base: str = "") -> Path | None:
+    with suppress(ValueError, OSError):
+        address = urlsplit(urljoin(urljoin(folder.as_uri() + "/", base), reference))
+        if address.scheme == "file" and not address.netloc:
+            # On Windows, a slash comes before the drive letter.
+            path = _normal(Path(unquote(re.sub(r"^/(?=[A-Za-z]:)", "", address.path))))
+            return path if path.is_file() else None
     return None
 
 
-def _catalog(folder: Path) -> dict[str, Path | None]:
-    """The local file of each IRI in the folder's XML catalog."""
+def _listed(iri: str, folder: Path) -> Path | None:
+    """The file that the folder's XML catalog gives for an IRI."""
     from graphkin.formats.graphs.xml import parse_xml
 
     path = folder / CATALOG
     if not path.is_file():
-        return {}
+        return None
     with syntax.blamed_on(path):
-        entries = parse_xml(read_bytes(path)).iter("{*}uri")
-    return {
-        entry.get("name"): _local_path(urljoin(entry.base or "", entry.get("uri", "")), folder)
-        for entry in entries
-    }
+        entries = [entry for entry in parse_xml(read_bytes(path)).iter("{*}uri") if entry.get("name") == iri]
+    files = (_local_file(entry.get("uri", ""), folder, entry.base or "") for entry in entries)
+    return next(filter(None, files), None)
 
 
 def _with_own_blanks(frame: pl.DataFrame, number: int) -> pl.DataFrame:

@@ -58,7 +58,13 @@ def parse(data: bytes, base: str) -> pl.DataFrame:
     """The triples that the OBO to OWL mapping gives for what matching uses."""
     header, lines = _clauses(data)
     name = next(iter(header.get("ontology", [])), "")
-    ontology = name if ":" in name else f"{OBO}{name.removesuffix('.obo')}.owl" if name else base
+    ontology = (
+        name
+        if ":" in name
+        else f"{OBO}{name.removesuffix('.obo').removesuffix('.owl')}.owl"
+        if name
+        else base
+    )
     spaces = [space.split() for space in header.get("idspace", [])]
     naming = Naming(ontology, {space[0]: space[1] for space in spaces if len(space) > 1}, _shorthands(lines))
     ids = lines.filter(TAG == "id").select("stanza", subject=naming.iri(_word(VALUE)))

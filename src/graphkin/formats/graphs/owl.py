@@ -31,13 +31,18 @@ def parse_owl_xml(data: bytes, base: str) -> pl.DataFrame:
     if root.xpath("*/" * MAX_NESTING + "*"):
         raise Unreadable(TOO_DEEP)
     # Relative IRIs are resolved here, because the OWL parser ignores xml:base.
-    base = (root.base or root.get("ontologyIRI") or base).split("#")[0]
+    stated = (root.base or root.get("ontologyIRI") or base).split("#")[0]
     prefixes = STANDARD_PREFIXES | {
         prefix.get("name"): prefix.get("IRI") for prefix in root.iter("{*}Prefix")
     }
 
     def absolute(iri: str) -> str:
-        return base + iri if iri.startswith("#") else iri if ":" in iri else urljoin(base, iri)
+        if iri.startswith("#"):
+            return stated + iri
+        try:
+            return iri if ":" in iri else urljoin(stated, iri)
+        except ValueError:
+            raise Unreadable(f'"{iri}" is no IRI under the base "{stated}". Mend one of them.') from None
 
     def expanded(short: str) -> str:
         prefix, _, local = short.rpartition(":") if short.count(":") < 2 else short.partition(":")

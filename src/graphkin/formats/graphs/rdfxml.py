@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from typing import Any
-from urllib.parse import urldefrag
 
 import polars as pl
 import pyoxigraph as ox
@@ -55,7 +54,7 @@ def _has_padded_iris(found: pl.DataFrame) -> bool:
 
 def _mend(element: Any, base: str) -> None:
     if not element.tag.startswith("{"):
-        namespace = urldefrag(element.base or base).url
+        namespace = (element.base or base).split("#")[0]
         element.tag = f"{{{namespace}{'' if namespace.endswith('/') else '#'}}}{element.tag}"
     for name, value in element.items():
         short = name.removeprefix(f"{{{RDF}}}")

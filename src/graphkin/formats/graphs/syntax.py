@@ -27,7 +27,7 @@ XML_READERS = {
     r".*?(?:22-rdf-syntax-ns|<rdf:)": "rdfxml.parse",
 }
 TEXT_READERS = {
-    rf'(?={_JSON})(?!.*?"@(?:context|id)").*?"graphs"\s*:': "obographs.parse",
+    rf'(?={_JSON}).*?"graphs"\s*:\s*\[': "obographs.parse",
     rf'(?={_JSON}).*?"@\w+"\s*:': "jsonld.parse",
     _COMMENTS + r"(?:Prefix|Ontology)\s*\(": "owl.parse_functional",
     _COMMENTS + r"(?:Prefix|Ontology):": "owl.parse_manchester",
