@@ -6,7 +6,7 @@ import polars as pl
 from graphkin.formats.graphs import axioms
 from graphkin.formats.graphs import vocabulary as v
 from graphkin.formats.graphs.canonical import renumbered
-from graphkin.formats.graphs.kinds import Kinds, classify
+from graphkin.formats.graphs.kinds import FACTUAL_PROPERTIES, Kinds, classify
 from graphkin.formats.graphs.links import NULL, LinkList, code, column
 from graphkin.formats.graphs.local_names import local_names
 from graphkin.formats.graphs.statements import Ids, Mask, Statements, matches
@@ -26,39 +26,49 @@ def build_graph(triples: pl.DataFrame) -> Graph:
     kinds = classify(st, logic.links)
 
     subject, predicate, row = _descriptions(st, kinds)
-    name_role, value_role = _roles(st)
     is_fact = _is_fact(st, kinds, subject, predicate, row)
     links = _links(st, kinds, logic.links, subject[is_fact], predicate[is_fact], st.object[row[is_fact]])
-    subject, predicate, row = subject[~is_fact], predicate[~is_fact], row[~is_fact]
+    names, values = _texts(st, kinds, logic, subject[~is_fact], predicate[~is_fact], row[~is_fact])
+    entities = _entities(st, kinds, values, links)
+    names = pl.concat([names, _local_names(st, kinds, entities, names, links)])
 
+    deprecated = int(kinds.deprecated[entities["id"].to_numpy()].sum())
+    note = f"{deprecated:,} deprecated term{' was' if deprecated == 1 else 's were'} left out."
+    frames = renumbered(entities, names, values, links)
+    return Graph(*frames, iri=_header_iri(st), notes=(note,) if deprecated else ())
+
+
+def _texts(
+    st: Statements, kinds: Kinds, logic: axioms.Axioms, subject: Ids, predicate: Ids, row: Ids
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The names and the values among these descriptions. A name that is also a fact is both."""
+    name_role, value_role = _roles(st)
     is_name = (name_role[predicate] != NULL) & st.is_literal[row]
     names = _names(st, subject[is_name], name_role[predicate[is_name]], row[is_name])
-    factual = st.terms(iri for some in v.FACTUAL_NAMES.values() for iri in some)
-    factual |= st.typed(OWL + "DatatypeProperty") & ~kinds.builtin
+
+    factual = st.terms(FACTUAL_PROPERTIES) | st.typed(OWL + "DatatypeProperty") & ~kinds.builtin
     is_value = ~is_name | factual[predicate]
     subject, predicate, row = subject[is_value], predicate[is_value], row[is_value]
-    is_attribute = (
-        kinds.instances[subject] & st.is_literal[row] | factual[predicate] & ~kinds.headers[subject]
-    )
+    is_attribute = kinds.instances[subject] & st.is_literal[row]
+    is_attribute |= factual[predicate] & ~kinds.headers[subject]
     by_subject = np.where(is_attribute, code(ValueRole, "attribute"), code(ValueRole, "annotation"))
     role = np.where(value_role[predicate] == NULL, by_subject, value_role[predicate])
     owner, on, literal = logic.class_values
     role = np.append(role, np.full(len(owner), code(ValueRole, "attribute")))
     values = _values(st, np.append(subject, owner), np.append(predicate, on), np.append(row, literal), role)
+    return names, values
 
-    entities = _entities(st, kinds, values, links)
-    labelled = pl.Series(st.mask(names["entity"].to_numpy())).gather(entities["id"])
-    named = entities.with_columns(entity="id", labelled=labelled).filter(
-        ~(st.blank | kinds.headers)[entities["id"].to_numpy()]
-    )
-    is_range = pl.col("id").is_in(links.filter(pl.col("role") == "range")["object"].implode())
-    local = local_names(named.filter(pl.col("detail").ne_missing("builtin") | is_range))
-    local = local.with_columns(language=pl.lit(None, pl.String), role=pl.lit("local", NameRole))
 
-    deprecated = int(kinds.deprecated[entities["id"].to_numpy()].sum())
-    notes = [f"{deprecated:,} deprecated term{' was' if deprecated == 1 else 's were'} left out."]
-    frames = renumbered(entities, pl.concat([names, local]), values, links)
-    return Graph(*frames, iri=_header_iri(st), notes=tuple(notes if deprecated else ()))
+def _local_names(
+    st: Statements, kinds: Kinds, entities: pl.DataFrame, names: pl.DataFrame, links: pl.DataFrame
+) -> pl.DataFrame:
+    """Of the built-in terms only ranges get one, so that datatypes can be compared."""
+    ids = entities["id"].to_numpy()
+    ranges = st.mask(links.filter(role="range")["object"].to_numpy())
+    nameless = st.blank | kinds.headers | kinds.builtin & ~ranges
+    labelled = pl.Series(st.mask(names["entity"].to_numpy())[ids])
+    local = local_names(entities.with_columns(entity="id", labelled=labelled).filter(~nameless[ids]))
+    return local.with_columns(language=pl.lit(None, pl.String), role=pl.lit("local", NameRole))
 
 
 def _descriptions(st: Statements, kinds: Kinds) -> tuple[Ids, Ids, Ids]:
@@ -179,7 +189,7 @@ def _values(st: Statements, entity: Ids, predicate: Ids, row: Ids, role: Ids) ->
 
 
 def _entities(st: Statements, kinds: Kinds, values: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
-    ends = [values["property"], links["subject"], links["property"], links["object"]]
+    ends = [values["entity"], values["property"], links["subject"], links["property"], links["object"]]
     present = st.mask(*(end.to_numpy() for end in ends))
     present |= st.mask(st.subject) & ~kinds.scaffolding | (kinds.classes | kinds.properties) & ~kinds.builtin
     detail = {
