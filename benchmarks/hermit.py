@@ -50,7 +50,9 @@ def _equivalences(triples: Triples, pairs: Iterable[tuple[str, str]]) -> Triples
     for pair in pairs:
         one, other = (kinds.get(iri) for iri in pair)
         if one == other and one:
-            lines.append(f"<{pair[0]}> owl:equivalent{'Class' if one == 'Class' else 'Property'} <{pair[1]}> .")
+            lines.append(
+                f"<{pair[0]}> owl:equivalent{'Class' if one == 'Class' else 'Property'} <{pair[1]}> ."
+            )
         elif one in anything and other in anything:
             # OWL cannot equate an object with a datatype property, but it can equate their subjects.
             subjects = (
