@@ -11,12 +11,13 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from graphkin.decision.cardinality import infer_tolerance
+from graphkin.decision.cardinality import infer_tolerance, without_duplicates
 from graphkin.decision.competition import CERTAIN, Competition, Floats, Tolerance
 from graphkin.decision.odds import default_weights, log_odds, terms
 from graphkin.settings import Settings
 
 STEPS = 10
+P = dict(late=True)
 # The prior lets a weight stray by about this share of its default, and the bias by one.
 STRAY = 0.25
 # The gain from a full overlap, in log odds, stops here: some entity always lacks a partner.
@@ -48,16 +49,19 @@ def fit(
 ) -> Calibration:
     """Learn from the candidates of one pool, which holds `sizes` sources and targets."""
     defaults = default_weights(settings.weights)
-    tolerance = infer_tolerance(
-        candidates.with_columns(odds=log_odds(candidates, defaults)), settings.cardinality
-    )
+    candidates = candidates.with_columns(odds=log_odds(candidates, defaults))
+    tolerance = infer_tolerance(candidates, settings.cardinality)
+    if min(tolerance.source, tolerance.target) > 1.5:
+        return Calibration(defaults | {"sparseness": 0.0}, 0.0, tolerance)
+    candidates, sizes = without_duplicates(candidates, sizes, tolerance)
+    late = candidates["late"].to_numpy() * P["late"]
     distances = terms(candidates)
     design = distances.to_numpy()
     prior = np.array([defaults[name] for name in distances.columns])
     spread = np.r_[np.maximum(np.abs(prior[:-1]) * STRAY, 1e-3), 1.0]
     weights = np.array([(start.weights if start else defaults)[name] for name in distances.columns])
     gain = start.gain if start else 0.0
-    competition = Competition(candidates["source"].to_numpy(), candidates["target"].to_numpy(), tolerance)
+    competition = Competition(candidates["source"].to_numpy(), candidates["target"].to_numpy(), Tolerance())
     verdicts = _verdicts(candidates)
     for _ in range(STEPS):
         odds = design @ weights.astype(np.float32)
@@ -67,7 +71,7 @@ def fit(
             -sum(np.log1p(-count / (size + 3)) for count, size in zip(partnered, sizes, strict=True)),
             MOST_GAIN,
         )
-        weights = _regression_step(design, chances, weights, prior, spread)
+        weights = _regression_step(design, odds + late * np.float32(gain), chances, weights, prior, spread)
     return Calibration(
         defaults | dict(zip(distances.columns, weights.tolist(), strict=True)), float(gain), tolerance
     )
@@ -96,10 +100,10 @@ def _bounded(odds: Floats, verdicts: Floats) -> Floats:
 
 
 def _regression_step(
-    design: Floats, labels: Floats, weights: Floats, prior: Floats, spread: Floats
+    design: Floats, odds: Floats, labels: Floats, weights: Floats, prior: Floats, spread: Floats
 ) -> Floats:
     """One damped Newton step of logistic regression. No signal may come to mean its opposite."""
-    predicted = 1 / (1 + np.exp(-np.clip(design @ weights.astype(np.float32), -CERTAIN, CERTAIN)))
+    predicted = 1 / (1 + np.exp(-np.clip(odds, -CERTAIN, CERTAIN)))
     gradient = design.T @ (labels.astype(np.float32) - predicted) - (weights - prior) / spread**2
     curvature = (design * (predicted * (1 - predicted))[:, None]).T @ design + np.diag(spread**-2)
     stuck = np.r_[(weights * prior <= 0)[:-1] & (gradient * prior <= 0)[:-1], False]

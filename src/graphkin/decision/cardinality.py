@@ -32,6 +32,20 @@ def infer_tolerance(candidates: pl.DataFrame, cardinality: str) -> Tolerance:
     return Tolerance(tolerance("source"), tolerance("target"))
 
 
+def without_duplicates(candidates: pl.DataFrame, sizes: tuple[int, int], tolerance: Tolerance) -> tuple[pl.DataFrame, tuple[int, int]]:
+    """The candidates and sizes of a pool less the entities that are second partners, which leaves it one-to-one."""
+    odds, remaining = pl.col("odds"), list(sizes)
+    for number, (side, other, allowed) in enumerate([("source", "target", tolerance.target), ("target", "source", tolerance.source)]):
+        if allowed:
+            behind = odds.max().over(other) - odds
+            second = odds.rank("ordinal", descending=True).over(other) > 1
+            repeats = candidates.filter(odds == odds.max().over(side), second, behind < allowed + P["d"], odds > P["lo"])[side].unique()
+            candidates = candidates.filter(~pl.col(side).is_in(repeats.implode()))
+            remaining[number] -= len(repeats)
+    return candidates, (remaining[0], remaining[1])
+
+P = dict(d=2, lo=-6)
+
 def spelled(tolerance: Tolerance) -> str:
     """As the user would state it: "1:n" where a source may have several targets."""
     return {(0, 0): "1:1", (1, 0): "1:n", (0, 1): "n:1", (1, 1): "n:m"}[

@@ -43,23 +43,26 @@ def decide(task: Task, candidates: pl.DataFrame, start: Calibrations) -> tuple[p
 
 def propagate(task: Task, candidates: pl.DataFrame) -> tuple[pl.DataFrame, Calibrations]:
     """Decide measured candidates, with what they say about each other. New ones appear on the way."""
-    measured = candidates
+    measured = candidates = candidates.with_columns(late=False)
     with stage("decide"):
         candidates, calibrations = decide(task, candidates, {})
+    searched = -1
     for _ in range(MOST_ROUNDS):
         with stage("propagate"):
             context = Context(task, anchors(task, candidates))
+            wide = among_free(task, context.neighbourhood.space, candidates.clear()) if len(_accepted(candidates)) > 1.3 * searched else candidates.select(PAIR).clear()
+            searched = len(_accepted(candidates)) if len(wide) else searched
+            wide = pl.concat([wide, context.usage.select(PAIR)]).unique()
             pairs = pl.concat(
-                [
-                    candidates.select(PAIR),
-                    context.usage.select(PAIR),
+                [candidates.select(PAIR), wide,
                     among_free(task, context.neighbourhood.space, candidates),
                 ]
             )
             pairs = task.in_pools(pairs.unique()).sort(PAIR)
             measured = pl.concat(
-                [measured, measure(task, pairs.join(measured, on=PAIR, how="anti"))], how="diagonal"
+                [measured, measure(task, pairs.join(measured, on=PAIR, how="anti")).with_columns(late=True)], how="diagonal"
             )
+            measured = measured.update(wide.with_columns(late=False), on=PAIR)
             grown = pairs.select(PAIR).join(measured, on=PAIR, maintain_order="left")
             grown = grown.join(
                 candidates.select(*PAIR, "odds", "confidence"), on=PAIR, how="left", maintain_order="left"

@@ -69,6 +69,16 @@ def instance_words(graph: Graph, names: Names) -> Bag:
     return Bag.of(words["object"], words["word"], len(graph), words["amount"])
 
 
+def context_words(graph: Graph, names: Names) -> Bag:
+    """For each class or property, the words that name what is above it: parents, wholes, domain and range."""
+    upward = pl.col("role").is_in(["parent", "domain", "range"]) | (pl.col("quantifier") == "some")
+    steps = graph.links.filter(upward).select("subject", entity="object")
+    further = steps.join(steps, left_on="entity", right_on="subject").select("subject", entity="entity_right")
+    above = pl.concat([steps, further]).join(names.first.select("entity", "name"), on="entity")
+    words = above.join(names.words, on="name")
+    return Bag.of(words["subject"], words["word"], len(graph))
+
+
 def identifiers(graph: Graph, cells: Cells) -> pl.DataFrame:
     """Cross-references and product codes by `entity`, and each entity's `own` id as others would cite it."""
     xrefs = graph.values.filter(pl.col("role") == "xref").select("entity", "text", own=False)
@@ -87,4 +97,6 @@ def identifiers(graph: Graph, cells: Cells) -> pl.DataFrame:
         .explode("code")
         .filter(pl.col("code").str.len_bytes() >= 4)
     )
-    return pl.concat([references.drop_nulls(), codes]).unique()
+    # The letters after the last digit of a model number give its colour or region, and are often left off.
+    stems = codes.filter(pl.col("code").str.contains(r"^[a-z].{2,}\d")).with_columns(pl.col("code").str.replace("[a-z]*$", "-"))
+    return pl.concat([references.drop_nulls(), codes, stems]).unique()

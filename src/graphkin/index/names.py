@@ -22,6 +22,8 @@ ROLE_WEIGHTS = {
 }
 # Pairs of entities cost the product of their numbers of names; more than this adds only noise.
 MOST_NAMES = 40
+# "hasEmail" and "email" name the same property.
+_AUXILIARY = r"^(?:(?:has|have|had|is|are|was|been|an?|the) )+(\S)"
 _ACRONYM = r"^[A-Z][A-Z0-9\-]{1,6}s?$"
 
 
@@ -36,6 +38,8 @@ class Names:
         names = _weighed(graph)
         readable = text.readable(names["text"])
         folded = text.fold(readable)
+        of_property = graph.entities["kind"].gather(names["entity"]) == "property"
+        folded = folded.scatter(of_property.arg_true(), folded.filter(of_property).str.replace(_AUXILIARY, "$1"))
         words = text.words(folded)
         keys = words.group_by("row").agg(key=word_key(pl.col("word")).sum())
         self.frame = (

@@ -42,6 +42,10 @@ class Index:
         return documents.instance_words(self.graph, self.names)
 
     @cached_property
+    def context_words(self) -> Bag:
+        return documents.context_words(self.graph, self.names)
+
+    @cached_property
     def identifiers(self) -> pl.DataFrame:
         return documents.identifiers(self.graph, self.cells)
 

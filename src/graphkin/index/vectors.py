@@ -68,9 +68,12 @@ class Bag:
             csr_array((self.amounts.data, columns, self.amounts.indptr), shape), self.features[used]
         )
 
-    def mixed(self, shares: csr_array) -> Self:
-        """New rows, each a weighted sum of these rows."""
-        return type(self)(shares @ self.amounts, self.features)
+    def has(self, rows: Ids, features: NDArray[np.uint64]) -> NDArray[np.bool_]:
+        """Whether each row has its feature."""
+        if not len(rows) or not len(self.features):
+            return np.zeros(len(rows), bool)
+        columns = np.searchsorted(self.features, features).clip(max=len(self.features) - 1)
+        return np.asarray((self.features[columns] == features) & (self.amounts[rows, columns] > 0))
 
     @property
     def frequencies(self) -> Ids:
@@ -117,10 +120,10 @@ class Space:
         source, target = (_with_data(m, m.data * weights[m.indices]) for m in (self.source, self.target))
         return type(self)(source, target, self.features)
 
-    def tfidf(self) -> Self:
+    def tfidf(self, slack: float = 0.0) -> Self:
         """Weighted by IDF and of unit length, so that products are cosines."""
         weighted = self.scaled(self.idf)
-        return type(self)(unit_rows(weighted.source), unit_rows(weighted.target), self.features)
+        return type(self)(unit_rows(weighted.source, slack), unit_rows(weighted.target, slack), self.features)
 
     def products(self, sources: Ids, targets: Ids) -> Scores:
         """The dot product of each pair of rows."""
@@ -151,9 +154,9 @@ def sides(pairs: pl.DataFrame) -> tuple[Ids, Ids]:
     return pairs["source"].to_numpy(), pairs["target"].to_numpy()
 
 
-def unit_rows(matrix: csr_array) -> csr_array:
+def unit_rows(matrix: csr_array, slack: float = 0.0) -> csr_array:
     """With each row of length one."""
-    lengths = np.sqrt(row_sums(_with_data(matrix, matrix.data**2)))
+    lengths = np.sqrt(row_sums(_with_data(matrix, matrix.data**2)) + slack**2)
     return _with_data(matrix, matrix.data / np.repeat(np.maximum(lengths, 1e-12), np.diff(matrix.indptr)))
 
 

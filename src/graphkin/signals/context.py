@@ -33,6 +33,6 @@ class Context:
         """The candidates, which have a `confidence` and `odds` so far, with the signals of this context."""
         return candidates.with_columns(
             *self.neighbourhood.signals(candidates),
-            *signature(self._task, candidates, self._anchors),
+            signature(self._task, candidates, self._anchors),
             attribute_signal(self._task, candidates, self._attributes),
         ).join(self.usage, on=["source", "target"], how="left", maintain_order="left")

@@ -12,6 +12,8 @@ from graphkin.index.vectors import Ids, Scores
 CLOSEST_NAMES = 3
 # Names that differ in more words than this on one side are not variants of each other.
 MOST_DIFFERING_WORDS = 3
+# The likeness of "PC" to "personal computer" inside names that agree otherwise.
+INITIALS = 0.9
 
 
 def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
@@ -22,13 +24,14 @@ def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     difference = (task.words.source[source] - task.words.target[target]).tocoo()
     unshared = pl.DataFrame({"row": difference.row, "word": difference.col, "left": difference.data > 0})
     names = names.with_columns(
-        words=_word_overlap(task, source, target, unshared),
+        **_word_overlap(task, names, unshared),
         letters=task.letters.products(source, target),
         conflict=_conflict(task, unshared, len(source)),
     ).with_columns(
         words=pl.when(exact).then(1.0).otherwise("words") * weight,
         letters=pl.when(exact).then(1.0).otherwise("letters") * weight,
-        conflict=pl.when(exact).then(0.0).otherwise("conflict"),
+        implied=pl.when(exact).then(0.0).otherwise("implied") * weight,
+        conflict=pl.when(exact).then(0.0).otherwise(pl.col("conflict") * pl.col("words") ** 2),
         exact=(exact * (weight - 0.7) / 0.3).clip(0),
     )
     merit = pl.col("words") + pl.col("letters") / 2 - pl.col("conflict") / 4
@@ -37,7 +40,7 @@ def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     return rows.join(best, on="pair", how="left", maintain_order="left").select(
         "source_name",
         "target_name",
-        pl.col("words", "letters", "exact", "conflict", "weight").cast(pl.Float32),
+        pl.col("words", "letters", "exact", "implied", "conflict", "weight").cast(pl.Float32),
     )
 
 
@@ -73,31 +76,51 @@ def _closest_names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([names.filter(~many), crowd])
 
 
-def _word_overlap(task: Task, source: Ids, target: Ids, unshared: pl.DataFrame) -> Scores:
-    """The IDF-weighted share of both names' words that have a counterpart, or are dispensable."""
+def _word_overlap(task: Task, names: pl.DataFrame, unshared: pl.DataFrame) -> dict[str, Scores]:
+    """The IDF-weighted share of both names' `words` that have a counterpart or are dispensable.
+
+    Also the share that has none but is `implied`, since it names something above the other entity.
+    """
     idf = task.words.idf
-    total = (task.words.source @ idf)[source] + (task.words.target @ idf)[target]
+    total = (task.words.source @ idf)[names["source_name"]] + (task.words.target @ idf)[names["target_name"]]
     close = unshared.filter(pl.len().over("row", "left") <= MOST_DIFFERING_WORDS)
-    swaps = (
-        close.filter("left").join(close.filter(~pl.col("left")), on="row").select("row", "word", "word_right")
-    )
-    distinct = swaps.select("word", "word_right").unique()
-    distinct = distinct.with_columns(
-        likeness=task.lexicon.likeness(distinct["word"].to_numpy(), distinct["word_right"].to_numpy())
-    )
-    swaps = swaps.join(distinct.filter(pl.col("likeness") > 0), on=["word", "word_right"])
-    credits = pl.concat(
-        [
-            swaps.select("row", "word", "likeness"),
-            swaps.select("row", pl.col("word_right").alias("word"), "likeness"),
-        ]
-    )
+    credits = pl.concat([_swaps(task, close), _initials(task, names, close)])
     credits = credits.group_by("row", "word").agg(pl.col("likeness").max())
     unshared = unshared.join(credits, on=["row", "word"], how="left", maintain_order="left")
-    word = unshared["word"].to_numpy()
-    credit = np.maximum(unshared["likeness"].fill_null(0).to_numpy(), task.lexicon.dispensable[word])
-    missing = np.bincount(unshared["row"].to_numpy(), idf[word] * (1 - credit), len(source))
-    return np.asarray(1 - missing / total, np.float32)
+    row, word, left = (unshared[column].to_numpy() for column in ("row", "word", "left"))
+    missing = idf[word] * (1 - np.maximum(unshared["likeness"].fill_null(0).to_numpy(), task.lexicon.dispensable[word]))
+    implied = np.empty(len(row), bool)
+    for lacking, index, side in ((~left, task.source, "source"), (left, task.target, "target")):
+        implied[lacking] = index.context_words.has(names[side].to_numpy()[row[lacking]], task.words.features[word[lacking]])
+    return {
+        "words": (1 - np.bincount(row, missing, len(names)) / total).astype(np.float32),
+        "implied": (np.bincount(row, missing * implied, len(names)) / total).astype(np.float32),
+    }
+
+
+def _swaps(task: Task, unshared: pl.DataFrame) -> pl.DataFrame:
+    """The `likeness` of each word to the words that only the other name has."""
+    swaps = unshared.filter("left").join(unshared.filter(~pl.col("left")), on="row")
+    distinct = swaps.select("word", "word_right").unique()
+    likeness = task.lexicon.likeness(distinct["word"].to_numpy(), distinct["word_right"].to_numpy())
+    swaps = swaps.join(distinct.with_columns(likeness=likeness).filter(likeness > 0), on=["word", "word_right"])
+    return pl.concat(swaps.select("row", pl.col(word).alias("word"), "likeness") for word in ("word", "word_right"))
+
+
+def _initials(task: Task, names: pl.DataFrame, unshared: pl.DataFrame) -> pl.DataFrame:
+    """Credit where one word is the initials of all that only the other name has, and they share the rest."""
+    spelled = unshared.with_columns(text=task.lexicon.words.gather(unshared["word"]), count=pl.len().over("row", "left"))
+    short = spelled.filter(pl.col("count") == 1, pl.col("text").str.contains("^[a-z]{2,3}$"))
+    short = short.select("row", left=~pl.col("left"), letters="text")
+    long = spelled.join(short, on=["row", "left"]).filter(pl.col("count") == pl.col("letters").str.len_bytes())
+    initial = pl.col("text").str.head(1)
+    spelled_out = long.group_by("row").agg(fits=initial.sort().str.join("") == pl.col("letters").str.split("").list.sort().list.join("").first())
+    rows = spelled_out.filter("fits")["row"]
+    words = np.diff(task.words.source.indptr)[names["source_name"].gather(rows)]
+    credited = unshared.filter(pl.col("row").is_in(rows.implode()))
+    sizes = pl.DataFrame({"row": rows, "size": words})
+    credited = credited.join(sizes, on="row").filter(pl.col("left").sum().over("row") < pl.col("size"))
+    return credited.select("row", "word", likeness=pl.lit(INITIALS, pl.Float32))
 
 
 def _conflict(task: Task, unshared: pl.DataFrame, height: int) -> Scores:

@@ -11,6 +11,7 @@ from graphkin.index.vectors import Bag, Space, sides
 # A relation keeps the partners that agree with it at least this well, beside its best.
 RELATION_SHARE = 0.3
 ANY_RELATION = 0.5
+P = dict(slack=0)
 
 
 class Neighbourhood:
@@ -99,7 +100,7 @@ class Neighbourhood:
 
     @cached_property
     def space(self) -> Space:
-        return self._raw.tfidf()
+        return self._raw.tfidf(P["slack"])
 
     def signals(self, pairs: pl.DataFrame) -> list[pl.Series]:
         source, target = sides(pairs)

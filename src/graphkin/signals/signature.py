@@ -5,38 +5,56 @@ import polars as pl
 from graphkin.graph import Graph
 from graphkin.index import Task
 
-# A domain or range one step above or below the accepted one is often the same choice, made loosely.
-ONE_STEP = 0.7
+PAIR = ["source", "target"]
+P = dict(step=.55, free=.45, lean=.4, shift=5, unsaid=.55)
+# A class just above or below the accepted partner is sometimes the same choice, made loosely.
+ONE_STEP = 0.55
 
 
-def signature(task: Task, pairs: pl.DataFrame, anchors: pl.DataFrame) -> list[pl.Series]:
-    """How well the domains of each pair of properties correspond, and their ranges."""
-    properties = (
-        pairs.with_row_index("pair").filter(pl.col("pool") == "property").select("pair", "source", "target")
+def signature(task: Task, candidates: pl.DataFrame, anchors: pl.DataFrame) -> pl.Series:
+    """How well the domains of each pair of properties correspond, or their ranges if those do less."""
+    pairs = candidates.select(PAIR).with_row_index("pair")
+    properties = pairs.filter(candidates["pool"] == "property")
+    source, target = (index.graph.linked("domain", "range").select("subject", "role", "object") for index in task.indexes)
+    ends = (
+        properties.join(pl.DataFrame({"role": ["domain", "range"]}, schema={"role": source["role"].dtype}), how="cross")
+        .join(source, left_on=["source", "role"], right_on=["subject", "role"], how="left")
+        .join(target, left_on=["target", "role"], right_on=["subject", "role"], how="left")
+        .select("pair", "role", source="object", target="object_right")
+        .filter(pl.col("source").is_not_null() | pl.col("target").is_not_null())
     )
-    rows = pl.DataFrame({"pair": pl.int_range(pairs.height, dtype=pl.UInt32, eager=True)})
-    out = []
-    for role in ("domain", "range"):
-        source, target = (_ends(index.graph, role) for index in task.indexes)
-        both = properties.filter(
-            pl.col("source").is_in(source["subject"].implode()),
-            pl.col("target").is_in(target["subject"].implode()),
-        )
-        met = (
-            source.join(anchors.select("confidence", object="source", image="target"), on="object")
-            .join(both, left_on="subject", right_on="source")
-            .join(target, left_on=["target", "image"], right_on=["subject", "object"])
-            .group_by("pair")
-            .agg((pl.col("confidence") * pl.col("weight") * pl.col("weight_right")).max().alias(role))
-        )
-        met = both.join(met, on="pair", how="left").with_columns(pl.col(role).fill_null(0).cast(pl.Float32))
-        out.append(rows.join(met, on="pair", how="left", maintain_order="left")[role])
-    return out
+    likeness = _class_likeness(task, ends.select(PAIR).drop_nulls().unique(), candidates, anchors)
+    weakest = (
+        ends.join(likeness, on=PAIR, how="left")
+        .group_by("pair", "role")
+        .agg(pl.col("likeness").max().fill_null(P["unsaid"]))
+        .group_by("pair")
+        .agg(signature=pl.col("likeness").min().cast(pl.Float32))
+    )
+    return pairs.join(weakest, on="pair", how="left", maintain_order="left")["signature"]
 
 
-def _ends(graph: Graph, role: str) -> pl.DataFrame:
-    ends = graph.linked(role).select("subject", "object", weight=pl.lit(1.0))
-    parents = graph.linked("parent").select(object="subject", above="object")
-    above = ends.join(parents, on="object").select("subject", object="above", weight=pl.lit(ONE_STEP))
-    higher = above.join(parents, on="object").select("subject", object="above", weight=pl.lit(ONE_STEP**2))
-    return pl.concat([ends, above, higher])
+def _class_likeness(task: Task, classes: pl.DataFrame, candidates: pl.DataFrame, anchors: pl.DataFrame) -> pl.DataFrame:
+    """Accepted pairs count in full, their near relatives less, and two unmatched classes are an open question."""
+    source, target = (index.graph for index in task.indexes)
+    relatives = pl.concat([_relatives(anchors, source, "source"), _relatives(anchors, target, "target")])
+    related = pl.concat([anchors, relatives]).group_by(PAIR).agg(related=pl.col("confidence").max())
+    classes = classes.join(related, on=PAIR, how="left").join(candidates.select(*PAIR, "odds", "confidence"), on=PAIR, how="left")
+    free = []
+    for side in PAIR:
+        taken = anchors.group_by(side).agg(pl.col("confidence").max().alias(f"{side}_taken"))
+        classes = classes.join(taken, on=side, how="left")
+        free.append(1 - pl.col(f"{side}_taken").fill_null(0))
+    builtin = [(graph.entities["detail"] == "builtin").fill_null(False).gather(classes[side]) for graph, side in ((source, "source"), (target, "target"))]
+    leaning = (1 / (1 + (-pl.col("odds") - P["shift"]).exp())).fill_null(0)
+    own = pl.col("confidence").fill_null(0)
+    open_question = own + pl.min_horizontal(free) * (P["free"] + P["lean"] * leaning)
+    unshared = pl.when(builtin[0] & builtin[1]).then(P["unsaid"]).when(builtin[0] | builtin[1]).then(0).otherwise(open_question)
+    return classes.select(*PAIR, likeness=pl.max_horizontal("related", unshared).clip(0, 1))
+
+
+def _relatives(anchors: pl.DataFrame, graph: Graph, side: str) -> pl.DataFrame:
+    parents = graph.linked("parent").select("subject", "object")
+    steps = pl.concat([parents, parents.select(subject="object", object="subject")])
+    moved = anchors.join(steps, left_on=side, right_on="subject").with_columns(pl.col("object").alias(side), pl.col("confidence") * P["step"])
+    return moved.select(anchors.columns)
