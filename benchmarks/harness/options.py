@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
+ROOT = Path(__file__).parents[2]
 # git ignores this folder.
-BUILD = Path(__file__).parents[2] / "build"
+BUILD = ROOT / "build"
 
 _tracks = partial(
     click.option,
@@ -16,11 +17,18 @@ _tracks = partial(
 )
 tracks_option = _tracks(required=True)
 optional_tracks_option = _tracks()
+_folder = click.Path(file_okay=False, resolve_path=True, path_type=Path)
 work_option = click.option(
     "--work",
-    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
+    type=_folder,
     default=BUILD / "generated",
     help="Where generated inputs are kept. Default: build/generated.",
+)
+peers_option = click.option(
+    "--peers",
+    type=_folder,
+    default=BUILD / "peers",
+    help="Where the peers are installed. Default: build/peers.",
 )
 runs_option = click.option(
     "--runs",

@@ -34,6 +34,14 @@ def cost_cells(cost: Cost) -> dict[str, object]:
     return {"seconds": f"{cost.seconds:.2f}", "MB": round(cost.megabytes)}
 
 
+def target_cells(targets: Mapping[str, bool]) -> dict[str, object]:
+    """The names of the targets that are met, and of those that are missed."""
+    return {
+        column: ", ".join(name for name, met in targets.items() if met == wanted)
+        for column, wanted in (("meets", True), ("misses", False))
+    }
+
+
 def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.3f}"
