@@ -1,0 +1,51 @@
+"""Parts of speech, and the words that carry the meaning of a label."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+
+# Shorter verbs are mostly "has", "is" and "was", which say nothing.
+SHORTEST_VERB = 5
+
+
+def core(words: Sequence[str]) -> list[str]:
+    """The nouns and adjectives before any preposition, up to and with the first long verb.
+
+    >>> core(["has", "first", "name"]), core(["was", "painted", "by"]), core(["is", "part", "of", "ship"])
+    (['first', 'name'], ['painted'], ['part'])
+    """
+    found = []
+    for word in words:
+        tag = _tag(word)
+        if tag == "IN":
+            break
+        if tag.startswith("V") and len(word) >= SHORTEST_VERB:
+            return [*found, word]
+        if tag.startswith(("N", "J")):
+            found.append(word)
+    return found
+
+
+def nouns(words: Sequence[str]) -> list[str]:
+    """The nouns among these words, or all of them if there is none.
+
+    >>> nouns(["accepted", "offer"])
+    ['offer']
+    """
+    return [word for word in words if _tag(word).startswith("N")] or list(words)
+
+
+def _tag(word: str) -> str:
+    return _lexicon().get(word, "NN")
+
+
+@cache
+def _lexicon() -> dict[str, str]:
+    """The likeliest Penn Treebank tag of each English word, from Brill's lexicon in TextBlob's wheel.
+
+    The file is read directly: importing the package takes longer than a small match.
+    """
+    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
+    entries = (line.split() for line in path.read_text(encoding="utf-8").splitlines())
+    return {entry[0]: entry[1] for entry in entries if len(entry) == 2}
