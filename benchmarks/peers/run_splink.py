@@ -37,9 +37,9 @@ def main(source: str, target: str, output: str) -> None:
     connection = duckdb.connect(config={"autoinstall_known_extensions": False})
     for table, path in (("a", source), ("b", target)):
         connection.execute(f"create table {table} as {CLEANED}", [path])
-    shared = "len(list_intersect(words_l, words_r)) / greatest(len(words_l), len(words_r))"
-    names = [level.ExactMatchLevel("name"), level.LevenshteinLevel("name", 2)]
-    names += [level.CustomLevel(f"{shared} >= {share}") for share in (0.99, 0.7, 0.5, 0.3)]
+    shared = "len(list_filter(words_l, lambda word: word in words_r)) / greatest(len(words_l), len(words_r))"
+    # Edit distance on whole names would be most of Splink's time.
+    names = [level.CustomLevel(f"{shared} >= {share}") for share in (1, 0.7, 0.5, 0.3)]
     prices = [level.ExactMatchLevel("price")]
     prices += [level.PercentageDifferenceLevel("price", share) for share in (0.05, 0.15)]
     settings = SettingsCreator(
@@ -56,7 +56,7 @@ def main(source: str, target: str, output: str) -> None:
     database = DuckDBAPI(connection)
     linker = Linker([database.register(table, dataset_display_name=table) for table in "ab"], settings)
     linker.training.estimate_probability_two_random_records_match([block_on("code")], recall=0.7)
-    linker.training.estimate_u_using_random_sampling(max_pairs=1e6, seed=0)
+    linker.training.estimate_u_using_random_sampling(seed=0)
     for column in ("code", "name"):
         linker.training.estimate_parameters_using_expectation_maximisation(block_on(column))
     predictions = linker.inference.predict(threshold_match_probability=0.5).as_duckdbpyrelation()

@@ -1,0 +1,101 @@
+"""How time, memory and quality change as generated inputs grow."""
+
+import json
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from benchmarks import generate
+from benchmarks.harness import Case, Cost, cost_cells, print_table, run_process, score_cells, work_option
+from benchmarks.harness.options import ROOT
+from benchmarks.harness.report import target_cells
+from graphkin.evaluation import Scores
+
+# The time may grow this much faster than the size: 13 times for 10 times.
+GROWTH = 1.3
+
+
+@dataclass(frozen=True)
+class Workload:
+    """A kind of input, and what graphkin should reach on it."""
+
+    generator: Callable[[Path, int], Case]
+    sizes: tuple[int, ...]
+    gigabytes: int
+    f1: float | None = None
+    seconds: int | None = None
+
+
+WORKLOADS = {
+    "tables": Workload(generate.tables, (100_000, 1_000_000), gigabytes=8, f1=0.95, seconds=180),
+    "ontologies": Workload(generate.ontologies, (30_000, 300_000), gigabytes=6),
+    "graphs": Workload(generate.graphs, (100_000, 1_000_000), gigabytes=12),
+}
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(WORKLOADS)))
+@work_option
+@click.option(
+    "--size", "sizes", type=click.IntRange(min=100), multiple=True, help="Entities on each side. Repeatable."
+)
+@click.option("--recall/--no-recall", default=True, help="Compare the candidate search with an exact one.")
+def command(names: tuple[str, ...], work: Path, sizes: tuple[int, ...], recall: bool) -> None:
+    """Time generated tables, ontologies and graphs at two sizes, stage by stage."""
+    chosen = {name: WORKLOADS[name] for name in names or WORKLOADS}
+    cases = {
+        name: {size: workload.generator(work, size) for size in sorted(sizes or workload.sizes)}
+        for name, workload in chosen.items()
+    }
+    for name, workload in chosen.items():
+        _time(name, workload, cases[name])
+    # Last, since it leaves this process large.
+    if recall:
+        from benchmarks.scale.recall import recall_rows
+
+        rows = [
+            {"input": name, "size": size, **row}
+            for name in chosen
+            for size, case in cases[name].items()
+            for row in recall_rows(case)
+        ]
+        print_table(rows, "Recall of the candidate search")
+
+
+def _time(name: str, workload: Workload, cases: dict[int, Case]) -> None:
+    rows: list[dict[str, object]] = []
+    by_stage: dict[str, dict[str, object]] = {}
+    smaller: tuple[int, Cost] | None = None
+    for size, case in cases.items():
+        cost, scores, stages = measure(case)
+        click.echo(f"{name} of {size:,}: {cost.seconds:.1f} s", err=True)
+        row = {"size": size, **cost_cells(cost), **score_cells(scores), "growth": None}
+        targets = {f"under {workload.gigabytes} GB": cost.megabytes < workload.gigabytes * 1024}
+        if workload.f1:
+            targets[f"F1 {workload.f1}"] = scores.f1 >= workload.f1
+        if workload.seconds:
+            targets[f"{workload.seconds} s"] = cost.seconds <= workload.seconds
+        if smaller:
+            growth, allowed = cost.seconds / smaller[1].seconds, GROWTH * size / smaller[0]
+            row["growth"] = f"{growth:.1f}×"
+            targets[f"growth {allowed:.3g}×"] = growth <= allowed
+        smaller = size, cost
+        rows.append({**row, **target_cells(targets)})
+        for stage, part in stages.items():
+            cells = {f"{size:,}: {column}": cell for column, cell in cost_cells(part).items()}
+            by_stage.setdefault(stage, {"stage": stage}).update(cells)
+    print_table(rows, f"Generated {name}")
+    print_table(list(by_stage.values()))
+
+
+def measure(case: Case) -> tuple[Cost, Scores, dict[str, Cost]]:
+    """The cost of a whole process with the default settings, its scores, and the cost of each stage."""
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "alignment.tsv")
+        worker = [sys.executable, "-m", "benchmarks.scale.stages", case.source, case.target, output]
+        cost, printed = run_process(worker, cwd=ROOT)
+        return cost, case.score(output), {name: Cost(**part) for name, part in json.loads(printed).items()}
