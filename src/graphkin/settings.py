@@ -1,9 +1,11 @@
 """Everything that a user may set, and the TOML file that holds it."""
 
 import dataclasses
+import math
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +14,24 @@ from graphkin.errors import GraphkinError
 KINDS = ("class", "property", "instance")
 METHODS = ("auto", "domainea", "kgmatcher", "propmatch")
 CARDINALITIES = ("auto", "1:1", "1:n", "n:1", "n:m")
+# What may have a table under [parameters].
+PARAMETER_TABLES = (*METHODS[1:], "sagan")
+# One signal decides alone long before its weight has this factor.
+MOST_FACTOR = 100
+
+_COMMENTS = {
+    "kinds": "The kinds of entity to report.",
+    "method": "A published method in place of graphkin's own.",
+    "model": "The encoder of names.",
+    "threshold": "The least confidence to keep. Without it, the cut is fitted to each pair of inputs.",
+    "cardinality": "How many partners an entity may have.",
+    "top": "Rank this many candidates for each source, in place of deciding.",
+    "broader": "Give entities with no equivalent their closest broader or narrower partner.",
+    "repair": "Drop pairs that would make a class unsatisfiable.",
+    "seed": "The start of every random step.",
+    "weights": "Factors on the weight of each signal: 0 ignores it, 2 doubles it. One not listed has 1.",
+    "parameters": "The parameters of the published methods.",
+}
 
 
 @dataclass(frozen=True)
@@ -41,26 +61,94 @@ class Settings:
     """The parameters of each published method, by its name."""
 
     def __post_init__(self) -> None:
+        kinds = (self.kinds,) if isinstance(self.kinds, str) else self.kinds
+        _require(isinstance(kinds, list | tuple | set), "kinds", kinds, 'a list, such as ["class"]')
+        object.__setattr__(self, "kinds", tuple(kinds))
         for kind in self.kinds:
             _check_choice("kind", kind, KINDS)
         _check_choice("method", self.method, METHODS)
         _check_choice("cardinality", self.cardinality, CARDINALITIES)
-        if self.threshold is not None and not 0 <= self.threshold <= 1:
-            raise GraphkinError(f"threshold is {self.threshold}, but must lie between 0 and 1.")
-        if self.top is not None and self.top < 1:
-            raise GraphkinError(f"top is {self.top}, but must be at least 1.")
+        _require(
+            isinstance(self.model, str | Path) and self.model != "", "model", self.model, "a name or folder"
+        )
+        object.__setattr__(self, "model", str(self.model))
+        if self.threshold is not None:
+            _require(_within(self.threshold, Real, 0, 1), "threshold", self.threshold, "a number from 0 to 1")
+        if self.top is not None:
+            _require(_within(self.top, Integral, 1), "top", self.top, "a whole number of at least 1")
+        _require(
+            _within(self.seed, Integral, 0, 2**32 - 1), "seed", self.seed, "a whole number from 0 to 2³² - 1"
+        )
+        for name in ("broader", "repair"):
+            _require(isinstance(getattr(self, name), bool), name, getattr(self, name), "true or false")
+        for name in ("weights", "parameters"):
+            _require(
+                isinstance(getattr(self, name), Mapping), name, getattr(self, name), f"a table, [{name}]"
+            )
+        for name, factor in self.weights.items():
+            if name in _COMMENTS:
+                raise GraphkinError(f"{name} is a setting, not a signal. Move it above [weights].")
+            _require(
+                _within(factor, Real, 0, MOST_FACTOR),
+                f"weights.{name}",
+                factor,
+                f"a number from 0 to {MOST_FACTOR}",
+            )
+        for name, table in self.parameters.items():
+            _require(isinstance(table, Mapping), f"parameters.{name}", table, "a table of names and values")
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Read settings from a TOML file."""
         try:
             fields = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
-            known = [field.name for field in dataclasses.fields(cls)]
             for name in fields:
-                _check_choice("setting", name, tuple(known))
-            return cls(**{**fields, "kinds": tuple(fields.get("kinds", ()))})
-        except (OSError, ValueError, TypeError, GraphkinError) as error:
+                _check_choice("setting", name, tuple(field.name for field in dataclasses.fields(cls)))
+            settings = cls(**fields)
+            for name in settings.parameters:
+                _check_choice("table of parameters", name, PARAMETER_TABLES)
+        except OSError as error:
+            raise GraphkinError(f"{path}: cannot read the settings: {error.strerror}.") from error
+        except ValueError as error:
+            raise GraphkinError(f"{path}: {error}. Settings are TOML, saved as UTF-8.") from error
+        except GraphkinError as error:
             raise GraphkinError(f"{path}: {error}") from error
+        return settings
+
+    def to_toml(self, comments: Iterable[str] = ()) -> str:
+        """The settings that differ from the defaults, each explained, under these lines of comment.
+
+        >>> print(Settings(cardinality="1:n").to_toml(), end="")
+        # How many partners an entity may have.
+        cardinality = "1:n"
+        """
+        import tomli_w
+
+        # A line break or control character in a file's name would end the comment.
+        lines = ("".join(each if each.isprintable() else " " for each in line) for line in comments)
+        blocks, default = ["".join(f"# {line}\n" for line in lines)], Settings()
+        for name, comment in _COMMENTS.items():
+            if (value := getattr(self, name)) != getattr(default, name):
+                blocks.append(f"# {comment}\n{tomli_w.dumps({name: value})}")
+        return "\n".join(filter(None, blocks))
+
+    def save(self, path: str | Path) -> None:
+        """Write a TOML file that `load` reads back."""
+        try:
+            Path(path).write_text(self.to_toml(), encoding="utf-8")
+        except OSError as error:
+            raise GraphkinError(f"{path}: cannot write the settings: {error.strerror}.") from error
+
+
+def _within(value: Any, sort: type, low: float, high: float = math.inf) -> bool:
+    """Python counts true as a number, and users do not."""
+    fits = isinstance(value, sort) and not isinstance(value, bool)
+    return bool(fits and low <= value <= high)
+
+
+def _require(holds: bool, name: str, value: object, wanted: str) -> None:
+    if not holds:
+        raise GraphkinError(f"{name} is {value!r}, but must be {wanted}.")
 
 
 def _check_choice(what: str, value: str, choices: tuple[str, ...]) -> None:
