@@ -1,0 +1,150 @@
+"""A batch of queries as a Task, in which nothing is learnt from the batch.
+
+The engine weighs a word by how both inputs use it. Here every such statistic comes from the whole target
+alone, and the target is narrowed to the batch's candidates, so that a batch costs what its size does.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from graphkin.index import Index, Task
+from graphkin.index.lexicon import Lexicon
+from graphkin.index.names import Names
+from graphkin.index.vectors import Bag, Ids, Scores, Space, unit_rows
+from graphkin.settings import KINDS
+
+Features = NDArray[np.uint64]
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The features of the target's names, and how telling each is."""
+
+    features: Features
+    idf: Scores
+    """One longer than `features`. Its last item is that of any other feature, which counts as rarest."""
+
+    @classmethod
+    def of(cls, bag: Bag) -> Self:
+        with_unseen = bag.amounts.copy()
+        with_unseen.resize(bag.amounts.shape[0], len(bag.features) + 1)
+        return cls(
+            bag.features, Space(with_unseen[:0], with_unseen, np.append(bag.features, np.uint64(0))).idf
+        )
+
+    def columns(self, features: Features) -> Ids:
+        """The place of each feature, or the one after the last."""
+        places = np.searchsorted(self.features, features)
+        return np.where(
+            np.append(self.features, np.uint64(0))[places] == features, places, len(self.features)
+        )
+
+    def directions(self, bag: Bag) -> csr_array:
+        """The TF-IDF vectors of a bag's rows, over the target's features and a last column for all others."""
+        columns = self.columns(bag.features).astype(np.int32)[bag.amounts.indices]
+        shape = (bag.amounts.shape[0], len(self.idf))
+        return unit_rows(csr_array((self.idf[columns], columns, bag.amounts.indptr), shape=shape))
+
+    def space(self, source: Bag, target: Bag) -> Space:
+        """Two bags side by side, with this IDF in place of their own."""
+        joint = Space.of(source, target)
+        return _Space(joint.source, joint.target, joint.features, self.idf[self.columns(joint.features)])
+
+    def rows(self, matrix: csr_array, features: Features) -> csr_array:
+        """From a matrix with a row for each of the target's features, those of these; empty for others."""
+        columns = self.columns(features)
+        seen = columns < len(self.features)
+        taken = matrix[columns[seen]]
+        starts = taken.indptr[np.r_[0, np.cumsum(seen)]]
+        return csr_array((taken.data, taken.indices, starts), shape=(len(features), matrix.shape[1]))
+
+
+@dataclass(frozen=True)
+class _Space(Space):
+    weights: Scores | None = None
+
+    @property
+    def idf(self) -> Scores:
+        return super().idf if self.weights is None else self.weights
+
+
+class Prepared:
+    """All that is computed from the whole target, once."""
+
+    def __init__(self, index: Index, model: str) -> None:
+        self.index = index
+        self.words = Vocabulary.of(index.names.word_bag)
+        self.letters = Vocabulary.of(index.names.trigram_bag)
+        self.lexicon = Lexicon([index], model)
+
+    def narrowed(self, entities: Ids) -> Index:
+        """The target with only the names of these entities, and its own store of embeddings."""
+        view = Index(self.index.graph)
+        vars(view).update(vars(self.index) | vars(view), names=_SomeNames(self.index.names, entities))
+        return view
+
+
+@dataclass(frozen=True, eq=False)
+class Batch(Task):
+    """Queries against a narrowed target."""
+
+    whole: Prepared = field(kw_only=True)
+
+    @cached_property
+    def shared_pools(self) -> list[str]:
+        return list(KINDS)
+
+    def sizes(self, pool: str) -> tuple[int, int]:
+        """No choice of the engine may depend on the size of a batch."""
+        return 1, 1
+
+    @cached_property
+    def words(self) -> Space:
+        return self.whole.words.space(self.source.names.word_bag, self.target.names.word_bag)
+
+    @cached_property
+    def letters(self) -> Space:
+        return self.whole.letters.space(self.source.names.trigram_bag, self.target.names.trigram_bag).tfidf()
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return _SomeWords(self.indexes, self.settings.model, self.whole)
+
+
+class _SomeNames(Names):
+    """The names of some entities, numbered anew."""
+
+    def __init__(self, names: Names, entities: Ids) -> None:
+        frame = names.of(entities)
+        rows = frame["name"].to_numpy()
+        self.frame = frame.drop("name").with_row_index("name")
+        words = names.words.filter(pl.col("name").is_in(frame["name"].implode()))
+        self.words = words.with_columns(
+            name=np.searchsorted(rows, words["name"].to_numpy()).astype(np.uint32)
+        )
+
+
+class _SomeWords(Lexicon):
+    """The words of a batch, used as the whole target uses them."""
+
+    def __init__(self, indexes: Sequence[Index], model: str, whole: Prepared) -> None:
+        super().__init__(indexes, model)
+        self._whole, self._features = whole, self.words.hash().to_numpy()
+
+    @cached_property
+    def dispensable(self) -> Scores:
+        return np.append(self._whole.lexicon.dispensable, np.float32(0))[
+            self._whole.words.columns(self._features)
+        ]
+
+    @cached_property
+    def _usage(self) -> tuple[csr_array, csr_array]:
+        frames, senses = (self._whole.words.rows(rows, self._features) for rows in self._whole.lexicon._usage)
+        return frames, senses

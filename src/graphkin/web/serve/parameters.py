@@ -1,0 +1,82 @@
+"""The settings that a request may choose. None of them names a file, a model or a cluster."""
+
+import json
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import yaml
+
+from graphkin.errors import GraphkinError
+from graphkin.methods.parameters import Between, Share, read_parameters
+from graphkin.settings import KINDS, Settings
+
+# Real parameters are a few lines, and YAML is slow to parse.
+MAX_BYTES = 64 << 10
+# MELT names its own parameters by IRI. These say which kinds a track wants; its others are ignored.
+OAEI = "http://oaei.ontologymatching.org/"
+SWITCHES = {
+    "class": ["matchingClasses"],
+    "property": ["matchingDataProperties", "matchingObjectProperties", "matchingRDFProperties"],
+    "instance": ["matchingInstances"],
+}
+# YAML 1.1 takes an unquoted 1:1 for a number in base 60.
+ONE_TO_ONE = 61
+
+
+@dataclass(frozen=True)
+class Permitted:
+    """Fields of `Settings`, which checks their choices."""
+
+    kinds: tuple[str, ...] = ()
+    method: str = Settings.method
+    threshold: Share | None = None
+    cardinality: str = Settings.cardinality
+    top: Annotated[int, Between(1, 100)] | None = None
+    broader: bool = Settings.broader
+    repair: bool = Settings.repair
+
+
+def requested_settings(data: bytes) -> dict[str, Any]:
+    """The settings that a JSON or YAML document gives.
+
+    >>> requested_settings(b"{threshold: 0.9, cardinality: 1:1, kinds: class}")
+    {'threshold': 0.9, 'cardinality': '1:1', 'kinds': ('class',)}
+    """
+    document = _parse(data)
+    given = {name: value for name, value in document.items() if "://" not in str(name)}
+    if given.get("cardinality") == ONE_TO_ONE:
+        given["cardinality"] = "1:1"
+    if isinstance(given.get("kinds"), str):
+        given["kinds"] = [given["kinds"]]
+    wanted = [kind for kind in KINDS if not _switched_off(kind, document)]
+    if len(wanted) < len(KINDS):
+        given.setdefault("kinds", wanted)
+    checked = read_parameters(Permitted, Settings(parameters={"match": given}), "match")
+    return {name: getattr(checked, name) for name in given}
+
+
+def _switched_off(kind: str, document: dict[Any, Any]) -> bool:
+    stated = [document[OAEI + name] for name in SWITCHES[kind] if OAEI + name in document]
+    return bool(stated) and all(value in (False, "false") for value in stated)
+
+
+def _parse(data: bytes) -> dict[Any, Any]:
+    if len(data) > MAX_BYTES:
+        raise GraphkinError(f"parameters: larger than the limit of {MAX_BYTES >> 10} KB. Is it another file?")
+    try:
+        document = _json_or_yaml(data)
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise GraphkinError(f"parameters: cannot be read as JSON or YAML: {error}") from None
+    if not isinstance(document, dict | None):
+        raise GraphkinError('parameters: must be names with values, such as {"threshold": 0.9}.')
+    return document or {}
+
+
+def _json_or_yaml(data: bytes) -> Any:
+    try:
+        return json.loads(data)
+    except ValueError:
+        # A few nested aliases stand for gigabytes.
+        if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(data, yaml.SafeLoader)):
+            raise ValueError("aliases are not allowed. Write each value out.") from None
+        return yaml.safe_load(data)
