@@ -15,7 +15,7 @@ KINDS = ("class", "property", "instance")
 METHODS = ("auto", "domainea", "kgmatcher", "propmatch")
 CARDINALITIES = ("auto", "1:1", "1:n", "n:1", "n:m")
 # What may have a table under [parameters].
-PARAMETER_TABLES = (*METHODS[1:], "sagan")
+PARAMETER_TABLES = (*METHODS[1:], "sagan", "network")
 # One signal decides alone long before its weight has this factor.
 MOST_FACTOR = 100
 

@@ -28,7 +28,7 @@ Reference = str | Path | Alignment | None
 
 # The α of F0.5 and of F2, in which the one counts twice as much as the other.
 BALANCES = {"precision": 0.8, "recall": 0.2}
-# Unless told, the search weighs about this many candidates in all, in no fewer or more evaluations than these.
+# Unless told, the search weighs about this many candidates in all, within these numbers of evaluations.
 WORK, FEWEST_EVALUATIONS, MOST_EVALUATIONS = 50_000_000, 300, 3_000
 
 
