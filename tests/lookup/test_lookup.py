@@ -163,3 +163,11 @@ def test_an_answer_does_not_depend_on_its_batch(instruments, queries):
     together = instruments.find(queries)
     for number, query in enumerate(queries):
         assert together.filter(query=number).drop("query").equals(instruments.find([query]).drop("query"))
+
+
+def test_queries_teach_each_other_nothing_about_their_words(instruments):
+    """Within one input, names that differ in one word show that the two words differ in meaning."""
+    texts = ["string instrument", "stringed instrument", "English horn", "English hornet", "big bass drum"]
+    together = instruments.find([Query(text) for text in texts])
+    alone = pl.concat(instruments.find([Query(text)]) for text in texts)
+    assert together.drop("query").equals(alone.drop("query"))
