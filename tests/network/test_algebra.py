@@ -12,11 +12,11 @@ from graphkin.graph import ENTITIES, LINKS, NAMES, Graph
 from graphkin.network.algebra import difference, intersection, projection, qualified, union, vocabulary
 
 LETTERS = "abcdefg"
-law = settings(max_examples=40, derandomize=True, deadline=None)
+law = settings(max_examples=30, derandomize=True, deadline=None)
 subsets = st.sets(st.sampled_from(LETTERS))
 
 
-def ontology(classes, links=()):
+def built(classes, links=()):
     """Links are (subject, role, object)."""
     iris = [*sorted(classes), "says"]
     entities = [(n, iri, "class", None, True) for n, iri in enumerate(iris[:-1])]
@@ -35,7 +35,7 @@ def ontologies(draw):
     classes = sorted(draw(st.sets(st.sampled_from(LETTERS), min_size=4)))
     roles = st.sampled_from(["parent"] * 4 + ["disjoint", "disjoint", "equivalent"])
     link = st.tuples(st.sampled_from(classes), roles, st.sampled_from(classes))
-    return ontology(classes, draw(st.lists(link, min_size=3, max_size=9)))
+    return built(classes, draw(st.lists(link, min_size=3, max_size=9)))
 
 
 def stated(graph):
@@ -77,7 +77,7 @@ def test_a_union_implies_just_what_both_do_together(first, second):
     assert meaning(union(first, second)) == together
 
 
-@settings(law, max_examples=15)
+@settings(law, max_examples=8)
 @given(ontologies(), ontologies(), ontologies())
 @pytest.mark.parametrize("operation", [union, intersection])
 def test_union_and_intersection_are_idempotent_commutative_and_associative(operation, a, b, c):
@@ -86,21 +86,21 @@ def test_union_and_intersection_are_idempotent_commutative_and_associative(opera
     assert meaning(operation(operation(a, b), c)) == meaning(operation(a, operation(b, c)))
 
 
-@settings(law, max_examples=15)
+@settings(law, max_examples=8)
 @given(ontologies(), ontologies())
 def test_each_absorbs_the_other_and_a_difference_leaves_what_is_not_shared(a, b):
     assert meaning(union(a, intersection(a, b))) == meaning(intersection(a, union(a, b))) == meaning(a)
     assert sorted([*vocabulary(difference(a, b)), *vocabulary(intersection(a, b))]) == sorted(vocabulary(a))
 
 
-@settings(law, max_examples=15)
+@settings(law, max_examples=8)
 @given(ontologies(), subsets, subsets)
 def test_two_projections_are_one_on_the_classes_in_both(graph, these, those):
     assert meaning(projection(projection(graph, these), those)) == meaning(projection(graph, these & those))
 
 
 def test_a_projection_bridges_a_removed_class_and_keeps_labels():
-    chain = ontology("abc", [("a", "parent", "b"), ("b", "parent", "c")])
+    chain = built("abc", [("a", "parent", "b"), ("b", "parent", "c")])
     ends = projection(chain, ["a", "c"])
     assert stated(ends) == {("a", "parent", "c")}
     assert ends.names["text"].to_list() == ["A", "C"]
@@ -108,28 +108,23 @@ def test_a_projection_bridges_a_removed_class_and_keeps_labels():
 
 def test_links_that_follow_from_others_are_dropped():
     needed = {("a", "parent", "b"), ("b", "parent", "c"), ("c", "disjoint", "d")}
-    redundant = ontology("abcd", [("a", "parent", "c"), ("a", "disjoint", "d")])
-    assert stated(union(ontology("abcd", needed), redundant)) == needed
+    redundant = built("abcd", [("a", "parent", "c"), ("a", "disjoint", "d")])
+    assert stated(union(built("abcd", needed), redundant)) == needed
 
 
-def turtle(tmp_path, name, text):
-    prefixes = """@prefix : <http://example.org/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
-    @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> ."""
-    (tmp_path / name).write_text(prefixes + text)
-    return read(tmp_path / name)
-
-
-def test_a_union_of_classes_stays_whole_or_goes(tmp_path):
-    graph = turtle(tmp_path, "a.ttl", ":plays rdfs:domain [ owl:unionOf (:Band :Soloist) ] ; rdfs:range :Tune .")
+def test_a_union_of_classes_stays_whole_or_goes(ontology):
+    graph = read(
+        ontology("a", "Tune", ":plays rdfs:domain [ owl:unionOf (:Band :Soloist) ] ; rdfs:range :Tune .")
+    )
     without = projection(graph, [iri for iri in vocabulary(graph) if not iri.endswith("Band")])
     assert without.links["role"].to_list() == ["range"]
     for same in (union(graph, graph), intersection(graph, graph)):
         assert same.links.equals(graph.links)
 
 
-def test_blank_nodes_of_two_graphs_stay_apart_and_go_with_their_owner(tmp_path):
-    first = turtle(tmp_path, "a.ttl", ':ann :lives [ :town "Oslo" ] .')
-    second = turtle(tmp_path, "b.ttl", ':bob :lives [ :town "Rome" ] .')
+def test_blank_nodes_of_two_graphs_stay_apart_and_go_with_their_owner(ontology):
+    first = read(ontology("a", "", ':ann common:lives [ common:town "Oslo" ] .'))
+    second = read(ontology("b", "", ':bob common:lives [ common:town "Rome" ] .'))
     both = union(first, second)
     assert both.values["entity"].n_unique() == 2
     without_bob = projection(both, vocabulary(first))

@@ -94,7 +94,9 @@ def qualified(graph: Graph, namespace: str) -> Graph:
     """
     if not graph.local_ids:
         return graph
-    return replace(graph, entities=graph.entities.with_columns(iri=namespace + pl.col("iri")), local_ids=False)
+    return replace(
+        graph, entities=graph.entities.with_columns(iri=namespace + pl.col("iri")), local_ids=False
+    )
 
 
 def _refuse_local_ids(graphs: Sequence[Graph]) -> None:

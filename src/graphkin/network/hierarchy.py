@@ -71,7 +71,7 @@ class Hierarchy:
 
     def implies_parent(self, lower: Ids, upper: Ids) -> Mask:
         """Whether each link follows from the others, since some entity lies between its ends."""
-        return _meet(self.strict, lower, self.strict.T, upper) | (lower == upper)
+        return np.asarray(_meet(self.strict, lower, self.strict.T, upper) | (lower == upper))
 
     def implies_disjoint(self, these: Ids, those: Ids) -> Mask:
         """Whether each disjointness is inherited from above."""

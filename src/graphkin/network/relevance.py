@@ -25,7 +25,8 @@ class Setup:
     quartile: Annotated[int, Between(1, 3)] = 1
     walks: Count = 10
     """For each class."""
-    support: Share = 0.01
+    support: Share = 0.005
+    """The paper gives none. Among 100 classes, this keeps those with a quarter of the mean support."""
     similarity: Share = 0.7
     """The cosine of two names that passes the semantic check; 0 skips the check."""
     nodes: Literal["walks", "random-draws", "random-nodes"] = "walks"
@@ -88,4 +89,6 @@ class Relevance:
 def _highest_products(these: Scores, those: Scores) -> Scores:
     """For each of these rows, its highest product with any of those."""
     step = max(BLOCK // len(those), 1)
-    return np.concatenate([(these[at : at + step] @ those.T).max(axis=1) for at in range(0, len(these), step)])
+    return np.concatenate(
+        [(these[at : at + step] @ those.T).max(axis=1) for at in range(0, len(these), step)]
+    )

@@ -1,0 +1,92 @@
+"""Joins equivalences into clusters, and breaks the chains that would merge two entities of one input."""
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from graphkin.index.vectors import Ids, row_products, sides
+from graphkin.network.inputs import SIDES, Network
+
+
+def components(these: Ids, those: Ids, size: int) -> Ids:
+    """For each of `size` things, a number that it shares with all that these links lead to."""
+    links = csr_array((np.ones(len(these), bool), (these, those)), shape=(size, size))
+    return np.asarray(connected_components(links, directed=False)[1])
+
+
+def consistent_clusters(network: Network, links: pl.DataFrame) -> Ids:
+    """The cluster of each entity, from links with the network's numbers and a `confidence`.
+
+    Clusters grow along the surest links first, and never take in a second entity of one input, nor both
+    ends of a refused pair. A link between two clusters is thus the weakest of a faulty chain. Shared IRIs
+    and known pairs are always joined.
+    """
+    size, accepted = len(network.nodes), sides(network.verdicts.filter("known"))
+    cluster = components(np.r_[np.arange(size), accepted[0]], np.r_[network.nodes, accepted[1]], size)
+    twins, refused = _twins(network, links, cluster), sides(network.verdicts.filter(~pl.col("known")))
+    content = network.entities.select(pl.struct("label", "kind").hash() // 2, pl.col("iri").hash() // 2)
+    bonds = links.select(
+        *SIDES,
+        best="confidence",
+        total="confidence",
+        **{each.name: each.gather(links["source"]) + each.gather(links["target"]) for each in content},
+    )
+    while True:
+        bonds = _between(bonds, cluster)
+        bonds = bonds.filter(_compatible(bonds, cluster, network.owners, twins, refused))
+        if bonds.is_empty():
+            return cluster
+        these, those = (cluster[side] for side in sides(bonds))
+        # A bond that is the first of both its clusters would also be taken first one by one.
+        places, first = np.arange(len(bonds)), np.full(size, len(bonds))
+        np.minimum.at(first, np.r_[these, those], np.r_[places, places])
+        leading = (first[these] == places) & (first[those] == places)
+        merged = np.arange(size)
+        merged[these[leading]] = those[leading]
+        cluster = merged[cluster]
+
+
+def _twins(network: Network, links: pl.DataFrame, given: Ids) -> Ids:
+    """Groups the duplicates of an input: entities that one pair's run, or the user, gave one partner."""
+    size, (source, target) = len(given), sides(links)
+    entities = np.r_[source, target, np.arange(size)]
+    claims = pl.DataFrame(
+        {
+            "entity": entities,
+            "input": network.owners[entities],
+            "partner": np.r_[target, source, given + size],
+        }
+    )
+    claims = claims.select("entity", twin=pl.col("entity").min().over("input", "partner"))
+    return components(claims["entity"].to_numpy(), claims["twin"].to_numpy(), size)
+
+
+def _between(bonds: pl.DataFrame, cluster: Ids) -> pl.DataFrame:
+    """One bond for each two clusters that are linked, the surest first."""
+    these, those = (cluster[side] for side in sides(bonds))
+    return (
+        bonds.with_columns(ends=_unordered(these, those))
+        .filter(these != those)
+        .group_by("ends")
+        .agg(pl.col(SIDES).first(), pl.col("best", "label", "iri").max(), pl.col("total").sum().round(6))
+        .sort("best", "total", "label", "iri", descending=True)
+    )
+
+
+def _compatible(
+    bonds: pl.DataFrame, cluster: Ids, owners: Ids, twins: Ids, refused: tuple[Ids, Ids]
+) -> np.ndarray:
+    """Whether every input that both clusters of a bond draw on gives them the same entity or its twins."""
+    these, those = (cluster[side] for side in sides(bonds))
+
+    def in_common(groups: Ids) -> np.ndarray:
+        held = csr_array((np.ones(len(cluster), bool), (cluster, groups))).astype(np.float32)
+        return row_products(held, these, held, those)
+
+    barred = np.isin(bonds["ends"].to_numpy(), _unordered(cluster[refused[0]], cluster[refused[1]]))
+    return np.asarray((in_common(owners) == in_common(twins)) & ~barred)
+
+
+def _unordered(these: Ids, those: Ids) -> Ids:
+    return np.asarray(np.minimum(these, those).astype(np.int64) << 32 | np.maximum(these, those))

@@ -1,0 +1,115 @@
+"""The inputs of a network, the pairs of them to match, and one numbering of all their entities."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations, product
+
+import numpy as np
+import polars as pl
+
+from graphkin.index import Index, Task
+from graphkin.index.task import VERDICTS
+from graphkin.index.vectors import Ids
+from graphkin.settings import Settings
+
+Pair = tuple[str, str]
+"""The names of a source input and a target input."""
+
+SIDES = ("source", "target")
+INPUTS = ("source_input", "target_input")
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Inputs by name. With no `second` network, those of the `first` are matched with each other."""
+
+    indexes: Mapping[str, Index]
+    first: tuple[str, ...]
+    second: tuple[str, ...] = ()
+    settings: Settings = field(default_factory=Settings)
+    background: tuple[Index, ...] = ()
+    known: Mapping[Pair, pl.DataFrame] = field(default_factory=dict)
+    """The user's verdicts, as a `Task` takes them, under both orders of each pair of inputs."""
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        """Each pair of different inputs once, even if both are in both networks."""
+        listed = product(self.first, self.second) if self.second else combinations(self.first, 2)
+        distinct: dict[frozenset[str], Pair] = {}
+        for source, target in listed:
+            if source != target:
+                distinct.setdefault(frozenset((source, target)), (source, target))
+        return list(distinct.values())
+
+    def task(self, pair: Pair) -> Task:
+        source, target = (self.indexes[name] for name in pair)
+        return Task(source, target, self.settings, self.background, self.known.get(pair, VERDICTS.to_frame()))
+
+    @cached_property
+    def entities(self) -> pl.DataFrame:
+        """Every entity's `input`, `iri`, `label`, `kind`, `matchable` and `node`. Its row is its number.
+
+        The entities that share an IRI have one node. An id that is local to its input is never shared.
+        """
+        frames = [
+            index.graph.entities.select(
+                "iri",
+                "kind",
+                "matchable",
+                input=pl.lit(name, pl.Enum(list(self.indexes))),
+                label=index.graph.labels,
+                is_global=pl.col("matchable") & (not index.graph.local_ids),
+            )
+            for name, index in self.indexes.items()
+        ]
+        number = pl.int_range(pl.len(), dtype=pl.UInt32)
+        entities = pl.concat(frames).with_columns(node=number)
+        node = pl.when("is_global").then(pl.col("node").min().over("iri", "is_global")).otherwise("node")
+        return entities.with_columns(node=node).drop("is_global")
+
+    @cached_property
+    def addresses(self) -> pl.DataFrame:
+        """The `entity` and `node` that an `input` and an `iri` stand for. A row wins over a column."""
+        entities = self.entities.with_row_index("entity").sort("kind", descending=True)
+        return entities.unique(["input", "iri"], keep="first").select("input", "iri", "entity", "node")
+
+    def located(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """The numbers of the `source` and `target` of each correspondence; null where there is none."""
+        inputs = self.addresses["input"].dtype
+        return pl.DataFrame(
+            {
+                side: rows.select(input=pl.col(name).cast(inputs), iri=side).join(
+                    self.addresses, on=["input", "iri"], how="left", maintain_order="left"
+                )["entity"]
+                for side, name in zip(SIDES, INPUTS, strict=True)
+            }
+        )
+
+    @cached_property
+    def offsets(self) -> dict[str, int]:
+        """The number of each input's first entity."""
+        sizes = [len(index.graph) for index in self.indexes.values()]
+        return dict(zip(self.indexes, np.cumsum([0, *sizes]).tolist(), strict=False))
+
+    @cached_property
+    def nodes(self) -> Ids:
+        """The node of each entity."""
+        return self.entities["node"].to_numpy()
+
+    @cached_property
+    def owners(self) -> Ids:
+        """The position of each entity's input."""
+        return self.entities["input"].to_physical().cast(pl.UInt32).to_numpy()
+
+    def numbered(self, pair: Pair, frame: pl.DataFrame) -> pl.DataFrame:
+        """The frame with the network's numbers in place of the `source` and `target` ids of one pair."""
+        return frame.with_columns(
+            pl.col(side) + self.offsets[name] for side, name in zip(SIDES, pair, strict=True)
+        )
+
+    @cached_property
+    def verdicts(self) -> pl.DataFrame:
+        """The pairs of `known`, by the network's numbers, in both directions."""
+        frames = (self.numbered(pair, frame) for pair, frame in self.known.items())
+        return pl.concat([VERDICTS.to_frame(), *frames]).drop_nulls()

@@ -1,0 +1,89 @@
+"""Finds the pairs that a user already knows among the inputs of a network."""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+
+import polars as pl
+
+from graphkin.alignment import Alignment
+from graphkin.errors import GraphkinError
+from graphkin.index.known import verdicts
+from graphkin.network.inputs import INPUTS, SIDES, Network, Pair
+
+
+def network_verdicts(network: Network, known: Sequence[tuple[str, Alignment]]) -> dict[Pair, pl.DataFrame]:
+    """The verdicts for each pair of inputs, in both orders, from alignments and the names of their files."""
+    rows = [_placed(network, alignment, origin) for origin, alignment in known]
+    if not rows:
+        return {}
+    forward = pl.concat(rows)
+    backward = forward.rename(dict(zip((*SIDES, *INPUTS), (*SIDES[::-1], *INPUTS[::-1]), strict=True)))
+    by_pair = pl.concat([forward, backward], how="diagonal").partition_by(INPUTS, as_dict=True)
+    return {
+        (source, target): verdicts(
+            Alignment.of(frame), network.indexes[source].graph, network.indexes[target].graph, "known pairs"
+        )
+        for (source, target), frame in by_pair.items()
+    }
+
+
+def _placed(network: Network, alignment: Alignment, origin: str) -> pl.DataFrame:
+    """The rows that accept or refuse a pair, once for each two inputs that they speak of."""
+    stated = alignment.frame.filter(pl.col("relation").is_in(["=", "!="])).with_row_index("row")
+    sources, targets = (_holders(network, alignment, stated, side) for side in SIDES)
+    placed = stated.select("row", *SIDES, "relation").join(sources, on="row").join(targets, on="row")
+    placed = placed.filter(pl.col("source_input") != pl.col("target_input"))
+    if len(network.pairs) == 1:  # As in `match`, the source is the first input unless it cannot be.
+        forward = pl.col("source_input") == network.pairs[0][0]
+        placed = placed.filter(forward | ~forward.any().over("row"))
+    for side in SIDES:
+        unclear = placed.filter(pl.col(f"{side}_node").drop_nulls().n_unique().over("row") > 1)
+        if len(unclear):
+            first = unclear.filter(pl.col("row") == pl.col("row").min())
+            holders = " and ".join(sorted(set(first[f"{side}_input"])))
+            raise GraphkinError(
+                f'{origin}: the id "{first[side][0]}" is in {holders}. '
+                "Say which is meant in the columns source_input and target_input."
+            )
+    if len(stated) and placed.is_empty():
+        raise GraphkinError(
+            f"{origin}: none of its pairs joins two of the inputs. Ids must be full IRIs, or table ids as "
+            f"typed; source_input and target_input must be among {', '.join(network.indexes)}."
+        )
+    return placed.select(*SIDES, *INPUTS, "relation")
+
+
+def _holders(network: Network, alignment: Alignment, stated: pl.DataFrame, side: str) -> pl.DataFrame:
+    """For each `row`, the inputs that could be meant on one side, and the node there. No id means any."""
+    column = f"{side}_input"
+    whole = getattr(alignment, side)
+    named = stated[column] if column in stated else pl.repeat(None, len(stated), dtype=pl.String, eager=True)
+    named = named.fill_null(whole) if whole and _inputs_called(network, whole) else named
+    rows = stated.select("row", iri=side, named=named)
+    everywhere = pl.DataFrame({"input": list(network.indexes)})
+    held = pl.concat(
+        [
+            rows.join(network.addresses.select("iri", "node", pl.col("input").cast(pl.String)), on="iri"),
+            rows.filter(pl.col("iri").is_null()).join(everywhere, how="cross"),
+        ],
+        how="diagonal",
+    )
+    meant = [(name, each) for name in named.drop_nulls().unique() for each in _inputs_called(network, name)]
+    allowed = pl.DataFrame(meant, schema={"named": pl.String, "input": pl.String}, orient="row")
+    held = pl.concat([held.filter(pl.col("named").is_null()), held.join(allowed, on=["named", "input"])])
+    return held.select("row", pl.col("input").alias(column), pl.col("node").alias(f"{side}_node"))
+
+
+def _inputs_called(network: Network, name: str) -> list[str]:
+    """The inputs that a name, an ontology's IRI or the end of a path stands for."""
+    if name in network.indexes:
+        return [name]
+    parts = PurePath(name).parts
+
+    def fits(origin: str) -> bool:
+        return all(
+            one == other for one, other in zip(parts[::-1], PurePath(origin).parts[::-1], strict=False)
+        )
+
+    graphs = {own: index.graph for own, index in network.indexes.items()}
+    return [own for own, graph in graphs.items() if name == graph.iri or fits(graph.origin) or fits(own)]

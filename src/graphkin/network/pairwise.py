@@ -1,0 +1,105 @@
+"""What is done for one pair of inputs, in whichever process gets it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from graphkin import pipeline
+from graphkin.alignment import Alignment
+from graphkin.candidates import equal_names, nearest
+from graphkin.decision.calibration import Calibration
+from graphkin.decision.propagation import anchors, decide
+from graphkin.graph import Graph
+from graphkin.index import Index, Task
+from graphkin.network.inputs import SIDES
+from graphkin.network.vocabulary import alike_classes
+from graphkin.progress import stage
+from graphkin.results import Run
+from graphkin.settings import Settings
+from graphkin.signals import measure
+from graphkin.signals.context import Context
+
+Method = Callable[[Task], Run]
+Matcher = Callable[[Graph, Graph], Any]
+"""Any pairwise matcher. It gives an Alignment, or the columns that `Alignment.of` takes."""
+
+# Doubted more than this, a candidate neither lends support nor gains from having been measured.
+NEAR_MISS = 0.002
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """The `rows` of one pair's alignment, and what it takes to decide them again."""
+
+    rows: pl.DataFrame
+    comparisons: int
+    notes: tuple[str, ...] = ()
+    candidates: pl.DataFrame | None = None
+    """Kept pairs and near misses, if the method's confidences are probabilities."""
+    calibrations: Mapping[str, Calibration] = field(default_factory=dict)
+
+
+def by_method(method: Method, task: Task) -> Outcome:
+    """Run one of graphkin's methods."""
+    run = method(task)
+    near = run.candidates.filter((pl.col("confidence") > NEAR_MISS) | pl.col("lost").is_null())
+    revisable = bool(run.calibrations) and not task.settings.top
+    return Outcome(
+        run.alignment().frame, _comparisons(task), run.notes, near if revisable else None, run.calibrations
+    )
+
+
+def by_matcher(matcher: Matcher, task: Task) -> Outcome:
+    """Run the user's matcher."""
+    source, target = (index.graph for index in task.indexes)
+    found = matcher(source, target)
+    rows = (found if isinstance(found, Alignment) else Alignment.of(found)).frame
+    rows = rows.filter(pl.col("relation").is_in(["=", "<", ">"]))
+    return Outcome(rows, _comparisons(task))
+
+
+def quick(alike: pl.DataFrame, task: Task) -> Run:
+    """The default method without its searches: the network proposes classes, and neighbours speak once."""
+    with stage("propose"):
+        pairs = [task.identifiers, task.bridges, task.known.drop_nulls(), equal_names(task)]
+        pairs.append(alike_classes(task, alike))
+        for pool in set(task.shared_pools) - {"class"}:
+            pairs.extend(nearest(task, pool, *task.members(pool)))
+        proposed = task.in_pools(pl.concat(each.select(SIDES) for each in pairs).unique()).sort(SIDES)
+    candidates, calibrations = decide(task, measure(task, proposed).with_columns(late=False), {})
+    candidates = Context(task, anchors(task, candidates)).measure(candidates)
+    return pipeline.conclude(task, *decide(task, candidates, calibrations))
+
+
+def reconsidered(task: Task, outcome: Outcome, revisions: pl.DataFrame) -> Outcome:
+    """Select again, with the confidences that the rest of the network has `revised`."""
+    assert outcome.candidates is not None
+    before = outcome.candidates.drop("lost")
+    new = task.in_pools(revisions.select(SIDES).join(before, on=SIDES, how="anti"))
+    new = new.join(task.known, on=SIDES, how="anti").filter(pl.col("pool").is_in(list(outcome.calibrations)))
+    candidates = pl.concat([before, new], how="diagonal").join(revisions, on=SIDES).sort(SIDES)
+    run = pipeline.conclude(task, candidates.with_columns(confidence="revised"), outcome.calibrations)
+    clauses = pl.col("evidence").replace("", None), pl.when("closes").then(pl.lit("closes a triangle"))
+    told = run.explained(run.candidates).with_columns(
+        evidence=pl.concat_str(clauses, separator="; ", ignore_nulls=True)
+    )
+    return Outcome(replace(run, candidates=told).alignment().frame, outcome.comparisons, outcome.notes)
+
+
+def prepare(index: Index, settings: Settings) -> None:
+    """Compute every part of an index now, so that no worker has to."""
+    for part in (index, index.names, index.cells):
+        for name, member in vars(type(part)).items():
+            if isinstance(member, cached_property):
+                getattr(part, name)
+    if settings.model != "none":
+        names = index.names.frame
+        encoded = index.graph.entities["kind"].gather(names["entity"]) != "instance"
+        index.embed(names.filter(encoded | (settings.model != "auto"))["text"], settings.model)
+
+
+def _comparisons(task: Task) -> int:
+    return sum(sources * targets for sources, targets in map(task.sizes, task.shared_pools))
