@@ -16,10 +16,9 @@ from benchmarks.harness.options import peers_option
 @work_option
 @peers_option
 @click.option("--skip", multiple=True, metavar="NAME", help="Leave this benchmark out. Repeatable.")
-@click.pass_context
-def command(context: click.Context, skip: tuple[str, ...], **folders: Path) -> None:
+def command(skip: tuple[str, ...], **folders: Path) -> None:
     """Run every benchmark with its defaults, one process after the other."""
-    group, failed = Benchmarks(), []
+    context, group, failed = click.get_current_context(), Benchmarks(), []
     for name in group.list_commands(context):
         benchmark = group.get_command(context, name)
         if benchmark is None or name in (context.info_name, *skip):

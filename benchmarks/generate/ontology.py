@@ -113,6 +113,7 @@ def _write_view(rng: Generator, universe: Universe, size: int, path: Path) -> pl
     )
     blanks = pl.select(pl.when(wholes.is_not_null()).then("_:r" + ids.str.tail(7))).to_series()
     statements: list[tuple[files.Term, files.Term, files.Term]] = [
+        (f"<http://example.org/{path.stem}>", TYPE, OWL("Ontology")),
         (PART_OF, TYPE, OWL("ObjectProperty")),
         (classes, TYPE, OWL("Class")),
         (classes, LABEL, literal(words.mistyped(rng, label, TYPOS))),

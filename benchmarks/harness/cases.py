@@ -35,7 +35,7 @@ class Case:
         """Match in this process, with the options of `graphkin.match`."""
         from graphkin.api import match
 
-        return match(self.source, self.target, known=self.known, **options)
+        return match(self.source, self.target, **{"known": self.known, **options})
 
     def judged(self, alignment: Alignment) -> Alignment:
         """The equivalences whose source is in scope."""

@@ -34,6 +34,16 @@ def cost_cells(cost: Cost) -> dict[str, object]:
     return {"seconds": f"{cost.seconds:.2f}", "MB": round(cost.megabytes)}
 
 
+def by_size(heading: str, costs: Mapping[int, Mapping[str, Cost]]) -> list[dict[str, object]]:
+    """A row for each piece of work, with its cost at each size side by side."""
+    rows: dict[str, dict[str, object]] = {}
+    for size, pieces in costs.items():
+        for name, cost in pieces.items():
+            cells = {f"{size:,}: {column}": cell for column, cell in cost_cells(cost).items()}
+            rows.setdefault(name, {heading: name}).update(cells)
+    return list(rows.values())
+
+
 def target_cells(targets: Mapping[str, bool]) -> dict[str, object]:
     """The names of the targets that are met, and of those that are missed."""
     return {

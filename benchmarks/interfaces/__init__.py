@@ -10,6 +10,7 @@ import click
 
 from benchmarks import generate
 from benchmarks.harness import GRAPHKIN, Cost, cost_cells, print_table, run_process, work_option
+from benchmarks.harness.report import by_size
 from benchmarks.interfaces.syntaxes import graph_formats, ontology_formats, table_formats
 from graphkin.cli import cli
 from graphkin.formats.alignments import SUFFIXES
@@ -88,8 +89,16 @@ def api(work: Path, size: int, folder: Path) -> Costs:
     for name, setup, call in (
         ("match paths", "", "match(*paths[:2])"),
         ("match Graphs", "inputs = list(map(read, paths[:2]))", "match(*inputs)"),
-        ("match Polars frames", "import polars; inputs = list(map(polars.read_csv, paths[:2]))", "match(*inputs)"),
-        ("match pandas frames", "import pandas; inputs = list(map(pandas.read_csv, paths[:2]))", "match(*inputs)"),
+        (
+            "match Polars frames",
+            "import polars; inputs = list(map(polars.read_csv, paths[:2]))",
+            "match(*inputs)",
+        ),
+        (
+            "match pandas frames",
+            "import pandas; inputs = list(map(pandas.read_csv, paths[:2]))",
+            "match(*inputs)",
+        ),
         ("match again", found, "match(*paths[:2])"),
         ("evaluate", found, "evaluate(found, reference)"),
     ):
@@ -105,7 +114,13 @@ PARTS: dict[str, Callable[[Path, int, Path], Costs]] = {
 @click.argument("names", nargs=-1, type=click.Choice(["help", *PARTS]))
 @work_option
 @click.option(
-    "--size", "sizes", type=click.IntRange(min=100), multiple=True, default=SIZES, show_default=True, help="Entities on each side. Repeatable."
+    "--size",
+    "sizes",
+    type=click.IntRange(min=100),
+    multiple=True,
+    default=SIZES,
+    show_default=True,
+    help="Entities on each side. Repeatable.",
 )
 def command(names: tuple[str, ...], work: Path, sizes: tuple[int, ...]) -> None:
     """Time --help, each command, reader and writer, and the Python API."""
@@ -113,13 +128,11 @@ def command(names: tuple[str, ...], work: Path, sizes: tuple[int, ...]) -> None:
         if name == "help":
             print_table([help_row(), *map(help_row, cli.list_commands(click.Context(cli)))], name)
             continue
-        rows: dict[str, dict[str, object]] = {}
+        costs: dict[int, dict[str, Cost]] = {}
         for size in sizes:
             with tempfile.TemporaryDirectory() as folder:
-                for label, cost in PARTS[name](work, size, Path(folder)):
-                    cells = {f"{size:,}: {column}": cell for column, cell in cost_cells(cost).items()}
-                    rows.setdefault(label, {"work": label}).update(cells)
-        print_table(list(rows.values()), name)
+                costs[size] = dict(PARTS[name](work, size, Path(folder)))
+        print_table(by_size("work", costs), name)
 
 
 def help_row(*words: str) -> dict[str, object]:

@@ -27,7 +27,7 @@ Saved = Iterator[tuple[str, Path]]
 
 
 def table_formats(table: Path, folder: Path) -> Saved:
-    import openpyxl
+    import openpyxl  # type: ignore[import-untyped]
 
     frame = pl.read_csv(table)
     workbook = openpyxl.Workbook(write_only=True)

@@ -1,5 +1,7 @@
 """`run_pyjedai.py SOURCE TARGET OUTPUT`, with the steps and settings of pyJedAI's TF-IDF tutorial."""
 
+# mypy: disable-error-code="import-not-found"
+
 import sys
 
 THRESHOLD = 0.17

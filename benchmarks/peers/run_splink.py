@@ -1,5 +1,7 @@
 """`run_splink.py SOURCE TARGET OUTPUT`: Splink on DuckDB, configured for the generated tables."""
 
+# mypy: disable-error-code="import-not-found"
+
 import sys
 
 # Splink expects cleaned columns: one letter case, codes without punctuation, and words to block on.

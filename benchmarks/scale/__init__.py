@@ -12,7 +12,7 @@ import click
 from benchmarks import generate
 from benchmarks.harness import Case, Cost, cost_cells, print_table, run_process, score_cells, work_option
 from benchmarks.harness.options import ROOT
-from benchmarks.harness.report import target_cells
+from benchmarks.harness.report import by_size, target_cells
 from graphkin.evaluation import Scores
 
 # The time may grow this much faster than the size: 13 times for 10 times.
@@ -68,10 +68,10 @@ def command(names: tuple[str, ...], work: Path, sizes: tuple[int, ...], recall: 
 
 def _time(name: str, workload: Workload, cases: dict[int, Case]) -> None:
     rows: list[dict[str, object]] = []
-    by_stage: dict[str, dict[str, object]] = {}
+    stages: dict[int, dict[str, Cost]] = {}
     smaller: tuple[int, Cost] | None = None
     for size, case in cases.items():
-        cost, scores, stages = measure(case)
+        cost, scores, stages[size] = measure(case)
         click.echo(f"{name} of {size:,}: {cost.seconds:.1f} s", err=True)
         row = {"size": size, **cost_cells(cost), **score_cells(scores), "growth": None}
         targets = {f"under {workload.gigabytes} GB": cost.megabytes < workload.gigabytes * 1024}
@@ -85,11 +85,8 @@ def _time(name: str, workload: Workload, cases: dict[int, Case]) -> None:
             targets[f"growth {allowed:.3g}×"] = growth <= allowed
         smaller = size, cost
         rows.append({**row, **target_cells(targets)})
-        for stage, part in stages.items():
-            cells = {f"{size:,}: {column}": cell for column, cell in cost_cells(part).items()}
-            by_stage.setdefault(stage, {"stage": stage}).update(cells)
     print_table(rows, f"Generated {name}")
-    print_table(list(by_stage.values()))
+    print_table(by_size("stage", stages))
 
 
 def measure(case: Case) -> tuple[Cost, Scores, dict[str, Cost]]:

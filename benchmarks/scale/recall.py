@@ -22,32 +22,40 @@ CLOSE = 0.5
 def recall_rows(case: Case) -> list[dict[str, object]]:
     """A row for each sparse search that proposes candidates, and one for all proposers together."""
     task, search = api.prepare(case.source, case.target), Space.nearest
-    rows: list[dict[str, object]] = []
+    samples = []
 
     def checked(space: Space, sources: Ids, targets: Ids, *arguments: Any, **options: Any) -> pl.DataFrame:
         found = search(space, sources, targets, *arguments, **options)
         name = next((name for name, value in vars(task).items() if value is space), "other")
-        sample = nearest_found(space, sources, targets, found)
-        if not sample.is_empty():
-            close = sample.filter(pl.col("cosine") >= CLOSE)
-            shares = {"nearest found": sample["found"].mean(), "close nearest found": close["found"].mean()}
-            rows.append({"search": name, "sampled": len(sample), **shares})
+        samples.append(nearest_found(space, sources, targets, found).with_columns(search=pl.lit(name)))
         return found
 
     with patch.object(Space, "nearest", checked):
-        proposed = pl.concat([propose(task).select("source", "target"), task.shared.select("source", "target")])
+        proposed = pl.concat(
+            [propose(task).select("source", "target"), task.shared.select("source", "target")]
+        )
     expected = case.expected().frame
     ids = pl.DataFrame({side: getattr(task, side).graph.ids(expected[side]) for side in proposed.columns})
     share = len(ids.join(proposed, on=proposed.columns, how="semi")) / len(ids)
-    return [*rows, {"search": "all proposers", "right pairs proposed": share}]
+    found = pl.col("found")
+    searches = (
+        pl.concat(samples)
+        .group_by("search", maintain_order=True)
+        .agg(
+            pl.len().alias("sampled"),
+            found.mean().alias("nearest found"),
+            found.filter(pl.col("cosine") >= CLOSE).mean().alias("close nearest found"),
+        )
+    )
+    return [*searches.to_dicts(), {"search": "all proposers", "right pairs proposed": share}]
 
 
 def nearest_found(space: Space, sources: Ids, targets: Ids, found: pl.DataFrame) -> pl.DataFrame:
-    """For a sample of sources, the `cosine` of the exact nearest target, and whether one as near was `found`."""
+    """For some sources, the `cosine` of the exact nearest target, and whether one as near was `found`."""
     sample = np.random.default_rng(0).permutation(sources)[:SAMPLE]
     queries, corpus = csr_matrix(space.source[sample]), csr_matrix(space.target[targets].T)
     if not queries.nnz or not corpus.nnz:
-        return pl.DataFrame()
+        return pl.DataFrame(schema={"cosine": pl.Float32, "found": pl.Boolean})
     exact = sp_matmul_topn(queries, corpus, 1, n_threads=THREADS).tocoo()
     best = id_pairs(sample[exact.row], targets[exact.col]).with_columns(cosine=exact.data)
     offered = found.join(best, on="source", how="semi")

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import psutil
+import psutil  # type: ignore[import-untyped]
 
 from benchmarks.harness.processes import MEGABYTE, Cost
 from graphkin.progress import stage, watching
