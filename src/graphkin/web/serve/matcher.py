@@ -26,7 +26,7 @@ FIELDS = (*REQUIRED, "inputAlignment", "parameters")
 AT_ONCE = 2
 # What is left of a longer name fits any file system, and still ends in its suffix.
 NAME_LENGTH = 100
-_GONE = PlainTextResponse("The client left.\n", 400)
+STOPPED = b"The match was stopped.\n"
 
 
 class Matcher:
@@ -44,14 +44,13 @@ class Matcher:
     async def answer(self, request: Request) -> Response:
         """The alignment for uploads; for URLs, the URL of a file that holds it."""
         by_url = not request.headers.get("content-type", "").lower().startswith("multipart/")
-        with tempfile.TemporaryDirectory(dir=self._scratch) as name:
-            folder = Path(name)
-            try:
+        try:
+            with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
                 async with request.form(max_files=len(FIELDS)) as form:
-                    files = await to_thread.run_sync(self._files, form, folder, by_url)
-            except ClientDisconnect:
-                return _GONE
-            reply = await self._match(request, files, folder)
+                    files = await to_thread.run_sync(self._files, form, Path(folder), by_url)
+                reply = await self._match(request, files, Path(folder))
+        except (ClientDisconnect, anyio.get_cancelled_exc_class()):  # The client left, or the server stops.
+            return PlainTextResponse(STOPPED, 500)
         if not by_url or reply.status_code != 200:
             return reply
         result = self._scratch / f"{uuid4().hex}.rdf"
@@ -88,7 +87,7 @@ class Matcher:
         )
 
     async def _match(self, request: Request, files: dict[str, Path], folder: Path) -> Response:
-        reply: Response = _GONE
+        status, body = 500, STOPPED
         async with anyio.create_task_group() as group:
             group.start_soon(_cancel_on_disconnect, request, group.cancel_scope)
             try:
@@ -97,10 +96,9 @@ class Matcher:
                 )
             except (anyio.BrokenWorkerProcess, MemoryError):
                 status, body = 500, b"The match was ended, most likely for lack of memory.\n"
-            media_type = "application/xml" if status == 200 else "text/plain"
-            reply = Response(body, status, {"X-Content-Type-Options": "nosniff"}, media_type)
             group.cancel_scope.cancel()
-        return reply
+        media_type = "application/xml" if status == 200 else "text/plain"
+        return Response(body, status, {"X-Content-Type-Options": "nosniff"}, media_type)
 
 
 async def _cancel_on_disconnect(request: Request, scope: anyio.CancelScope) -> None:
@@ -138,6 +136,6 @@ def _run(files: dict[str, Path], options: dict[str, Any], folder: Path) -> tuple
     except GraphkinError as error:
         return 400, f"{error}\n".replace(str(folder / "_")[:-1], "").encode(errors="replace")
     except KeyboardInterrupt:  # Ctrl-C in a terminal reaches the workers too.
-        return 500, b"The server was stopped.\n"
+        return 500, STOPPED
     # A document without a base has IRIs under its own path.
     return 200, body.replace(folder.as_uri().encode(), b"file://")
