@@ -20,8 +20,8 @@ from graphkin.tuning.answers import Answers, as_scores
 
 # As many rounds of competition as the engine gives its decisions.
 ROUNDS = 15
-# A threshold of 0 or 1 would keep every candidate, or only the known pairs.
-THRESHOLDS = (0.01, 0.99)
+# Confidences crowd near 1, so the threshold is searched in log odds: these are 0.02 and 0.9997.
+THRESHOLD_ODDS = (-4, 8)
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,9 @@ class Replay:
             name for name in TERMS if any(name in f and (f[name] != 0).any() for f in frames.values())
         ]
         self._groups = [self._group(*item) for item in frames.items()]
-        self.start: Point = np.append(np.full(len(self.signals), 0.5), np.mean(cuts or [0.5]))
+        cut = np.mean(cuts or [0.5])
+        place = np.interp(np.log(cut / (1 - cut)), THRESHOLD_ODDS, (0, 1))
+        self.start: Point = np.append(np.full(len(self.signals), 0.5), place)
         """The default weights, and about the default threshold."""
 
     def __call__(self, point: Point) -> Scores:
@@ -100,9 +102,8 @@ class Replay:
         return {name: factor for name, factor in factors if factor != 1}
 
     def threshold(self, point: Point) -> float:
-        return (
-            round(float(np.clip(point[-1], *THRESHOLDS)), 3) if self._threshold is None else self._threshold
-        )
+        odds = np.interp(point[-1], (0, 1), THRESHOLD_ODDS)
+        return round(float(1 / (1 + np.exp(-odds))), DECIMALS) if self._threshold is None else self._threshold
 
     def _group(self, tolerance: Tolerance, frame: pl.DataFrame) -> _Group:
         sources, targets = (
