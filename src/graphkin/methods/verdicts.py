@@ -3,9 +3,8 @@
 import polars as pl
 
 from graphkin.decision.selection import select
+from graphkin.evaluation import PAIR
 from graphkin.index import Task
-
-PAIR = ["source", "target"]
 
 
 def with_verdicts(task: Task, scored: pl.DataFrame, cardinality: str, threshold: float) -> pl.DataFrame:

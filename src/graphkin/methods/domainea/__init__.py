@@ -4,13 +4,14 @@ import numpy as np
 import polars as pl
 
 from graphkin.errors import GraphkinError, needs_extra
+from graphkin.evaluation import PAIR
 from graphkin.index import Task
 from graphkin.index.dense import dense_nearest, dense_products
 from graphkin.index.vectors import Scores, id_pairs, row_products, sides
-from graphkin.methods.domainea.attributes import Tuples, amounts, split_attributes
+from graphkin.methods.domainea.attributes import Tuples, amounts, renumbered, split_attributes
 from graphkin.methods.domainea.parameters import Parameters
 from graphkin.methods.parameters import read_parameters
-from graphkin.methods.verdicts import PAIR, with_verdicts
+from graphkin.methods.verdicts import with_verdicts
 from graphkin.progress import stage
 from graphkin.results import Run
 
@@ -41,7 +42,7 @@ def run(task: Task) -> Run:
     rows, columns = sides(candidates)
     common = pl.Series(row_products(these.sign(), rows, those.sign(), columns)).cast(pl.UInt32)
     scored = scored.with_columns(evidence=pl.format("values in common: {}", common))
-    pairs = _renumbered(scored, source, target, "tuple", "entity")
+    pairs = renumbered(scored, source, target, "tuple", "entity")
     return Run(task, with_verdicts(task, pairs, "n:m", threshold), notes=(source.note, target.note))
 
 
@@ -60,7 +61,7 @@ def _check(task: Task, parameters: Parameters) -> None:
 
 def _seeds(task: Task, source: Tuples, target: Tuples, vectors: tuple[Scores, Scores]) -> pl.DataFrame:
     """The known pairs of tuples, or else those that are each other's nearest in the filter."""
-    verdicts = _renumbered(task.known, source, target, "entity", "tuple")
+    verdicts = renumbered(task.known, source, target, "entity", "tuple")
     seeds = verdicts.filter("known")
     if seeds.is_empty():
         forward, backward = dense_nearest(*vectors, 1), dense_nearest(*vectors[::-1], 1)
@@ -72,12 +73,6 @@ def _seeds(task: Task, source: Tuples, target: Tuples, vectors: tuple[Scores, Sc
             "for domainea to learn from.\nGive some with --known, or leave out --method."
         )
     return seeds.select(PAIR).unique().sort(PAIR)
-
-
-def _renumbered(pairs: pl.DataFrame, source: Tuples, target: Tuples, old: str, new: str) -> pl.DataFrame:
-    for side, tuples in zip(PAIR, (source, target), strict=True):
-        pairs = pairs.join(tuples.entities, left_on=side, right_on=old).drop(side).rename({new: side})
-    return pairs
 
 
 def _scored(candidates: pl.DataFrame, vectors: tuple[Scores, Scores]) -> pl.DataFrame:

@@ -7,6 +7,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from graphkin.errors import GraphkinError
+from graphkin.evaluation import PAIR
 from graphkin.index import Index, Task
 from graphkin.index.names import word_key
 from graphkin.methods.domainea.parameters import Parameters
@@ -161,3 +162,10 @@ def amounts(
         )
 
     return vocabulary, [matrix(these, len(source)), matrix(those, len(target))]
+
+
+def renumbered(pairs: pl.DataFrame, source: Tuples, target: Tuples, old: str, new: str) -> pl.DataFrame:
+    """Pairs of entities as pairs of tuples, or the reverse: `old` and `new` are "entity" and "tuple"."""
+    for side, tuples in zip(PAIR, (source, target), strict=True):
+        pairs = pairs.join(tuples.entities, left_on=side, right_on=old).drop(side).rename({new: side})
+    return pairs

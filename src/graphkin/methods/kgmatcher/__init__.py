@@ -4,13 +4,14 @@ import polars as pl
 
 from graphkin.decision.selection import DECIMALS, select
 from graphkin.errors import GraphkinError, needs_extra
+from graphkin.evaluation import PAIR
 from graphkin.index import Index, Task
 from graphkin.index.vectors import Ids
 from graphkin.methods.kgmatcher.instances import instance_names, undersample
 from graphkin.methods.kgmatcher.names import class_names, name_scores
 from graphkin.methods.kgmatcher.parameters import Parameters
 from graphkin.methods.parameters import read_parameters
-from graphkin.methods.verdicts import PAIR, with_verdicts
+from graphkin.methods.verdicts import with_verdicts
 from graphkin.progress import stage
 from graphkin.results import Run
 
