@@ -1,26 +1,142 @@
 """Says in words why each pair was matched."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 import polars as pl
 
 from graphkin.decision.calibration import Calibration
+from graphkin.decision.odds import TERMS, default_weights, shares
 from graphkin.index import Task
+from graphkin.results import grounds
+from graphkin.results.grounds import PAIR, quoted
+
+# A signal that raises the odds by less than a half is not worth a clause.
+LEAST_SHARE = 0.4
+# The signals behind each clause. One that is not listed gets no clause of its own.
+TOPICS = {
+    "names": ("words", "letters", "exact", "implied"),
+    "meaning": ("meaning", "translation"),
+    "description": ("description",),
+    "identifier": ("identifier",),
+    "background": ("background",),
+    "values": ("values", "attributes"),
+    "instances": ("instances",),
+    "neighbours": ("neighbours", "support"),
+    "signature": ("signature",),
+    "usage": ("usage",),
+}
 
 
-def evidence(task: Task, pairs: pl.DataFrame, calibrations: Mapping[str, Calibration]) -> pl.Series:
-    """One text for each pair: the signals that speak for it."""
-    if "words" not in pairs:
-        return pl.repeat(None, len(pairs), dtype=pl.String, eager=True)
-    these = task.source.names.frame["text"].gather(pairs["source_name"])
-    those = task.target.names.frame["text"].gather(pairs["target_name"])
+def evidence(
+    task: Task,
+    pairs: pl.DataFrame,
+    calibrations: Mapping[str, Calibration],
+    accepted: pl.DataFrame | None = None,
+) -> pl.Series:
+    """One text for each pair: the signals that speak for it, and what they found.
+
+    Neighbours are named from the `accepted` pairs of the run; by default, those of `pairs` that are not lost.
+    """
+    if accepted is None:
+        accepted = pairs.filter(pl.col("lost").is_null()) if "lost" in pairs else pairs
+    if "relation" in accepted:
+        accepted = accepted.filter(pl.col("relation").fill_null("=") == "=")
+    accepted = pl.concat([accepted.select(PAIR), task.shared.select(PAIR)], how="vertical_relaxed")
+    parts = signal_shares(task, pairs, calibrations)
+    said = _topics(pairs, parts)
+
+    def found(topic: str, find: Callable[[Task, pl.DataFrame], pl.DataFrame]) -> pl.Series:
+        texts = pl.repeat(None, len(pairs), dtype=pl.String, eager=True)
+        if not said[topic].any():
+            return texts
+        rows = find(task, pairs.select(PAIR).with_row_index("pair").filter(said[topic]))
+        return texts.scatter(rows["pair"], rows["text"])
+
+    def clause(topic: str, opening: str, details: pl.Series, otherwise: str = "") -> pl.Expr:
+        return pl.when(topic).then(opening + pl.lit(details).fill_null(otherwise))
+
+    names = _names(task, pairs)
+    this, that, same = pl.col("this"), pl.col("that"), pl.col("same")
+    alike = this.str.to_lowercase() == that.str.to_lowercase()
+    both = pl.when(alike).then(quoted(this)).otherwise(quoted(this) + " and " + quoted(that))
+    neighbours = found("neighbours", partial(grounds.neighbours, accepted=accepted))
+    ends = found("signature", partial(grounds.ends, accepted=accepted))
+    repeated = said["signature"] & neighbours.str.contains("^ match: (domain|range) ").fill_null(False)
+    said = said.with_columns(pl.col("neighbours") & ~repeated)
+    of_values = task.source.graph.entities["detail"].is_in(["datatype", "column"]).gather(pairs["source"])
     clauses = [
-        pl.when("known").then(pl.lit("known pair")),
-        pl.when(pl.col("exact") > 0)
-        .then(pl.format('same name "{}"', these))
-        .when(pl.col("words") > 0.4)
-        .then(pl.format('similar names "{}" and "{}"', these, those)),
-        pl.when(pl.col("values") > 0.3).then(pl.lit("values")),
-        pl.when(pl.col("support") > 0.1).then(pl.lit("neighbours")),
+        pl.when(pairs["known"] if "known" in pairs else False).then(pl.lit("known pair")),
+        pl.when("names").then(pl.when(same).then("same name " + both).otherwise("similar names " + both)),
+        pl.when("meaning", ~pl.col("names"))
+        .then("similar meaning " + both)
+        .when("meaning", ~same)
+        .then(pl.lit("similar meaning")),
+        clause("identifier", "same identifier", found("identifier", grounds.identifiers)),
+        clause("background", "background", found("background", grounds.bridges), " links both"),
+        pl.when("description").then(pl.lit("similar descriptions")),
+        clause("values", "values", found("values", grounds.values), " near both share words"),
+        pl.when("instances").then(pl.lit("instances have similar names")),
+        clause("neighbours", "neighbours", neighbours, " are likely partners too"),
+        clause("signature", "domain and range", ends, " fit"),
+        pl.when("usage").then(
+            pl.when(of_values).then(pl.lit("values")).otherwise(pl.lit("neighbours"))
+            + " that it gives matched entities agree"
+        ),
     ]
-    return pairs.select(pl.concat_str(clauses, separator="; ", ignore_nulls=True)).to_series()
+    text = pl.concat_str(clauses, separator="; ", ignore_nulls=True)
+    # Being the only plausible partner is worth saying only where little else speaks for the pair.
+    lone = parts["sparseness"] > parts.drop("sparseness").sum_horizontal().clip(LEAST_SHARE)
+    ending = pl.when(lone).then(pl.lit(", and nothing else comes close")).otherwise(pl.lit(""))
+    texts = said.hstack(names).select(evidence=text).lazy()
+    unsaid = pl.lit(f"chosen by the method {task.settings.method}")
+    worded = pl.when(pl.col("evidence") != "").then(pl.col("evidence") + ending).otherwise(unsaid)
+    return texts.select(evidence=worded).collect().to_series()
+
+
+def signal_shares(task: Task, pairs: pl.DataFrame, calibrations: Mapping[str, Calibration]) -> pl.DataFrame:
+    """What each signal of `TERMS` adds to each pair's log odds, under the weights of the pair's pool."""
+    unit = shares(pairs, dict.fromkeys([*TERMS, "bias"], 1.0))
+    defaults = default_weights(task.settings.weights)
+    pools = [
+        (pl.lit(pairs["pool"] == pool), fit.weights) for pool, fit in calibrations.items() if "pool" in pairs
+    ]
+
+    def share(name: str) -> pl.Expr:
+        if name not in unit:
+            return pl.repeat(0, pl.len(), dtype=pl.Float32)
+        fitted = (pl.when(inside).then(weights[name]) for inside, weights in pools)
+        return (pl.col(name) * pl.coalesce(*fitted, defaults[name])).cast(pl.Float32)
+
+    return unit.select(share(name).alias(name) for name in TERMS)
+
+
+def _topics(pairs: pl.DataFrame, parts: pl.DataFrame) -> pl.DataFrame:
+    """Which clauses each pair gets. Where no signal adds to the odds, the most alike respect is named."""
+
+    def totals(frame: pl.DataFrame, combine: Callable[..., pl.Expr]) -> pl.DataFrame:
+        return frame.with_columns(
+            combine(0.0, *(name for name in signals if name in frame)).alias(topic)
+            for topic, signals in TOPICS.items()
+        ).select(*TOPICS)
+
+    adds = totals(parts, pl.sum_horizontal).select(pl.all() > LEAST_SHARE)
+    silent = ~adds.select(pl.any_horizontal(pl.all())).to_series()
+    likeness = totals(pairs.select(name for name in ("source", *TERMS) if name in pairs), pl.max_horizontal)
+    best = likeness.max_horizontal().clip(1e-6)
+    return pl.DataFrame(adds[topic] | silent & (likeness[topic] >= best) for topic in TOPICS)
+
+
+def _names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
+    """`this` and `that`, the two names that were compared, and whether they count as the `same`."""
+    names = {}
+    for column, side, index in zip(("this", "that"), PAIR, task.indexes, strict=True):
+        compared = f"{side}_name"
+        names[column] = (
+            index.names.frame["text"].gather(pairs[compared])
+            if compared in pairs
+            else index.graph.labels.gather(pairs[side])
+        )
+    exact = pairs["exact"] > 0 if "exact" in pairs else False
+    equal = pl.col("this").str.to_lowercase() == pl.col("that").str.to_lowercase()
+    return pl.DataFrame(names).with_columns(same=(equal | exact).fill_null(False))

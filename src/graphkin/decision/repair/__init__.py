@@ -1,6 +1,7 @@
 """Drops the least confidence that leaves no class or property unsatisfiable."""
 
 import hashlib
+from collections.abc import Sequence
 
 import polars as pl
 
@@ -14,20 +15,28 @@ PAIR = ["source", "target"]
 MOST_TOLD = 5
 
 
-def repair(task: Task, candidates: pl.DataFrame) -> tuple[pl.DataFrame, tuple[str, ...]]:
+def repair(
+    task: Task, candidates: pl.DataFrame, relations: Sequence[str] = ("=",)
+) -> tuple[pl.DataFrame, tuple[str, ...]]:
     """Mark the pairs to drop as `lost` to "repair", with a `conflict_with` that says why; and a summary.
 
-    The equivalences that are not yet lost are checked. Known pairs and shared IRIs are never dropped.
+    Of the pairs that are not yet lost, those with one of these `relations` may be dropped. Other equivalences
+    stand, as known pairs and shared IRIs always do.
     """
-    candidates = candidates.with_columns(conflict_with=pl.lit(None, pl.String))
+    if "conflict_with" not in candidates:
+        candidates = candidates.with_columns(conflict_with=pl.lit(None, pl.String))
     source, target = (index.graph for index in task.indexes)
     if not any((graph.links["role"] == "disjoint").any() for graph in (source, target)):
         return candidates, ()
-    fixed = pl.concat([task.known.filter("known").drop_nulls().select(PAIR), task.shared.select(PAIR)])
-    equivalent = pl.col("relation").fill_null("=") == "=" if "relation" in candidates else pl.lit(True)
-    kept = candidates.with_row_index("row").filter(pl.col("lost").is_null(), equivalent)
-    kept = kept.join(fixed, on=PAIR, how="anti").sort(PAIR)
-    pairs = pl.concat([kept.select(PAIR), fixed.unique().sort(PAIR)], how="vertical_relaxed")
+    relation = pl.col("relation").fill_null("=") if "relation" in candidates else pl.lit("=")
+    kept = candidates.with_row_index("row").with_columns(relation=relation).filter(pl.col("lost").is_null())
+    droppable = pl.col("relation").is_in(relations)
+    standing = (task.known.filter("known").drop_nulls(), task.shared, kept.filter(~droppable, relation="="))
+    fixed = pl.concat([part.select(PAIR) for part in standing], how="vertical_relaxed").unique().sort(PAIR)
+    kept = kept.filter(droppable).join(fixed, on=PAIR, how="anti").sort(PAIR)
+    pairs = pl.concat(
+        [kept.select(*PAIR, "relation"), fixed.with_columns(relation=pl.lit("="))], how="vertical_relaxed"
+    )
 
     logic = theory(source, target, pairs)
     wording = _Wording(task, logic, pairs)
@@ -65,11 +74,12 @@ class _Wording:
         return str(graph.labels[entity] or graph.entities["iri"][entity])
 
     def names(self, pair: int) -> tuple[str, str]:
-        source, target = self._pairs.row(pair)
+        source, target, _ = self._pairs.row(pair)
         return self._name(0, source), self._name(1, target)
 
     def pair(self, pair: int) -> str:
-        return '"{}" = "{}"'.format(*self.names(pair))
+        source, target = self.names(pair)
+        return f'"{source}" {self._pairs["relation"][pair]} "{target}"'
 
     def _node(self, node: int) -> tuple[str, str]:
         """The side and the name of the entity that a node is about."""

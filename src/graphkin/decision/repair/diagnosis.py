@@ -16,6 +16,8 @@ MOST_UNSCREENED = 2_500
 PATIENCE = 2_000
 # Rounds cost little on a small theory and a screening each on a large one. The last puts no pair back.
 MOST_ROUNDS, MOST_SCREENED_ROUNDS = 60, 8
+# Trimming a conflict takes a proof for each of its pairs. A longer one is valid as it is.
+MOST_MINIMISED = 50
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ class _Search:
         return not clash
 
     def minimal(self, node: int, clash: Clash) -> Clash:
-        for pair in sorted(clash.pairs):
+        for pair in sorted(clash.pairs) if len(clash.pairs) <= MOST_MINIMISED else ():
             if pair in clash.pairs:
                 clash = Prover(self.axioms, (clash.pairs - {pair}).__contains__).refute(node) or clash
         return clash

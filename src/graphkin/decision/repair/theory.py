@@ -22,8 +22,6 @@ STATED = -1
 # The four nodes of a property: all of its subjects and objects, and the two ends of one link of it. The ends
 # imply the former, but no class implies an end, so they tell which links an "only" restriction governs.
 SUBJECTS, OBJECTS, START, END = range(4)
-_ALIKE = tuple((part, part) for part in range(4))
-_REVERSED = tuple((part, part ^ 1) for part in range(4))
 
 
 class Table:
@@ -73,10 +71,16 @@ class Theory:
 
 
 def theory(source: Graph, target: Graph, pairs: pl.DataFrame) -> Theory:
-    """The logic of both inputs, with each row of `pairs` as an equivalence."""
-    return _Builder(source, target).build(
-        pairs["source"].to_numpy().astype(np.int64), pairs["target"].to_numpy().astype(np.int64) + len(source)
-    )
+    """The logic of both inputs, and of the rows of `pairs`: a `source`, a `target` and their `relation`."""
+    builder = _Builder(source, target)
+    builder.add_hierarchies()
+    builder.add_domains_and_ranges()
+    sources, targets = (pairs[side].to_numpy().astype(np.int64) for side in ("source", "target"))
+    targets += len(source)
+    for lower, upper, opposite in ((sources, targets, ">"), (targets, sources, "<")):
+        at = np.flatnonzero((pairs["relation"] != opposite).to_numpy())
+        builder.add_pairs(lower[at], upper[at], at)
+    return builder.finish()
 
 
 def _logical_links(graph: Graph, offset: int) -> pl.DataFrame:
@@ -105,93 +109,108 @@ def _logical_links(graph: Graph, offset: int) -> pl.DataFrame:
 class _Builder:
     def __init__(self, source: Graph, target: Graph) -> None:
         entities = pl.concat([source.entities, target.entities])
-        self.links = pl.concat([_logical_links(source, 0), _logical_links(target, len(source))])
         self.is_property = (entities["kind"] == "property").to_numpy()
         self.is_class = (entities["kind"] == "class").to_numpy()
         self.is_data = entities["detail"].eq_missing("datatype").to_numpy()
         self.about = [np.arange(len(entities))]
         self.edges: list[tuple[Nodes, Nodes, Nodes | int]] = []
         self.properties = np.flatnonzero(self.is_property)
-        self.first_part = np.zeros(len(entities), np.int64)
-        self.first_part[self.properties] = self.new_nodes(np.repeat(self.properties, 4))[::4]
+        self.part = np.zeros(len(entities), np.int64)
+        self.part[self.properties] = self.new_nodes(np.repeat(self.properties, 4))[::4]
+
+        self.links = links = pl.concat([_logical_links(source, 0), _logical_links(target, len(source))])
+        self.subject, named, group = (links[column].to_numpy() for column in ("subject", "object", "group"))
+        # One link stands for each union, and leads to a new node.
+        grouped = np.flatnonzero(group >= 0)
+        _, first, number = np.unique(group[grouped], return_index=True, return_inverse=True)
+        unions = self.new_nodes(self.subject[grouped[first]])
+        self.members = unions[number], named[grouped]
+        self.object, self.counts = named.copy(), group < 0
+        self.object[grouped[first]], self.counts[grouped[first]] = unions, True
+        self.of_things = self.counts & ~self.is_property[self.subject] & ~self.is_property[named]
+        self.of_properties = (group < 0) & self.is_property[self.subject] & self.is_property[named]
 
     def new_nodes(self, about: Nodes) -> Nodes:
         first = sum(map(len, self.about))
         self.about.append(about)
         return first + np.arange(len(about))
 
-    def imply(self, lower: Nodes, upper: Nodes, pair: Nodes | int = STATED, both_ways: bool = False) -> None:
-        self.edges += [(lower, upper, pair), (upper, lower, pair)][: 1 + both_ways]
+    def ends(self, role: str, among: Mask) -> tuple[Nodes, Nodes]:
+        at = among & (self.links["role"] == role).to_numpy()
+        return self.subject[at], self.object[at]
 
-    def relate(
-        self, one: Nodes, other: Nodes, pair: Nodes, parts: tuple[tuple[int, int], ...], both_ways: bool
+    def imply(self, lower: Nodes, upper: Nodes, pair: Nodes | int = STATED) -> None:
+        self.edges.append((lower, upper, pair))
+
+    def imply_parts(
+        self, lower: Nodes, upper: Nodes, pair: Nodes | int = STATED, inverse: bool = False
     ) -> None:
-        """Relate properties part by part. An object and a datatype property share only their subjects."""
-        alike = self.is_data[one] == self.is_data[other]
-        for this, that in parts:
-            at = alike | (this == that == SUBJECTS)
-            self.imply(
-                self.first_part[one[at]] + this, self.first_part[other[at]] + that, pair[at], both_ways
-            )
+        """One property lies within another. An object and a datatype property share only their subjects."""
+        alike, pair = self.is_data[lower] == self.is_data[upper], np.full(len(lower), pair)
+        for part in (SUBJECTS, OBJECTS, START, END):
+            at = alike | (part == SUBJECTS and not inverse)
+            self.imply(self.part[lower[at]] + part, self.part[upper[at]] + (part ^ inverse), pair[at])
 
-    def build(self, sources: Nodes, targets: Nodes) -> Theory:
-        links, part, is_property = self.links, self.first_part, self.is_property
-        subject, on, named, group = (links[c].to_numpy() for c in ("subject", "property", "object", "group"))
-        role = {name: (links["role"] == name).to_numpy() for name in links["role"].dtype.categories}  # type: ignore[attr-defined]
-
-        # One link stands for each union, and leads to a new node.
-        grouped = np.flatnonzero(group >= 0)
-        _, first, number = np.unique(group[grouped], return_index=True, return_inverse=True)
-        unions = self.new_nodes(subject[grouped[first]])
-        upper, counts = named.copy(), group < 0
-        upper[grouped[first]], counts[grouped[first]] = unions, True
-
-        of_things = counts & ~is_property[subject] & ~is_property[named]
-        of_properties = counts & is_property[subject] & is_property[named]
+    def add_hierarchies(self) -> None:
         # A class may be an instance too, but its members are not.
-        role["type"] = role["type"] & ~self.is_class[subject]
-        for name, both_ways in (("parent", False), ("type", False), ("equivalent", True)):
-            self.imply(subject[at := of_things & role[name]], upper[at], both_ways=both_ways)
-        stated = np.full(len(links), STATED)
-        for name, parts in (("parent", _ALIKE), ("equivalent", _ALIKE), ("inverse", _REVERSED)):
-            self.relate(
-                subject[at := of_properties & role[name]], named[at], stated[at], parts, name != "parent"
-            )
-        at = links["symmetric"].to_numpy() & is_property[subject]
-        self.relate(subject[at], subject[at], stated[at], _REVERSED, False)
-        for name, whole, end in (("domain", SUBJECTS, START), ("range", OBJECTS, END)):
-            self.imply(part[subject[at := counts & is_property[subject] & role[name]]] + whole, upper[at])
-            self.imply(part[self.properties] + end, part[self.properties] + whole)
+        self.imply(*self.ends("type", self.of_things & ~self.is_class[self.subject]))
+        for imply, among in ((self.imply, self.of_things), (self.imply_parts, self.of_properties)):
+            one, other = self.ends("equivalent", among)
+            imply(*self.ends("parent", among))
+            imply(np.r_[one, other], np.r_[other, one])
+        one, other = self.ends("inverse", self.of_properties)
+        symmetric = self.subject[self.links["symmetric"].to_numpy() & self.is_property[self.subject]]
+        self.imply_parts(np.r_[one, other, symmetric], np.r_[other, one, symmetric], inverse=True)
 
-        needed, only = (of_things & is_property[on] & links[name].to_numpy() for name in ("needed", "only"))
-        _, first, witness = np.unique(
-            on[needed] << 32 | upper[needed], return_index=True, return_inverse=True
+    def add_domains_and_ranges(self) -> None:
+        for role, whole, end in (("domain", SUBJECTS, START), ("range", OBJECTS, END)):
+            properties, bounds = self.ends(role, self.counts & self.is_property[self.subject])
+            self.imply(self.part[properties] + whole, bounds)
+            self.imply(self.part[self.properties] + end, self.part[self.properties] + whole)
+
+    def add_pairs(self, lower: Nodes, upper: Nodes, pair: Nodes) -> None:
+        """Pairs of different kinds, such as a table row and a class, entail nothing."""
+        at = self.is_property[lower] & self.is_property[upper]
+        self.imply_parts(lower[at], upper[at], pair[at])
+        at = (
+            (self.is_class[lower] == self.is_class[upper])
+            & ~self.is_property[lower]
+            & ~self.is_property[upper]
         )
-        witnesses = self.new_nodes(on[needed][first])
-        self.imply(subject[needed], part[on[needed]] + SUBJECTS)
-        self.imply(witnesses, part[on[needed][first]] + END)
-        self.imply(witnesses, upper[needed][first])
+        self.imply(lower[at], upper[at], pair[at])
 
-        pair = np.arange(len(sources))
-        same_kind = (self.is_class[sources] == self.is_class[targets]) & ~is_property[sources]
-        self.imply(sources[at := same_kind & ~is_property[targets]], targets[at], pair[at], both_ways=True)
-        self.relate(
-            sources[at := is_property[sources] & is_property[targets]], targets[at], pair[at], _ALIKE, True
+    def add_restrictions(self) -> tuple[tuple[Nodes, ...], tuple[Nodes, ...]]:
+        """The columns of `needs` and of `only`. Classes that need the same link share one witness of it."""
+        on, part = self.links["property"].to_numpy(), self.part
+        needed, only = (
+            self.of_things & self.is_property[on] & self.links[name].to_numpy() for name in ("needed", "only")
+        )
+        kinds, kind = np.unique(on[needed] << 32 | self.object[needed], return_inverse=True)
+        witnesses = self.new_nodes(kinds >> 32)
+        self.imply(self.subject[needed], part[on[needed]] + SUBJECTS)
+        self.imply(witnesses, part[kinds >> 32] + END)
+        self.imply(witnesses, kinds & 0xFFFFFFFF)
+        return (self.subject[needed], witnesses[kind]), (
+            self.subject[only],
+            part[on[only]] + END,
+            self.object[only],
         )
 
-        at = (of_things | of_properties) & role["disjoint"]
-        one, other = (np.where(is_property[end], part[end] + END, end) for end in (subject[at], named[at]))
+    def finish(self) -> Theory:
+        needs, only = self.add_restrictions()
+        one, other = self.ends("disjoint", self.of_things)
+        this, that = (self.part[end] + END for end in self.ends("disjoint", self.of_properties))
         entity = np.concatenate(self.about)
         size = len(entity)
         goals = np.zeros(size, bool)
-        goals[: len(is_property)] = ~is_property
-        goals[part[self.properties] + START] = goals[part[self.properties] + END] = True
+        goals[: len(self.is_property)] = ~self.is_property
+        goals[self.part[self.properties] + START] = goals[self.part[self.properties] + END] = True
         return Theory(
             edges=Table(size, *self.edges),
-            disjoint=Table(size, (one, other), (other, one)),
-            members=Table(size, (unions[number], named[grouped])),
-            needs=Table(size, (subject[needed], witnesses[witness])),
-            only=Table(size, (subject[only], part[on[only]] + END, upper[only])),
+            disjoint=Table(size, (one, other), (other, one), (this, that), (that, this)),
+            members=Table(size, self.members),
+            needs=Table(size, needs),
+            only=Table(size, only),
             goals=goals,
             entity=entity,
         )

@@ -1,0 +1,199 @@
+"""Finds which identifier, values and neighbours two entities share.
+
+Each finder takes rows of `pair`, `source` and `target`, and gives the end of a clause as the `text` of each
+`pair` for which it found something. Where there is a choice, the texts decide, never the ids.
+"""
+
+import polars as pl
+
+from graphkin.graph import Graph
+from graphkin.index import Index, Task
+from graphkin.signals.attributes import LEAST_AGREEMENT, aligned_attributes, cell_likeness
+
+PAIR = ["source", "target"]
+# Longer names are cut, so that a clause stays one line.
+LONGEST_NAME = 60
+# Two values at least this alike are said to agree.
+AGREEING = 0.75
+MOST_LISTED = 3
+
+# What the object of a link is to its subject, and the subject to its object. Others go by their property.
+_ROLES = {
+    "parent": ("parent", "child"),
+    "type": ("class", "instance"),
+    "domain": ("domain", "domain of"),
+    "range": ("range", "range of"),
+    "inverse": ("inverse", "inverse"),
+    "disjoint": ("disjoint with", "disjoint with"),
+    "equivalent": ("equivalent", "equivalent"),
+}
+
+
+def quoted(text: pl.Expr) -> pl.Expr:
+    """In double quotes, with none inside, so that no name can pass for a clause."""
+    short = pl.when(text.str.len_chars() > LONGEST_NAME).then(text.str.head(LONGEST_NAME - 1) + "…")
+    return '"' + short.otherwise(text).str.replace_many(['"', "\n", "\t"], ["'", " ", " "]) + '"'
+
+
+def shown(graph: Graph, entities: pl.Series) -> pl.Series:
+    """The label of each entity, or else the end of its IRI."""
+    labels = graph.labels.gather(entities)
+    unnamed = (labels == "").arg_true()
+    iris = graph.entities["iri"].gather(entities.gather(unnamed))
+    return labels.scatter(unnamed, iris.str.replace(r"^.*[/#]([^/#]+)$", "$1"))
+
+
+def identifiers(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
+    """The shared code that the fewest entities carry."""
+    these, those = (
+        index.identifiers.lazy().select("entity", "code", holders=pl.len().over("code"))
+        for index in task.indexes
+    )
+    shared = (
+        pairs.lazy()
+        .join(these, left_on="source", right_on="entity")
+        .join(those, left_on=["target", "code"], right_on=["entity", "code"])
+        .filter(_least(pl.col("holders") + pl.col("holders_right")))
+    )
+    code = pl.col("code")
+    spelled = pl.when(code.str.contains("://", literal=True)).then(code).otherwise(code.str.to_uppercase())
+    return shared.group_by("pair").agg(code.min()).select("pair", text=" " + quoted(spelled)).collect()
+
+
+def bridges(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
+    """The entity of a background ontology that shares a name or a code with both."""
+
+    def handles(index: Index, entity: str) -> pl.DataFrame:
+        codes = index.identifiers.select("entity", key=pl.col("code").hash())
+        return pl.concat([index.names.frame.select("entity", "key"), codes]).rename({"entity": entity})
+
+    found = [pl.DataFrame(schema={"pair": pl.UInt32, "name": pl.String})]
+    for middle in task.background:
+        these, those = (
+            pairs.join(handles(index, side), on=side).join(handles(middle, "middle"), on="key")
+            for index, side in zip(task.indexes, PAIR, strict=True)
+        )
+        both = these.join(those, on=["pair", "middle"], how="semi")
+        found.append(both.select("pair", name=shown(middle.graph, both["middle"])))
+    names = pl.concat(found).group_by("pair").agg(pl.col("name").min())
+    return names.select("pair", text=" links both to " + quoted(pl.col("name")))
+
+
+def values(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
+    """The attributes in which the two agree, or else the rarest words that their values share."""
+    agreement = pl.col("agreement").round(4)
+    columns = aligned_attributes(task, pairs.select(*PAIR, confidence=1.0)).filter(
+        agreement > LEAST_AGREEMENT, agreement == agreement.max().over("property")
+    )
+    columns = columns.with_columns(name=quoted(pl.lit(shown(task.source.graph, columns["property"]))))
+    names = columns.with_columns(worst=-agreement.max().over("name")).select(
+        "property", "name", order=pl.struct("worst", "name").rank("dense")
+    )
+    these, those = (
+        index.cells.frame.lazy().select("cell", "entity", "property", "text") for index in task.indexes
+    )
+    cells = (
+        pairs.lazy()
+        .join(these.join(columns.lazy(), on="property"), left_on="source", right_on="entity")
+        .join(those, left_on=["target", "property_right"], right_on=["entity", "property"])
+        .select("pair", "property", "cell", "cell_right", equal=pl.col("text") == pl.col("text_right"))
+        .collect()
+    )
+    unequal = cells.filter(~pl.col("equal"))
+    cells = pl.concat([cells.filter("equal"), unequal.filter(cell_likeness(task, unequal) >= AGREEING)])
+    agreeing = _listed(cells.join(names.unique(), on="property"), " agree in ")
+    return pl.concat([agreeing, _shared_words(task, pairs.join(agreeing, on="pair", how="anti"))])
+
+
+def _shared_words(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
+    these, those = (index.cells.words.lazy().select("entity", "word") for index in task.indexes)
+    shared = (
+        pairs.lazy()
+        .join(these, left_on="source", right_on="entity")
+        .join(those, left_on=["target", "word"], right_on=["entity", "word"], how="semi")
+        .join(these.group_by("word").len(), on="word")
+        .select("pair", name=quoted(pl.col("word")), order=pl.struct("len", "word").rank("dense"))
+    )
+    return _listed((shared if len(pairs) else shared.clear()).collect(), " share ")
+
+
+def _listed(rows: pl.DataFrame, opening: str) -> pl.DataFrame:
+    """The first few distinct values of `name` for each pair, by their `order`."""
+    rows = rows.unique(["pair", "order"]).sort("order")
+    lists = rows.group_by("pair").agg(pl.col("name").head(MOST_LISTED))
+    return lists.select("pair", text=opening + pl.col("name").list.join(", "))
+
+
+def neighbours(task: Task, pairs: pl.DataFrame, accepted: pl.DataFrame) -> pl.DataFrame:
+    """One accepted pair that both link to; else one that links to both; else one that is near both."""
+    found = []
+    for direction, (node, neighbour) in enumerate([("subject", "object"), ("object", "subject")]):
+        steps = [index.graph.links.rename({node: "node", neighbour: "neighbour"}) for index in task.indexes]
+        met = _met(task, pairs, accepted, *steps, "role")
+        words = {role: names[direction] for role, names in _ROLES.items()}
+        by_role = pl.col("role").cast(pl.String).replace_strict(words, default=None) + " " + pl.col("name")
+        by_property = pl.col("name") + " through " + quoted(pl.lit(shown(task.source.graph, met["property"])))
+        found.append(_first(met, " match: " + pl.coalesce(by_role, by_property)))
+        if (pairs := pairs.join(found[-1], on="pair", how="anti")).is_empty():
+            return pl.concat(found)
+    met = _met(task, pairs, accepted, task.source.edges, task.target.edges)
+    return pl.concat([*found, _first(met, " match: nearby " + pl.col("name"))])
+
+
+def ends(task: Task, pairs: pl.DataFrame, accepted: pl.DataFrame) -> pl.DataFrame:
+    """The domain and the range of two properties, as far as they are accepted pairs."""
+    steps = [
+        index.graph.linked("domain", "range").rename({"subject": "node", "object": "neighbour"})
+        for index in task.indexes
+    ]
+    met = _joined(pairs, accepted, *steps, "role").collect()
+    met = met.with_columns(name=quoted(pl.lit(shown(task.source.graph, met["neighbour"]))))
+    met = met.group_by("pair", order="role").agg(pl.col("name").min())
+    return _listed(met.with_columns(name=pl.col("order").cast(pl.String) + " " + pl.col("name")), " fit: ")
+
+
+def _joined(
+    pairs: pl.DataFrame, accepted: pl.DataFrame, these: pl.DataFrame, those: pl.DataFrame, *alike: str
+) -> pl.LazyFrame:
+    """Each pair with each `neighbour` of its source whose partner, `image`, is one of its target."""
+    return (
+        pairs.lazy()
+        .join(these.lazy().select("node", "neighbour", "property", *alike), left_on="source", right_on="node")
+        .join(accepted.lazy().select(neighbour="source", image="target"), on="neighbour")
+        .join(
+            those.lazy(),
+            left_on=["target", "image", *alike],
+            right_on=["node", "neighbour", *alike],
+            how="semi",
+        )
+    )
+
+
+def _met(
+    task: Task,
+    pairs: pl.DataFrame,
+    accepted: pl.DataFrame,
+    these: pl.DataFrame,
+    those: pl.DataFrame,
+    *alike: str,
+) -> pl.DataFrame:
+    """The most telling common neighbours of each pair, with their `name`: the ones shared least widely."""
+    met = _joined(pairs, accepted, these, those, *alike)
+    crowds = these.lazy().group_by("neighbour").agg(crowd=pl.len())
+    met = met.join(crowds, on="neighbour").filter(_least(pl.col("crowd")))
+    rows = met.collect()
+    this, that = pl.col("this"), pl.col("that")
+    plain = [name.str.to_lowercase().str.replace_all("_", " ", literal=True) for name in (this, that)]
+    return rows.with_columns(
+        this=shown(task.source.graph, rows["neighbour"]), that=shown(task.target.graph, rows["image"])
+    ).with_columns(
+        name=pl.when(plain[0] == plain[1]).then(quoted(this)).otherwise(quoted(this) + " = " + quoted(that))
+    )
+
+
+def _first(rows: pl.DataFrame, text: pl.Expr) -> pl.DataFrame:
+    return rows.select("pair", text=text).group_by("pair").agg(pl.col("text").min())
+
+
+def _least(measure: pl.Expr) -> pl.Expr:
+    return measure == measure.min().over("pair")
