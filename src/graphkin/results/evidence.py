@@ -66,7 +66,7 @@ def evidence(
     said = said.with_columns(pl.col("neighbours") & ~repeated)
     of_values = task.source.graph.entities["detail"].is_in(["datatype", "column"]).gather(pairs["source"])
     clauses = [
-        pl.when(pairs["known"] if "known" in pairs else False).then(pl.lit("known pair")),
+        pl.when(pairs.get_column("known", default=False)).then(pl.lit("known pair")),
         pl.when("names").then(pl.when(same).then("same name " + both).otherwise("similar names " + both)),
         pl.when("meaning", ~pl.col("names"))
         .then("similar meaning " + both)
