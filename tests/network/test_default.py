@@ -172,3 +172,10 @@ def test_a_large_network_searches_its_names_once(tmp_path):
     result = match_network(inputs_of(cases))
     assert any(note.startswith("For 21 pairs of inputs") for note in result.notes)
     assert network_scores(cases, result.frame).f1 > 0.9
+
+
+def test_pairs_run_on_a_dask_cluster(ontology):
+    distributed = pytest.importorskip("distributed")
+    inputs = [ontology(name, "Flute Drum") for name in "abc"]
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, dashboard_address=None) as cluster:
+        assert len(match_network(inputs, cluster=cluster.scheduler_address, model="none")) == 6

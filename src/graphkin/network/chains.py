@@ -9,6 +9,13 @@ from graphkin.index.vectors import Ids, row_products, sides
 from graphkin.network.inputs import SIDES, Network
 
 
+# Most clusters are sound down to one of these confidences, and need not be grown link by link that far.
+LEVELS = (1.0, 0.99, 0.95, 0.8, 0.6, 0.0)
+
+Members = tuple[Ids, Ids]
+"""For each entity, its input and its group of twins."""
+
+
 def components(these: Ids, those: Ids, size: int) -> Ids:
     """For each of `size` things, a number that it shares with all that these links lead to."""
     links = csr_array((np.ones(len(these), bool), (these, those)), shape=(size, size))
@@ -24,7 +31,10 @@ def consistent_clusters(network: Network, links: pl.DataFrame) -> Ids:
     """
     size, accepted = len(network.nodes), sides(network.verdicts.filter("known"))
     cluster = components(np.r_[np.arange(size), accepted[0]], np.r_[network.nodes, accepted[1]], size)
-    twins, refused = _twins(network, links, cluster), sides(network.verdicts.filter(~pl.col("known")))
+    members = network.owners, _twins(network, links, cluster)
+    refused = sides(network.verdicts.filter(~pl.col("known")))
+    for level in LEVELS:
+        cluster = _joined_where_sound(links.filter(pl.col("confidence") >= level), cluster, members, refused)
     content = network.entities.select(pl.struct("label", "kind").hash() // 2, pl.col("iri").hash() // 2)
     bonds = links.select(
         *SIDES,
@@ -34,7 +44,7 @@ def consistent_clusters(network: Network, links: pl.DataFrame) -> Ids:
     )
     while True:
         bonds = _between(bonds, cluster)
-        bonds = bonds.filter(_compatible(bonds, cluster, network.owners, twins, refused))
+        bonds = bonds.filter(_compatible(bonds, cluster, members, refused))
         if bonds.is_empty():
             return cluster
         these, those = (cluster[side] for side in sides(bonds))
@@ -62,6 +72,16 @@ def _twins(network: Network, links: pl.DataFrame, given: Ids) -> Ids:
     return components(claims["entity"].to_numpy(), claims["twin"].to_numpy(), size)
 
 
+def _joined_where_sound(links: pl.DataFrame, cluster: Ids, members: Members, refused: tuple[Ids, Ids]) -> Ids:
+    """Join in one go each group of linked clusters in which no chain is faulty."""
+    source, target = sides(links)
+    group = components(cluster[source], cluster[target], len(cluster))[cluster]
+    inputs, twins = (np.diff(_holdings(group, each).indptr) for each in members)
+    faulty = inputs != twins
+    faulty[group[refused[0]][group[refused[0]] == group[refused[1]]]] = True
+    return np.unique(np.where(faulty[group], cluster, group + len(cluster)), return_inverse=True)[1]
+
+
 def _between(bonds: pl.DataFrame, cluster: Ids) -> pl.DataFrame:
     """One bond for each two clusters that are linked, the surest first."""
     these, those = (cluster[side] for side in sides(bonds))
@@ -74,18 +94,18 @@ def _between(bonds: pl.DataFrame, cluster: Ids) -> pl.DataFrame:
     )
 
 
-def _compatible(
-    bonds: pl.DataFrame, cluster: Ids, owners: Ids, twins: Ids, refused: tuple[Ids, Ids]
-) -> np.ndarray:
+def _compatible(bonds: pl.DataFrame, cluster: Ids, members: Members, refused: tuple[Ids, Ids]) -> np.ndarray:
     """Whether every input that both clusters of a bond draw on gives them the same entity or its twins."""
     these, those = (cluster[side] for side in sides(bonds))
-
-    def in_common(groups: Ids) -> np.ndarray:
-        held = csr_array((np.ones(len(cluster), bool), (cluster, groups))).astype(np.float32)
-        return row_products(held, these, held, those)
-
+    holdings = (_holdings(cluster, each) for each in members)
+    inputs, twins = (row_products(held, these, held, those) for held in holdings)
     barred = np.isin(bonds["ends"].to_numpy(), _unordered(cluster[refused[0]], cluster[refused[1]]))
-    return np.asarray((in_common(owners) == in_common(twins)) & ~barred)
+    return np.asarray((inputs == twins) & ~barred)
+
+
+def _holdings(cluster: Ids, groups: Ids) -> csr_array:
+    """A one where the cluster of a row has an entity in the group of a column."""
+    return csr_array((np.ones(len(cluster), bool), (cluster, groups))).astype(np.float32)
 
 
 def _unordered(these: Ids, those: Ids) -> Ids:

@@ -56,10 +56,8 @@ def _placed(network: Network, alignment: Alignment, origin: str) -> pl.DataFrame
 def _holders(network: Network, alignment: Alignment, stated: pl.DataFrame, side: str) -> pl.DataFrame:
     """For each `row`, the inputs that could be meant on one side, and the node there. No id means any."""
     column = f"{side}_input"
-    whole = getattr(alignment, side)
-    named = stated[column] if column in stated else pl.repeat(None, len(stated), dtype=pl.String, eager=True)
-    named = named.fill_null(whole) if whole and _inputs_called(network, whole) else named
-    rows = stated.select("row", iri=side, named=named)
+    own = pl.col(column) if column in stated else None
+    rows = stated.select("row", iri=side, named=pl.coalesce(own, pl.lit(getattr(alignment, side), pl.String)))
     everywhere = pl.DataFrame({"input": list(network.indexes)})
     held = pl.concat(
         [
@@ -68,9 +66,13 @@ def _holders(network: Network, alignment: Alignment, stated: pl.DataFrame, side:
         ],
         how="diagonal",
     )
-    meant = [(name, each) for name in named.drop_nulls().unique() for each in _inputs_called(network, name)]
+    names = rows["named"].drop_nulls().unique()
+    meant = [(name, each) for name in names for each in _inputs_called(network, name)]
     allowed = pl.DataFrame(meant, schema={"named": pl.String, "input": pl.String}, orient="row")
-    held = pl.concat([held.filter(pl.col("named").is_null()), held.join(allowed, on=["named", "input"])])
+    # An IRI means the same in any file, under any name. A table's id means nothing in another table.
+    local = [name for name, index in network.indexes.items() if index.graph.local_ids]
+    anywhere = pl.col("named").is_null() | pl.col("iri").is_not_null() & ~pl.col("input").is_in(local)
+    held = pl.concat([held.filter(anywhere), held.filter(~anywhere).join(allowed, on=["named", "input"])])
     return held.select("row", pl.col("input").alias(column), pl.col("node").alias(f"{side}_node"))
 
 
