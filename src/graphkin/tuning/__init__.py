@@ -26,6 +26,8 @@ __all__ = ["Tuning", "tune"]
 
 Reference = str | Path | Alignment | None
 
+# The options of `match` that are not settings, and hold for every task.
+READING = ("background", "source_id", "target_id", "encoding", "cluster")
 # The α of F0.5 and of F2, in which the one counts twice as much as the other.
 BALANCES = {"precision": 0.8, "recall": 0.2}
 # Unless told, the search weighs about this many candidates in all, within these numbers of evaluations.
@@ -56,11 +58,12 @@ def tune(
     >>> tuning.default["all"].f1, tuning.improved
     (1.0, False)
     """
-    reading = {name: options.pop(name) for name in _READING if name in options}
+    reading = {name: options.pop(name) for name in READING if name in options}
     known = options.pop("known", None)
     base = _untuned(api.resolve_settings(**options), options.get("threshold"))
     parameters = _parameters(base, favour, evaluations)
-    runs, answers, notes = [], [], []
+    runs: list[Run] = []
+    answers, notes = [], []
     for first, second, given in [(source, target, reference), *also]:
         pairs = read_alignment(Path(given)) if isinstance(given, str | Path) else given
         run = api.run(api.prepare(first, second, settings=base, known=None if runs else known, **reading))
@@ -70,9 +73,6 @@ def tune(
         notes.append(_provenance(run, answers[-1], None if pairs is None else origin))
     tuning = _tune(runs, answers, base, parameters)
     return dataclasses.replace(tuning, notes=(*notes, *tuning.notes))
-
-
-_READING = ("background", "source_id", "target_id", "encoding", "cluster")
 
 
 def _tune(

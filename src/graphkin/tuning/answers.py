@@ -66,7 +66,7 @@ class Answers:
     def counts(self, found: Alignment) -> Floats:
         """The numbers of correct, judged and expected pairs."""
         marks = self.marks(found.frame.filter(relation="="))
-        return np.append(marks.sum(axis=1), self.equivalences["right"].sum())
+        return np.append(marks.sum(axis=1), self.equivalences["right"].to_numpy().sum())
 
 
 def as_scores(counts: Floats) -> Scores:

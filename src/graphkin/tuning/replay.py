@@ -57,6 +57,23 @@ def sole_best(entities: Ids, scores: Floats) -> np.ndarray:
     return np.asarray(top & (np.bincount(entities, top)[entities] == 1))
 
 
+def _marks(weighed: pl.DataFrame, answers: Answers, kinds: Sequence[str]) -> Floats:
+    """How much each candidate adds to the correct and to the judged pairs, if it is kept."""
+    lost = pl.col("lost")
+    # What a later stage dropped, such as repair, it would drop again.
+    eligible = pl.col("kind").is_in(kinds) & (lost.is_null() | lost.is_in(["threshold", "rival", "tie"]))
+    counted = weighed.select(eligible & answers.sources).to_series().to_numpy()
+    right, judged = answers.marks(weighed) * counted
+    if answers.partial:
+        # A partial reference seldom lists entities without a partner, so a low threshold would look free.
+        # Their new pairs are taken to be as wrong as the engine thinks, at the rate that it judges others.
+        kept = weighed["lost"].is_null().to_numpy()
+        coverage = judged[kept].sum() / max(counted[kept].sum(), 1)
+        unlisted = counted & ~kept & (judged == 0)
+        judged = judged + unlisted * coverage * (1 - weighed["confidence"].to_numpy())
+    return np.stack([right, judged])
+
+
 class Replay:
     """An objective over points of the unit cube: a coordinate for each of `signals`, then the threshold."""
 
@@ -66,10 +83,11 @@ class Replay:
         self._fixed = np.zeros(3)
         pools, cuts = defaultdict(list), []
         for number, (run, known) in enumerate(zip(runs, answers, strict=True)):
-            weighed = run.correspondences(run.candidates)
+            weighed = run.correspondences(run.candidates, "lost")
             self._fixed += known.counts(Alignment(run.alignment().frame.join(weighed, on=PAIR, how="anti")))
-            right, judged = known.marks(weighed) * weighed["kind"].is_in(run.task.kinds).to_numpy()
+            right, judged = _marks(weighed, known, run.task.kinds)
             marked = run.candidates.with_columns(right=right, judged=judged, run=pl.lit(number))
+            marked = marked.filter(weighed["relation"] == "=") if "relation" in weighed else marked
             for (pool,), members in marked.partition_by("pool", as_dict=True).items():
                 calibration = run.calibrations[str(pool)]
                 added = shares(members, calibration.weights)

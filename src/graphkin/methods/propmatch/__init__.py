@@ -150,8 +150,8 @@ class _Matcher:
     def selected(self, pairs: pl.DataFrame, threshold: float) -> pl.DataFrame:
         """Among pairs above the threshold, equal scores are decided by the mean of the three similarities."""
         merit = pl.struct("confidence", pl.col("mean").round(DECIMALS)).rank("dense")
-        passes = pl.col("confidence") > np.float32(threshold)
-        ranked = pairs.with_columns(confidence=(merit * passes).cast(pl.Float64))
+        above = pl.col("confidence") > pl.lit(threshold, pl.Float32)
+        ranked = pairs.with_columns(confidence=(merit * above).cast(pl.Float64))
         cardinality = "1:1" if self.settings.cardinality == "auto" else self.settings.cardinality
         return pairs.with_columns(select(ranked, cardinality, 1)["lost"])
 

@@ -15,7 +15,7 @@ def core(words: Sequence[str]) -> list[str]:
     >>> core(["has", "first", "name"]), core(["was", "painted", "by"]), core(["is", "part", "of", "ship"])
     (['first', 'name'], ['painted'], ['part'])
     """
-    found = []
+    found: list[str] = []
     for word in words:
         tag = _tag(word)
         if tag == "IN":
