@@ -15,7 +15,7 @@ from graphkin.progress import stage
 from graphkin.results import Run
 
 PAIR = ["source", "target"]
-# The method scores every pair of properties, and this many take about a gigabyte.
+# The method scores every pair of properties, and this many take about 1.4 GB.
 MOST_PAIRS = 25_000_000
 # So many of a source's best pairs stay candidates even below the threshold, to show why they lost.
 SHOWN = 3
