@@ -17,9 +17,12 @@ ABLATIONS: dict[str, dict[str, Any]] = {
     "names only": {"classifier": "none"},
 }
 SMALL, MILLION = 20_000, 1_000_000
+# Few of the generated names tell their class, so the winners of the votes fall below the paper's threshold.
+LENIENT = {"classifier": "dense", "threshold": 0.05}
 SKEWED_ABLATIONS: dict[str, dict[str, Any]] = {
     "dense net": {"classifier": "dense"},
-    "dense net, no undersampling": {"classifier": "dense", "undersample": False, "most_instances": SMALL},
+    "dense net, threshold 0.05": LENIENT,
+    "the same, no undersampling": {**LENIENT, "undersample": False, "most_instances": SMALL},
     "names only": {"classifier": "none"},
 }
 
