@@ -6,7 +6,7 @@ import click
 
 from benchmarks.harness import tracks_option, work_option
 
-METHODS = ("kgmatcher", "domainea")
+METHODS = ("kgmatcher", "domainea", "propmatch", "tuning")
 
 
 @click.command()
@@ -19,11 +19,15 @@ def command(names: tuple[str, ...], tracks: Path, work: Path, million: bool) -> 
 
     NAMES are methods. Default: all.
     """
+    from benchmarks import propmatch, tuning
     from benchmarks.methods import domainea, kgmatcher
 
+    invoke = click.get_current_context().invoke
     reports = {
         "kgmatcher": lambda: kgmatcher.report(tracks, work, million),
         "domainea": lambda: domainea.report(tracks),
+        "propmatch": lambda: invoke(propmatch.command, tracks=tracks, neural=True),
+        "tuning": lambda: invoke(tuning.command, tracks=tracks),
     }
     for name in names or METHODS:
         reports[name]()

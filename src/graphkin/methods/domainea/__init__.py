@@ -1,4 +1,4 @@
-"""DomainEA (Xu and others, 2023): aligns entities that have attributes and no links between them."""
+"""DomainEA (doi:10.3390/app13169237): aligns entities that have attributes and no links between them."""
 
 import numpy as np
 import polars as pl
