@@ -16,12 +16,13 @@ from graphkin.alignment import CORRESPONDENCES, Alignment
 from graphkin.errors import GraphkinError
 from graphkin.formats import read
 from graphkin.formats.alignments import read_alignment
+from graphkin.formats.alignments.terms import INPUTS
 from graphkin.formats.tables.sources import split_sheet_name
 from graphkin.graph import Graph
 from graphkin.index import Index
 from graphkin.network import STRATEGIES
 from graphkin.network.default import match_by_default
-from graphkin.network.inputs import INPUTS, Network
+from graphkin.network.inputs import Network
 from graphkin.network.known import network_verdicts
 from graphkin.network.pairwise import Matcher
 from graphkin.network.result import NetworkAlignment

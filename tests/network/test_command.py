@@ -7,6 +7,7 @@ from lxml import etree
 
 from graphkin import read_alignment
 from graphkin.cli import cli
+from graphkin.formats.alignments import SUFFIXES
 
 
 def network(*arguments):
@@ -59,3 +60,36 @@ def test_a_fault_stops_the_run_and_nothing_is_written(ontology, tmp_path, monkey
     done = network(ontology("a", "Flute"), ontology("b", "Flute"), *options)
     assert (done.exit_code, message in done.stderr) == (1, True)
     assert len(list(tmp_path.iterdir())) == 2
+
+
+@pytest.fixture
+def tables(tmp_path):
+    paths = [tmp_path / name for name in ("2024/stock.csv", "2025/stock.csv", "lager: öst|1.csv")]
+    for path in paths:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("id,name\nno 1,Spirit level\n")
+    return paths
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_every_format_names_the_inputs_of_each_row(tables, tmp_path, suffix):
+    output = tmp_path / f"pairs{suffix}"
+    assert network(*tables, "-o", output).exit_code == 0
+    assert read_alignment(output).frame.select("source_input", "source", "target_input", "target").rows() == [
+        ("2024/stock.csv", "no 1", "2025/stock.csv", "no 1"),
+        ("2024/stock.csv", "no 1", "lager: öst|1.csv", "no 1"),
+        ("2025/stock.csv", "no 1", "lager: öst|1.csv", "no 1"),
+    ]
+
+
+def test_an_output_serves_as_the_known_pairs_of_the_next_run(tables, tmp_path):
+    network(*tables, "-o", tmp_path / "pairs.rdf")
+    assert network(*tables[::-1], "--known", tmp_path / "pairs.rdf").stdout.count("known pair") == 3
+
+
+def test_other_tools_see_rows_of_different_tables_as_different_things(tables, tmp_path):
+    parsers = pytest.importorskip("sssom.parsers")
+    network(*tables, "-o", tmp_path / "pairs.sssom.tsv")
+    mappings = parsers.parse_sssom_table(tmp_path / "pairs.sssom.tsv").df
+    for column in ("id", "source"):
+        assert len({*mappings[f"subject_{column}"], *mappings[f"object_{column}"]}) == 3

@@ -5,8 +5,9 @@ import polars as pl
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
+from graphkin.formats.alignments.terms import SIDES
 from graphkin.index.vectors import Ids, row_products, sides
-from graphkin.network.inputs import SIDES, Network
+from graphkin.network.inputs import Network
 
 # Most clusters are sound down to one of these confidences, and need not be grown link by link that far.
 LEVELS = (1.0, 0.99, 0.95, 0.8, 0.6, 0.0)

@@ -8,6 +8,7 @@ from itertools import combinations, product
 import numpy as np
 import polars as pl
 
+from graphkin.formats.alignments.terms import INPUTS, SIDES
 from graphkin.index import Index, Task
 from graphkin.index.task import VERDICTS
 from graphkin.index.vectors import Ids
@@ -15,9 +16,6 @@ from graphkin.settings import Settings
 
 Pair = tuple[str, str]
 """The names of a source input and a target input."""
-
-SIDES = ("source", "target")
-INPUTS = ("source_input", "target_input")
 
 
 @dataclass(frozen=True, eq=False)

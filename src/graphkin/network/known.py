@@ -7,8 +7,9 @@ import polars as pl
 
 from graphkin.alignment import Alignment
 from graphkin.errors import GraphkinError
+from graphkin.formats.alignments.terms import INPUTS, SIDES
 from graphkin.index.known import verdicts
-from graphkin.network.inputs import INPUTS, SIDES, Network, Pair
+from graphkin.network.inputs import Network, Pair
 
 
 def network_verdicts(network: Network, known: Sequence[tuple[str, Alignment]]) -> dict[Pair, pl.DataFrame]:

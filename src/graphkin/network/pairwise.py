@@ -12,9 +12,9 @@ from graphkin.alignment import Alignment
 from graphkin.candidates import equal_names, nearest
 from graphkin.decision.calibration import Calibration
 from graphkin.decision.propagation import anchors, decide
+from graphkin.formats.alignments.terms import SIDES
 from graphkin.graph import Graph
 from graphkin.index import Index, Task
-from graphkin.network.inputs import SIDES
 from graphkin.network.vocabulary import alike_classes
 from graphkin.progress import stage
 from graphkin.results import Run

@@ -9,9 +9,10 @@ import polars as pl
 
 from graphkin.alignment import Alignment
 from graphkin.errors import GraphkinError
+from graphkin.formats.alignments.terms import INPUTS, SIDES
 from graphkin.index.vectors import sides
 from graphkin.network.chains import components
-from graphkin.network.inputs import INPUTS, SIDES, Network, Pair
+from graphkin.network.inputs import Network, Pair
 from graphkin.network.pairwise import Outcome
 from graphkin.network.picture import overlap_picture
 from graphkin.results.summary import contents

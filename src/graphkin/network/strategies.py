@@ -7,12 +7,13 @@ from functools import partial
 import polars as pl
 
 from graphkin.alignment import Alignment
+from graphkin.formats.alignments.terms import INPUTS, SIDES
 from graphkin.graph import Graph
 from graphkin.index import Index, Task
 from graphkin.methods.parameters import read_parameters
 from graphkin.network import pairwise
 from graphkin.network.algebra import difference, intersection, projection, qualified, union, vocabulary
-from graphkin.network.inputs import INPUTS, SIDES, Network, Pair
+from graphkin.network.inputs import Network, Pair
 from graphkin.network.pairwise import Matcher, Method, Outcome
 from graphkin.network.relevance import Relevance, Setup
 from graphkin.network.result import NetworkAlignment, finished, gathered, with_verdicts, without_shared

@@ -6,8 +6,9 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from graphkin.formats.alignments.terms import SIDES
 from graphkin.index.vectors import sides
-from graphkin.network.inputs import SIDES, Network, Pair
+from graphkin.network.inputs import Network, Pair
 
 # Times the logarithm of the number of paths: they share much of their evidence, so further ones count less.
 WEIGHT = 2.0

@@ -17,9 +17,9 @@ from graphkin.formats.alignments.terms import (
     SIDES,
     alignment_from_text,
     as_ids,
-    as_iris,
     input_iri,
     relation_of,
+    side_iris,
 )
 
 # Without the final "#" of the specification, as in most references and in what MELT writes.
@@ -43,9 +43,9 @@ def write(alignment: Alignment) -> bytes:
     cell = pl.concat_str(
         _element(
             '  <map>\n    <Cell>\n      <entity1 rdf:resource="{}"/>\n',
-            pl.lit(as_iris(frame["source"], ANY_IRI)),
+            pl.lit(side_iris(frame, "source", ANY_IRI)),
         ),
-        _element('      <entity2 rdf:resource="{}"/>\n', pl.lit(as_iris(frame["target"], ANY_IRI))),
+        _element('      <entity2 rdf:resource="{}"/>\n', pl.lit(side_iris(frame, "target", ANY_IRI))),
         _element("      <relation>{}</relation>\n", pl.col("relation")),
         _element(f'      <measure rdf:datatype="{FLOAT}">{{}}</measure>\n', pl.col("confidence")),
         *notes,

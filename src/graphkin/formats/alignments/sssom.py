@@ -13,6 +13,8 @@ from graphkin.alignment import Alignment
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments.curies import BUILT_IN, compress, expand
 from graphkin.formats.alignments.terms import (
+    INPUT,
+    INPUTS,
     IRI,
     NO_TERM,
     PREDICATES,
@@ -20,10 +22,11 @@ from graphkin.formats.alignments.terms import (
     SSSOM,
     alignment_from_text,
     as_ids,
-    as_iris,
     input_iri,
+    input_iris,
     predicate_of,
     relation_of,
+    side_iris,
 )
 from graphkin.formats.files import read_bytes
 from graphkin.formats.tables.delimited import HEAD_BYTES, as_utf8, read_delimited
@@ -40,6 +43,7 @@ JUSTIFICATIONS = {
     "similar descriptions": "LexicalSimilarityThresholdMatching",
     "similar meaning": "SemanticSimilarityThresholdMatching",
     "background": "MappingChaining",
+    "closes a triangle": "MappingChaining",
     "values": "CompositeMatching",
     "instances": "CompositeMatching",
     "neighbours": "CompositeMatching",
@@ -50,7 +54,7 @@ KINDS = {"class$": "class", "property$": "property", "individual$": "instance"}
 # A real header nests three deep.
 MAX_DEPTH = 10
 # Kept as key=value pairs in the column "other".
-OTHER = ("kind", "rank", "source_input", "target_input")
+OTHER = ("kind", "rank")
 
 
 def is_sssom(text: bytes) -> bool:
@@ -66,11 +70,13 @@ def write(alignment: Alignment) -> bytes:
 
     frame = alignment.frame
     iris = frame.select(
-        *(as_iris(frame[side]).fill_null(NO_TERM) for side in SIDES), predicate=predicate_of(frame)
+        *(side_iris(frame, side).fill_null(NO_TERM) for side in SIDES),
+        *(input_iris(frame[name]) for name in INPUTS if name in frame),
+        predicate=predicate_of(frame),
     )
     names = {"source": alignment.source, "target": alignment.target}
     inputs = {f"{ROLES[side]}_source": input_iri(side, name) for side, name in names.items() if name}
-    every_iri = pl.concat([*iris, pl.Series(inputs.values(), dtype=pl.String)])
+    every_iri = pl.concat([*iris, pl.Series(inputs.values(), dtype=pl.String)]).drop_nulls()
     curies, prefixes = compress(every_iri, alignment.metadata.get("curie_map", {}))
     short = pl.all().replace_strict(curies["iri"], curies["curie"], return_dtype=pl.String)
     body = _table(frame.with_columns(iris.select(short))).write_csv(separator="\t")
@@ -100,6 +106,7 @@ def _table(frame: pl.DataFrame) -> pl.DataFrame:
         object_id="target",
         object_label="target_label",
         mapping_justification="semapv:" + _justification(frame),
+        **{f"{role}_source": f"{side}_input" for side, role in ROLES.items() if f"{side}_input" in frame},
         confidence="confidence",
         other=pl.concat_str(other, separator="|", ignore_nulls=True),
         comment="evidence",
@@ -213,6 +220,10 @@ def _columns(sheet: Sheet, prefixes: dict[str, str]) -> tuple[pl.DataFrame, list
     def other(key: str) -> pl.Expr:
         return cell("other").str.extract(rf"(?:^|\|){key}=([^|]*)")
 
+    def network_input(role: str) -> pl.Expr:
+        iris = iri(f"{role}_source")
+        return pl.when(iris.str.starts_with(INPUT)).then(as_ids(iris))
+
     ids = pl.DataFrame(
         {"source": iri("subject_id"), "target": iri("object_id"), "predicate": iri("predicate_id")}
     )
@@ -237,7 +248,8 @@ def _columns(sheet: Sheet, prefixes: dict[str, str]) -> tuple[pl.DataFrame, list
         source_label=cell("subject_label"),
         target_label=cell("object_label"),
         evidence=cell("comment"),
-        **{key: other(key) for key in OTHER[1:]},
+        rank=other("rank"),
+        **{f"{side}_input": network_input(role) for side, role in ROLES.items()},
         justification=cell("mapping_justification").str.extract(r"(\w+)\s*$"),
         predicate=pl.when(~pl.col("predicate").is_in(set(PREDICATES.values()))).then("predicate"),
     )

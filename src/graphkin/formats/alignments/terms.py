@@ -17,7 +17,9 @@ SSSOM = "https://w3id.org/sssom/"
 NO_TERM = f"{SSSOM}NoTermFound"
 # Holds the ids that are no IRIs, and the columns that a format has no place for.
 GRAPHKIN = "urn:graphkin:"
+INPUT = f"{GRAPHKIN}input:"
 SIDES = ("source", "target")
+INPUTS = ("source_input", "target_input")
 
 # A refusal is a negated equivalence.
 PREDICATES = {
@@ -37,7 +39,7 @@ SPELLINGS = {
 }
 MEANINGS = {word: sign for sign in RELATIONS for word in (sign, *SPELLINGS[sign].split())}
 # The columns that XML and Turtle carry as annotations.
-ANNOTATIONS = ("kind", "source_label", "target_label", "evidence", "rank", "justification")
+ANNOTATIONS = ("kind", "source_label", "target_label", "evidence", "rank", "justification", *INPUTS)
 
 # An id such as "GO:1" or "12:30" has the shape of an IRI, but is none.
 IRI_START = r"^(?:[A-Za-z][A-Za-z0-9+.-]*://|(?:urn|tag|mailto|file|info):)"
@@ -61,15 +63,32 @@ def predicate_of(frame: pl.DataFrame) -> pl.Expr:
     return pl.when(fits, pl.col("relation") != "!=").then(own).otherwise(usual)
 
 
-def as_iris(ids: pl.Series, iri: str = IRI) -> pl.Series:
-    """Put the ids that are no IRIs under the namespace that is named for their column.
+def as_iris(ids: pl.Series, iri: str = IRI, inputs: pl.Series | None = None) -> pl.Series:
+    """Put the ids that are no IRIs under the namespace that is named for their input, or else their column.
 
     >>> as_iris(pl.Series("source", ["no 7", "http://example.org/7"])).to_list()
     ['urn:graphkin:source:no%207', 'http://example.org/7']
     """
     local = ~ids.str.contains(iri) | ids.str.starts_with(GRAPHKIN)
-    quoted = _rewrite(ids, local & ids.str.contains(r"[^A-Za-z0-9_.-]"), lambda text: quote(text, safe=""))
-    return (f"{GRAPHKIN}{ids.name}:" + quoted).zip_with(local.fill_null(False), ids).alias(ids.name)
+    own = f"{GRAPHKIN}{ids.name}:"
+    namespace = own if inputs is None else (input_iris(inputs) + ":").fill_null(own)
+    return (namespace + _quoted(ids, local)).zip_with(local.fill_null(False), ids).alias(ids.name)
+
+
+def side_iris(frame: pl.DataFrame, side: str, iri: str = IRI) -> pl.Series:
+    """One side's ids as IRIs. In a network, row 1 of one table must not become row 1 of another."""
+    return as_iris(frame[side], iri, frame.get_column(f"{side}_input", default=None))
+
+
+def input_iris(names: pl.Series) -> pl.Series:
+    """The IRI for each name of an input of a network."""
+    distinct = names.drop_nulls().unique()
+    iris = INPUT + _quoted(distinct, distinct.is_not_null())
+    return names.replace_strict(distinct, iris, default=None, return_dtype=pl.String)
+
+
+def _quoted(texts: pl.Series, where: pl.Series) -> pl.Series:
+    return _rewrite(texts, where & texts.str.contains(r"[^A-Za-z0-9_.-]"), lambda text: quote(text, safe=""))
 
 
 def input_iri(side: str, name: str) -> str:
@@ -79,8 +98,8 @@ def input_iri(side: str, name: str) -> str:
 
 
 def as_ids(iris: pl.Series) -> pl.Series:
-    """Undo `as_iris`."""
-    ids = iris.str.replace(f"^{GRAPHKIN}(?:source|target):", "")
+    """Undo `as_iris` or `input_iris`."""
+    ids = iris.str.replace(f"^(?:{GRAPHKIN}(?:source|target):|{INPUT}(?:[^:]*:)?)", "")
     return _rewrite(ids, (ids != iris) & ids.str.contains("%", literal=True), unquote)
 
 

@@ -15,9 +15,9 @@ from graphkin.formats.alignments.terms import (
     SKOS,
     SSSOM,
     alignment_from_text,
-    as_iris,
     predicate_of,
     relation_of,
+    side_iris,
 )
 
 PREFIXES = {
@@ -42,7 +42,7 @@ def write(alignment: Alignment) -> bytes:
     """A refused or unknown pair gets no triple, since that would assert it."""
     frame = alignment.frame
     frame = frame.with_columns(
-        *(as_iris(frame[side]).fill_null(NO_TERM) for side in SIDES),
+        *(side_iris(frame, side).fill_null(NO_TERM) for side in SIDES),
         predicate=pl.format("<{}>", predicate_of(frame)).str.replace(rf"^<{SKOS}(\w+)>$", "skos:$1"),
         denied=(pl.col("relation") == "!=") & pl.all_horizontal(pl.col(SIDES).is_not_null()),
     )
