@@ -87,11 +87,11 @@ def evidence(
     text = pl.concat_str(clauses, separator="; ", ignore_nulls=True)
     # Being the only plausible partner is worth saying only where little else speaks for the pair.
     lone = parts["sparseness"] > parts.drop("sparseness").sum_horizontal().clip(LEAST_SHARE)
-    ending = pl.when(lone).then(pl.lit(", and nothing else comes close")).otherwise(pl.lit(""))
-    texts = said.hstack(names).select(evidence=text).lazy()
+    ending = pl.when("faint").then(pl.lit(", but only slightly")).otherwise(pl.lit(""))
+    ending += pl.when(lone).then(pl.lit(", and nothing else comes close")).otherwise(pl.lit(""))
     unsaid = pl.lit(f"chosen by the method {task.settings.method}")
-    worded = pl.when(pl.col("evidence") != "").then(pl.col("evidence") + ending).otherwise(unsaid)
-    return texts.select(evidence=worded).collect().to_series()
+    worded = pl.when(pl.col("text") != "").then(pl.col("text") + ending).otherwise(unsaid)
+    return said.hstack(names).lazy().with_columns(text=text).select(evidence=worded).collect().to_series()
 
 
 def signal_shares(task: Task, pairs: pl.DataFrame, calibrations: Mapping[str, Calibration]) -> pl.DataFrame:
@@ -112,7 +112,7 @@ def signal_shares(task: Task, pairs: pl.DataFrame, calibrations: Mapping[str, Ca
 
 
 def _topics(pairs: pl.DataFrame, parts: pl.DataFrame) -> pl.DataFrame:
-    """Which clauses each pair gets. Where no signal adds to the odds, the most alike respect is named."""
+    """Which clauses each pair gets. Where no signal adds, it is `faint` and its best signal is named."""
 
     def totals(frame: pl.DataFrame, combine: Callable[..., pl.Expr]) -> pl.DataFrame:
         return frame.with_columns(
@@ -124,7 +124,10 @@ def _topics(pairs: pl.DataFrame, parts: pl.DataFrame) -> pl.DataFrame:
     silent = ~adds.select(pl.any_horizontal(pl.all())).to_series()
     likeness = totals(pairs.select(name for name in ("source", *TERMS) if name in pairs), pl.max_horizontal)
     best = likeness.max_horizontal().clip(1e-6)
-    return pl.DataFrame(adds[topic] | silent & (likeness[topic] >= best) for topic in TOPICS)
+    said = pl.DataFrame(adds[topic] | silent & (likeness[topic] >= best) for topic in TOPICS)
+    return said.with_columns(
+        faint=silent & ~pairs.get_column("known", default=pl.Series([False])).fill_null(False)
+    )
 
 
 def _names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
