@@ -1,5 +1,6 @@
 """The default method, from two prepared inputs to decided candidates."""
 
+import dataclasses
 from collections.abc import Mapping
 
 import polars as pl
@@ -7,6 +8,7 @@ import polars as pl
 from graphkin.candidates import propose
 from graphkin.decision.calibration import Calibration
 from graphkin.decision.cardinality import spelled
+from graphkin.decision.languages import plan_translation
 from graphkin.decision.propagation import propagate
 from graphkin.decision.selection import best_threshold, select
 from graphkin.index import Task
@@ -16,15 +18,25 @@ from graphkin.signals import measure
 
 
 def run(task: Task) -> Run:
-    """Propose, measure, decide and propagate, then select."""
+    """Weigh the candidates, again with a multilingual encoder if that is called for, and conclude."""
+    candidates, calibrations = weigh(task)
+    translator, notes = plan_translation(task, candidates)
+    if translator:
+        task = dataclasses.replace(task, translator=translator)
+        candidates, calibrations = weigh(task)
+    return conclude(task, candidates, calibrations, notes)
+
+
+def weigh(task: Task) -> tuple[pl.DataFrame, Mapping[str, Calibration]]:
+    """Propose, measure, decide and propagate."""
     with stage("propose"):
         pairs = propose(task)
     with stage("measure"):
         candidates = measure(task, pairs)
-    return conclude(task, *propagate(task, candidates))
+    return propagate(task, candidates)
 
 
-def conclude(task: Task, candidates: pl.DataFrame, calibrations: Mapping[str, Calibration]) -> Run:
+def conclude(task: Task, candidates: pl.DataFrame, calibrations: Mapping[str, Calibration], notes: tuple[str, ...] = ()) -> Run:
     """Select among candidates that have a confidence, under each pool's cardinality."""
     selected = [select(candidates.clear(), "1:1", 1)]
     with stage("select"):
@@ -33,4 +45,4 @@ def conclude(task: Task, candidates: pl.DataFrame, calibrations: Mapping[str, Ca
             threshold = task.settings.threshold
             threshold = best_threshold(members["confidence"]) if threshold is None else threshold
             selected.append(select(members, spelled(calibration.tolerance), threshold))
-    return Run(task, pl.concat(selected), calibrations)
+    return Run(task, pl.concat(selected), calibrations, notes)

@@ -6,12 +6,14 @@ import numpy as np
 import polars as pl
 
 from graphkin.index import Task
-from graphkin.index.dense import dense_nearest
-from graphkin.index.vectors import Ids, Space, id_pairs
+from graphkin.index.dense import dense_neighbours
+from graphkin.index.vectors import Ids, Space, id_pairs, sides
+from graphkin.signals.translation import translated
 
 PAIR = ["source", "target"]
 NEAREST = 5
 NEAREST_BY_MEANING = 3
+LEAST_MEANING = 0.4
 # A pool with no more pairs than this is measured whole.
 FEW_PAIRS = 2_500
 # A name that more entities than this share on both sides proposes none of them.
@@ -43,16 +45,11 @@ def nearest(task: Task, pool: str, sources: Ids, targets: Ids) -> Iterator[pl.Da
         return
     count = max(NEAREST, task.settings.top or 0)
     these, those = task.source.names.of(sources), task.target.names.of(targets)
-    for space in (task.letters, task.word_cosines):
-        names = space.nearest(these["name"].to_numpy(), those["name"].to_numpy(), count)
-        yield id_pairs(
-            *(
-                index.names.frame["entity"].to_numpy()[names[side]]
-                for index, side in zip(task.indexes, PAIR, strict=True)
-            )
-        )
+    yield _by_name(task, these, those, count)
     for space in (task.definitions, task.values, task.instance_words):
-        yield space.nearest(sources, targets, count)
+        yield space.nearest(sources, targets, P["docs"] or count if space is not task.definitions else 2, floor=0.2 * (space is task.definitions))
+    if task.translator:
+        yield _by_translation(task, np.intersect1d(sources, task.translator.sources), np.intersect1d(targets, task.translator.targets))
     if task.encodes(pool):
         yield _by_meaning(task, these.unique("entity", keep="first"), those.unique("entity", keep="first"))
 
@@ -69,6 +66,24 @@ def among_free(task: Task, space: Space, candidates: pl.DataFrame) -> pl.DataFra
     return pl.concat(found)
 
 
+def _by_name(task: Task, these: pl.DataFrame, those: pl.DataFrame, count: int) -> pl.DataFrame:
+    """Each name finds its closest names, and each entity keeps the best that its names found."""
+    space = task.letters.beside(task.word_cosines)
+    names = space.nearest(these["name"].to_numpy(), those["name"].to_numpy(), P["k"]+count)
+    source, target = (index.names.frame.select("entity", "weight")[names[side]] for index, side in zip(task.indexes, PAIR, strict=True))
+    scores = space.products(*sides(names)) * source["weight"].to_numpy() * target["weight"].to_numpy()
+    pairs = pl.DataFrame({"source": source["entity"], "target": target["entity"], "score": scores.round(4)})
+    pairs = pairs.group_by(PAIR).max().filter(pl.col("score") > P["floor"])
+    return pairs.filter(pl.any_horizontal(pl.col("score").rank("min", descending=True).over(side) <= count for side in PAIR))
+
+P = dict(docs=0, k=0, floor=.15)
+
+def _by_translation(task: Task, sources: Ids, targets: Ids) -> pl.DataFrame:
+    source, target = (vectors[rows] for vectors, rows in (translated(task, 0, sources), translated(task, 1, targets)))
+    rows, columns = dense_neighbours(source, target, NEAREST, LEAST_MEANING)
+    return id_pairs(sources[rows], targets[columns])
+
+
 def _by_meaning(task: Task, these: pl.DataFrame, those: pl.DataFrame) -> pl.DataFrame:
     source, target = (
         vectors[rows]
@@ -77,9 +92,5 @@ def _by_meaning(task: Task, these: pl.DataFrame, those: pl.DataFrame) -> pl.Data
             task.target.embed(those["text"], task.settings.model),
         )
     )
-    rows, columns = dense_nearest(source, target, NEAREST_BY_MEANING)
-    back_columns, back_rows = dense_nearest(target, source, NEAREST_BY_MEANING)
-    return id_pairs(
-        these["entity"].to_numpy()[np.r_[rows, back_rows]],
-        those["entity"].to_numpy()[np.r_[columns, back_columns]],
-    )
+    rows, columns = dense_neighbours(source, target, NEAREST_BY_MEANING, LEAST_MEANING)
+    return id_pairs(these["entity"].to_numpy()[rows], those["entity"].to_numpy()[columns])

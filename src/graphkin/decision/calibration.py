@@ -56,7 +56,7 @@ def fit(
     candidates, sizes = without_duplicates(candidates, sizes, tolerance)
     late = candidates["late"].to_numpy() * P["late"]
     distances = terms(candidates)
-    design = distances.to_numpy()
+    design = distances.to_numpy(order="fortran")
     prior = np.array([defaults[name] for name in distances.columns])
     spread = np.r_[np.maximum(np.abs(prior[:-1]) * STRAY, 1e-3), 1.0]
     weights = np.array([(start.weights if start else defaults)[name] for name in distances.columns])
@@ -64,7 +64,7 @@ def fit(
     competition = Competition(candidates["source"].to_numpy(), candidates["target"].to_numpy(), Tolerance())
     verdicts = _verdicts(candidates)
     for _ in range(STEPS):
-        odds = design @ weights.astype(np.float32)
+        odds = np.einsum("ij,j", design, weights.astype(np.float32))
         chances = competition.probabilities(_bounded(odds + gain, verdicts), rounds=3)
         partnered = competition.partnered(chances)
         gain = min(
@@ -104,8 +104,12 @@ def _regression_step(
 ) -> Floats:
     """One damped Newton step of logistic regression. No signal may come to mean its opposite."""
     predicted = 1 / (1 + np.exp(-np.clip(odds, -CERTAIN, CERTAIN)))
-    gradient = design.T @ (labels.astype(np.float32) - predicted) - (weights - prior) / spread**2
-    curvature = (design * (predicted * (1 - predicted))[:, None]).T @ design + np.diag(spread**-2)
+    gradient = np.einsum("ij,i", design, labels.astype(np.float32) - predicted) - (weights - prior) / spread**2
+    doubt = predicted * (1 - predicted)
+    doubtful = np.flatnonzero(doubt > 1e-3)
+    # einsum, because a threaded BLAS spends longer waking up than multiplying matrices this narrow.
+    rows = np.asfortranarray(design[doubtful] * np.sqrt(doubt[doubtful, None]))
+    curvature = np.einsum("ij,ik", rows, rows) + np.diag(spread**-2)
     stuck = np.r_[(weights * prior <= 0)[:-1] & (gradient * prior <= 0)[:-1], False]
     step = np.zeros_like(weights)
     step[~stuck] = np.linalg.solve(curvature[np.ix_(~stuck, ~stuck)], gradient[~stuck])

@@ -1,11 +1,14 @@
 """Products and nearest neighbours of dense vectors, in blocks."""
 
 import numpy as np
+import polars as pl
 
 from graphkin.index.vectors import Ids, Scores
 
 # A block of this many products takes 16 MB.
 BLOCK = 4_000_000
+# A neighbour this much further than the nearest is no neighbour.
+REACH = 0.1
 
 
 def dense_products(left: Scores, left_rows: Ids, right: Scores, right_rows: Ids) -> Scores:
@@ -28,3 +31,23 @@ def dense_nearest(queries: Scores, corpus: Scores, count: int) -> tuple[Ids, Ids
         rows.append(row + start)
         columns.append(column)
     return np.concatenate(rows), np.concatenate(columns)
+
+
+def dense_neighbours(left: Scores, right: Scores, count: int, floor: float) -> tuple[Ids, Ids]:
+    """The pairs above `floor` that are among the `count` best of their left or their right row."""
+    found = [pl.DataFrame(schema={"left": pl.Int64, "right": pl.Int64, "product": pl.Float32})]
+    step = max(BLOCK // max(len(right), 1), 1)
+    best_of_right = np.full(len(right), -1, np.float32)
+    for start in range(0, len(left) if len(right) else 0, step):
+        products = left[start : start + step] @ right.T
+        # Only what comes close to a row's or a column's best can win, and finding that needs no sort.
+        np.maximum(best_of_right, products.max(axis=0), out=best_of_right)
+        close = products > np.maximum(products.max(axis=1) - REACH, floor)[:, None]
+        close |= products > np.maximum(best_of_right - REACH, floor)
+        rows, columns = np.divmod(np.flatnonzero(close), len(right))
+        found.append(pl.DataFrame({"left": rows + start, "right": columns, "product": products[rows, columns]}))
+    product = pl.col("product")
+    pairs = pl.concat(found).filter(
+        pl.any_horizontal((product.round(4).rank("max", descending=True).over(side) <= count) & (product > product.max().over(side) - REACH) for side in ("left", "right"))
+    )
+    return pairs["left"].to_numpy(), pairs["right"].to_numpy()

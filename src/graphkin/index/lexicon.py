@@ -8,16 +8,16 @@ import polars as pl
 import Stemmer
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, Prefix
-from scipy.sparse import csr_array
 
 from graphkin.index.dense import dense_products
-from graphkin.index.names import word_key
 from graphkin.index.prepared import Index
-from graphkin.index.vectors import Bag, Ids, Scores, row_products
+from graphkin.index.usage import NOTHING
+from graphkin.index.vectors import Ids, Scores
 
 SAME_STEM = 0.7
 # Unrelated words reach these by chance, so likeness is counted from here up.
 CHANCE_SPELLING, CHANCE_MEANING = 0.6, 0.25
+SAME_SPELLING = 0.95
 
 _OPPOSITE_PREFIXES = r"^(?:non|un|in|im|ir|dis|anti|ab|ad|an|a|hyper|hypo|micro|macro|inter|intra|extra|endo|ecto|exo|pre|post|sub|supra|infra)"  # noqa: E501
 _NUMBER = r"^(?:\d+|[a-z]|alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|lambda|sigma|omega)$"
@@ -40,27 +40,28 @@ _NEGATIONS = ["no", "non", "not", "without"]
 
 
 class Lexicon:
-    """The words of some inputs, numbered as the columns of their joint word space are."""
+    """The words of two inputs, numbered as the columns of their joint word space are."""
 
     def __init__(self, indexes: Sequence[Index], model: str, background: Sequence[Index] = ()) -> None:
-        self._indexes, self._model, self._background = indexes, model, background
-        words = pl.concat([index.names.words["word"] for index in indexes]).unique()
+        self._indexes, self._model = indexes, model
+        words = pl.concat([index.names.words["word"].unique() for index in indexes]).unique()
         self.words = words.gather(words.hash().arg_sort())
+        self._hashes = self.words.hash()
+        swaps = pl.concat(index.word_swaps for index in (*indexes, *background))
+        self._swaps = swaps.group_by("word", "other").sum()
 
     def likeness(self, left: Ids, right: Ids) -> Scores:
         """From 0 to 1, how well each word of `left` can stand for its counterpart in `right`."""
-        these, those = self.words.gather(left), self.words.gather(right)
-        alike = _spelled_alike(these, those)
+        alike = self._spelled_alike(left, right)
         if self._model == "auto":
-            both = pl.concat([these, those])
-            vectors, rows = self._indexes[0].embed(both, self._model)
-            cosines = dense_products(vectors, rows[: len(left)], vectors, rows[len(left) :])
+            used, rows = np.unique(np.r_[left, right], return_inverse=True)
+            vectors, places = self._indexes[0].embed(self.words.gather(used), self._model)
+            cosines = dense_products(vectors, places[rows[: len(left)]], vectors, places[rows[len(left) :]])
             alike = np.maximum(alike, (cosines - CHANCE_MEANING) / (1 - CHANCE_MEANING))
-        alike[_opposed(these, those)] = 0
-        frames, senses = self._usage
-        swaps = row_products(frames, left, frames, right)
-        synonymous = np.minimum(row_products(senses, left, senses, right), swaps)
-        return np.asarray((alike + synonymous * 2) / (1 + synonymous + swaps), np.float32)
+        close = np.flatnonzero(alike)
+        alike[close[_opposed(self.words.gather(left[close]), self.words.gather(right[close]))]] = 0
+        same, swaps = self._seen(self._hashes.gather(left), self._hashes.gather(right))
+        return np.asarray((alike + same * 2) / (1 + same + swaps), np.float32)
 
     @cached_property
     def marks(self) -> pl.DataFrame:
@@ -77,60 +78,32 @@ class Lexicon:
     @cached_property
     def dispensable(self) -> Scores:
         """For each word, how often a name means the same without it."""
-        whole = self._names.select("owner", frame="key")
-        gaps = self._gaps
-        shortened = (
-            gaps.join(whole, on="frame")
-            .group_by("word", "frame")
-            .agg(same=(pl.col("owner") == pl.col("owner_right")).any())
-        )
-        shares = shortened.group_by("word").agg(share=pl.col("same").sum() / (pl.len() + 1))
-        dispensable = np.zeros(len(self.words), np.float32)
-        dispensable[shares["word"].to_numpy()] = shares["share"].to_numpy()
-        return dispensable
+        same, swaps = self._seen(self._hashes, pl.repeat(NOTHING, len(self.words), dtype=pl.UInt64, eager=True))
+        return np.asarray(same / (swaps + 1), np.float32)
+
+    def _seen(self, words: pl.Series, others: pl.Series) -> tuple[Ids, Ids]:
+        seen = pl.DataFrame({"word": words, "other": others}).join(self._swaps, on=["word", "other"], how="left", maintain_order="left")
+        return seen["same"].fill_null(0).to_numpy(), seen["swap"].fill_null(0).to_numpy()
 
     @cached_property
-    def _names(self) -> pl.DataFrame:
-        return pl.concat(
-            index.names.frame.filter(pl.col("weight") > 0.6).select(
-                "name", "key", side=pl.lit(side), owner=pl.col("entity").hash(side)
-            )
-            for side, index in enumerate([*self._indexes, *self._background])
-        )
+    def _initials(self) -> Ids:
+        # British spellings such as "oesophagus" start with a letter more.
+        return self.words.str.replace("^[ao]e", "e").str.head(1).hash().to_numpy()
 
-    @cached_property
-    def _gaps(self) -> pl.DataFrame:
-        """Each name with one `word` left out; the `frame` is the key of what remains."""
-        words = pl.concat(
-            index.names.words.with_columns(side=pl.lit(side))
-            for side, index in enumerate([*self._indexes, *self._background])
-        )
-        return (
-            words.join(self._names, on=["side", "name"])
-            .with_columns(frame=pl.col("key") - word_key(pl.col("word")))
-            .join(self.words.to_frame("word").with_row_index("number"), on="word")
-            .select("side", "owner", "frame", word="number")
-        )
-
-    @cached_property
-    def _usage(self) -> tuple[csr_array, csr_array]:
-        """Words that fill one frame are synonyms if both names have one owner, and else a contrast."""
-        gaps = self._gaps.filter(pl.col("frame") != 0)
-        frames = Bag.of(gaps["word"], gaps["frame"] + gaps["side"].cast(pl.UInt64), len(self.words))
-        senses = Bag.of(gaps["word"], gaps["frame"] ^ gaps["owner"], len(self.words))
-        return frames.amounts, senses.amounts
-
-
-def _spelled_alike(these: pl.Series, those: pl.Series) -> Scores:
-    left, right = these.to_list(), those.to_list()
-    letters = process.cpdist(left, right, scorer=Indel.normalized_similarity)
-    prefix = process.cpdist(left, right, scorer=Prefix.similarity)
-    shorter = np.minimum(these.str.len_chars().to_numpy(), those.str.len_chars().to_numpy())
-    stem = Stemmer.Stemmer("english").stemWords
-    same_stem = (pl.Series(stem(left), dtype=pl.String) == pl.Series(stem(right), dtype=pl.String)).to_numpy()
-    spelled = np.where(shorter >= 4, (letters - CHANCE_SPELLING) / (1 - CHANCE_SPELLING), 0)
-    rooted = same_stem | (prefix >= 4) & (prefix >= shorter - 2)
-    return np.asarray(np.maximum(np.clip(spelled * 1.15, 0, 1), rooted * SAME_STEM), np.float32)
+    def _spelled_alike(self, left: Ids, right: Ids) -> Scores:
+        """Variants and words of one root, which all begin with the same letter."""
+        alike = np.zeros(len(left), np.float32)
+        close = np.flatnonzero(self._initials[left] == self._initials[right])
+        these, those = self.words.gather(left[close]), self.words.gather(right[close])
+        texts = these.to_list(), those.to_list()
+        letters = process.cpdist(*texts, scorer=Indel.normalized_similarity)
+        prefix = process.cpdist(*texts, scorer=Prefix.similarity)
+        shorter = np.minimum(these.str.len_chars().to_numpy(), those.str.len_chars().to_numpy())
+        stems = [np.array(Stemmer.Stemmer("english").stemWords(words), object) for words in texts]
+        rooted = (stems[0] == stems[1]) | (prefix >= 4) & (prefix >= shorter - 2)
+        spelled = np.interp(letters * (shorter >= 4), [CHANCE_SPELLING, SAME_SPELLING], [0, 1])
+        alike[close] = np.maximum(spelled, rooted * SAME_STEM)
+        return alike
 
 
 def _opposed(these: pl.Series, those: pl.Series) -> np.ndarray:

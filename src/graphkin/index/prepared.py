@@ -11,6 +11,7 @@ from graphkin.index.cells import Cells
 from graphkin.index.edges import edges
 from graphkin.index.encoders import load_encoder
 from graphkin.index.names import Names
+from graphkin.index.usage import word_swaps
 from graphkin.index.vectors import Bag, Scores
 
 
@@ -24,6 +25,10 @@ class Index:
     @cached_property
     def names(self) -> Names:
         return Names(self.graph)
+
+    @cached_property
+    def word_swaps(self) -> pl.DataFrame:
+        return word_swaps(self.names)
 
     @cached_property
     def cells(self) -> Cells:

@@ -18,6 +18,15 @@ MOST_ENCODED_PAIRS = 10**9
 
 
 @dataclass(frozen=True, eq=False)
+class Translator:
+    """A multilingual model, and the entities whose names it is spent on."""
+
+    model: str
+    sources: Ids
+    targets: Ids
+
+
+@dataclass(frozen=True, eq=False)
 class Task:
     """A matching task."""
 
@@ -27,6 +36,7 @@ class Task:
     background: tuple[Index, ...] = ()
     known: pl.DataFrame = field(default_factory=VERDICTS.to_frame)
     """Pairs that the user accepts (`known` is true) or refuses."""
+    translator: Translator | None = None
 
     @property
     def indexes(self) -> tuple[Index, Index]:
@@ -97,7 +107,7 @@ class Task:
         """Whether the pool's names are compared by meaning. Those of instances are mostly proper names."""
         sources, targets = self.sizes(pool)
         wanted = self.settings.model != "none" and (pool != "instance" or self.settings.model != "auto")
-        return wanted and sources * targets <= MOST_ENCODED_PAIRS
+        return wanted and not self.translator and sources * targets <= MOST_ENCODED_PAIRS
 
     @cached_property
     def words(self) -> Space:

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, csr_matrix
+from scipy.sparse import csr_array, csr_matrix, hstack
 from sparse_dot_topn import sp_matmul_topn
 
 Ids = NDArray[np.integer]
@@ -124,6 +124,11 @@ class Space:
         """Weighted by IDF and of unit length, so that products are cosines."""
         weighted = self.scaled(self.idf)
         return type(self)(unit_rows(weighted.source, slack), unit_rows(weighted.target, slack), self.features)
+
+    def beside(self, other: Self) -> Self:
+        """The columns of two spaces over the same rows, so that a product is the mean of theirs."""
+        source, target = (hstack(both, format="csr") * np.float32(0.5**0.5) for both in ((self.source, other.source), (self.target, other.target)))
+        return type(self)(source, target, np.r_[self.features, other.features])
 
     def products(self, sources: Ids, targets: Ids) -> Scores:
         """The dot product of each pair of rows."""

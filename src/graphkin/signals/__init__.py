@@ -6,6 +6,7 @@ from graphkin.index import Task
 from graphkin.index.vectors import sides
 from graphkin.signals.meaning import meaning
 from graphkin.signals.names import name_signals
+from graphkin.signals.translation import translation
 
 
 def measure(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
@@ -14,6 +15,7 @@ def measure(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     documents = {"description": task.definitions, "values": task.values, "instances": task.instance_words}
     pairs = pairs.with_columns(
         meaning(task, pairs),
+        translation(task, pairs),
         *(
             pl.Series(name, space.cosines(*sides(pairs)), nan_to_null=True)
             for name, space in documents.items()

@@ -2,14 +2,12 @@
 
 import numpy as np
 import polars as pl
-from rapidfuzz import process
-from rapidfuzz.distance import Indel
 
 from graphkin.index import Task
-from graphkin.index.vectors import Ids, Scores
+from graphkin.index.vectors import Scores
 
 # Of all the pairs of names that two entities have, this many are compared closely.
-CLOSEST_NAMES = 3
+CLOSEST_NAMES = 2
 # Names that differ in more words than this on one side are not variants of each other.
 MOST_DIFFERING_WORDS = 3
 # The likeness of "PC" to "personal computer" inside names that agree otherwise.
@@ -52,7 +50,7 @@ def _closest_names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
         .join(source.select(source="entity", source_name="name"), on="source")
         .join(target.select(target="entity", target_name="name"), on="target")
     )
-    columns = ["key", "weight", "spelling"]
+    columns = ["key", "weight", "language"]
     these, those = source.select(columns)[names["source_name"]], target.select(columns)[names["target_name"]]
     closed_up = [side["spelling"].str.replace_all(" ", "", literal=True).hash() for side in (source, target)]
     latin = ~source["text"].str.contains(r"\p{Han}").gather(names["source_name"])
@@ -61,17 +59,14 @@ def _closest_names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     names = names.with_columns(
         exact=(these["key"] == those["key"]) | run_together & latin,
         weight=these["weight"] * those["weight"],
+        kin=these["language"].eq_missing(those["language"]),
         tie=these["key"] + those["key"],
     )
     many = pl.len().over("pair") > CLOSEST_NAMES
     crowd = names.filter(many)
-    spellings = (
-        side["spelling"].to_numpy()[crowd[column].to_numpy()]
-        for side, column in ((source, "source_name"), (target, "target_name"))
-    )
-    letters = process.cpdist(*spellings, scorer=Indel.normalized_similarity, workers=-1)
     words = task.word_cosines.products(crowd["source_name"].to_numpy(), crowd["target_name"].to_numpy())
-    rough = pl.when("exact").then(2.0).otherwise(pl.Series(letters + words).round(4)) * pl.col("weight")
+    # Without a shared word, the heaviest names in one language are the best guess.
+    rough = (pl.when("exact").then(2.0).otherwise(pl.Series(words).round(4)) + 0.01 + 0.001 * pl.col("kin")) * pl.col("weight")
     crowd = crowd.sort("pair", -rough, "tie").filter(pl.int_range(pl.len()).over("pair") < CLOSEST_NAMES)
     return pl.concat([names.filter(~many), crowd])
 
