@@ -10,6 +10,7 @@ from graphkin.decision.calibration import Calibration
 from graphkin.decision.cardinality import spelled
 from graphkin.decision.languages import plan_translation
 from graphkin.decision.propagation import propagate
+from graphkin.decision.repair import repair
 from graphkin.decision.selection import best_threshold, select
 from graphkin.index import Task
 from graphkin.progress import stage
@@ -45,4 +46,9 @@ def conclude(task: Task, candidates: pl.DataFrame, calibrations: Mapping[str, Ca
             threshold = task.settings.threshold
             threshold = best_threshold(members["confidence"]) if threshold is None else threshold
             selected.append(select(members, spelled(calibration.tolerance), threshold))
-    return Run(task, pl.concat(selected), calibrations, notes)
+    candidates = pl.concat(selected)
+    if task.settings.repair:
+        with stage("repair"):
+            candidates, dropped = repair(task, candidates)
+        notes += dropped
+    return Run(task, candidates, calibrations, notes)

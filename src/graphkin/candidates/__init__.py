@@ -12,12 +12,17 @@ from graphkin.signals.translation import translated
 
 PAIR = ["source", "target"]
 NEAREST = 5
-NEAREST_BY_MEANING = 3
+P = dict(k=5)
+NEAREST_BY_MEANING, NEAREST_BY_DEFINITION = 3, 2
 LEAST_MEANING = 0.4
 # A pool with no more pairs than this is measured whole.
 FEW_PAIRS = 2_500
 # A name that more entities than this share on both sides proposes none of them.
 MOST_NAMESAKES = 50
+# Two names that are only alike stand for at most this many pairs.
+MOST_NEAR_NAMESAKES = 100
+# Below this, two names share little but common endings.
+LEAST_LIKENESS = 0.15
 # An entity in a pair this sure looks no further.
 SETTLED = 0.9
 
@@ -43,11 +48,12 @@ def nearest(task: Task, pool: str, sources: Ids, targets: Ids) -> Iterator[pl.Da
     if len(sources) * len(targets) <= FEW_PAIRS:
         yield id_pairs(np.repeat(sources, len(targets)), np.tile(targets, len(sources)))
         return
-    count = max(NEAREST, task.settings.top or 0)
+    count = max(P["k"] if pool == "instance" and len(sources) < 5000 else NEAREST, task.settings.top or 0)
     these, those = task.source.names.of(sources), task.target.names.of(targets)
     yield _by_name(task, these, those, count)
-    for space in (task.definitions, task.values, task.instance_words):
-        yield space.nearest(sources, targets, P["docs"] or count if space is not task.definitions else 2, floor=0.2 * (space is task.definitions))
+    yield task.definitions.nearest(sources, targets, NEAREST_BY_DEFINITION, floor=0.2)
+    for space in (task.values, task.instance_words):
+        yield space.nearest(sources, targets, count)
     if task.translator:
         yield _by_translation(task, np.intersect1d(sources, task.translator.sources), np.intersect1d(targets, task.translator.targets))
     if task.encodes(pool):
@@ -67,16 +73,27 @@ def among_free(task: Task, space: Space, candidates: pl.DataFrame) -> pl.DataFra
 
 
 def _by_name(task: Task, these: pl.DataFrame, those: pl.DataFrame, count: int) -> pl.DataFrame:
-    """Each name finds its closest names, and each entity keeps the best that its names found."""
+    """Each distinct name finds its closest names, and each entity keeps the best that its names found."""
     space = task.letters.beside(task.word_cosines)
-    names = space.nearest(these["name"].to_numpy(), those["name"].to_numpy(), P["k"]+count)
-    source, target = (index.names.frame.select("entity", "weight")[names[side]] for index, side in zip(task.indexes, PAIR, strict=True))
-    scores = space.products(*sides(names)) * source["weight"].to_numpy() * target["weight"].to_numpy()
-    pairs = pl.DataFrame({"source": source["entity"], "target": target["entity"], "score": scores.round(4)})
-    pairs = pairs.group_by(PAIR).max().filter(pl.col("score") > P["floor"])
-    return pairs.filter(pl.any_horizontal(pl.col("score").rank("min", descending=True).over(side) <= count for side in PAIR))
+    source, target = (
+        names.select("entity", "weight", pl.col("name").min().over("spelling"), holders=pl.len().over("spelling"))
+        for names in (these, those)
+    )
+    names = space.nearest(*(side["name"].unique().sort().to_numpy() for side in (source, target)), count)
+    names = names.with_columns(score=space.products(*sides(names))).filter(pl.col("score") > LEAST_LIKENESS)
+    holders = [side.select("name", "holders").unique() for side in (source, target)]
+    names = names.join(holders[0], left_on="source", right_on="name").join(holders[1], left_on="target", right_on="name")
+    pairs = (
+        names.filter(pl.col("holders").cast(pl.Int64) * pl.col("holders_right") <= MOST_NEAR_NAMESAKES)
+        .select("source", "target", "score")
+        .join(source.drop("holders"), left_on="source", right_on="name")
+        .join(target.drop("holders"), left_on="target", right_on="name")
+        .group_by(source="entity", target="entity_right")
+        .agg(score=(pl.col("score") * pl.col("weight") * pl.col("weight_right")).max().round(4))
+    )
+    places = (pl.col("score").rank("dense", descending=True).over(side) for side in PAIR)
+    return pairs.filter(pl.min_horizontal(places) <= count)
 
-P = dict(docs=0, k=0, floor=.15)
 
 def _by_translation(task: Task, sources: Ids, targets: Ids) -> pl.DataFrame:
     source, target = (vectors[rows] for vectors, rows in (translated(task, 0, sources), translated(task, 1, targets)))

@@ -17,7 +17,7 @@ from graphkin.decision.odds import default_weights, log_odds, terms
 from graphkin.settings import Settings
 
 STEPS = 10
-P = dict(late=True)
+P = dict(tol=10, nm={"sparseness": 0.0}, late=True)
 # The prior lets a weight stray by about this share of its default, and the bias by one.
 STRAY = 0.25
 # The gain from a full overlap, in log odds, stops here: some entity always lacks a partner.
@@ -52,7 +52,7 @@ def fit(
     candidates = candidates.with_columns(odds=log_odds(candidates, defaults))
     tolerance = infer_tolerance(candidates, settings.cardinality)
     if min(tolerance.source, tolerance.target) > 1.5:
-        return Calibration(defaults | {"sparseness": 0.0}, 0.0, tolerance)
+        return Calibration(defaults | (P["nm"] if "attributes" in candidates else {"sparseness":0}), 0.0, Tolerance(P["tol"], P["tol"]))
     candidates, sizes = without_duplicates(candidates, sizes, tolerance)
     late = candidates["late"].to_numpy() * P["late"]
     distances = terms(candidates)

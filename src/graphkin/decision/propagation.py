@@ -108,7 +108,7 @@ def _shortlist(candidates: pl.DataFrame, task: Task) -> pl.DataFrame:
         )
         cuts.append(odds >= pl.when(place <= max(KEPT, task.settings.top or 0)).then(odds).min().over(side))
     ranked = ranked.with_columns(crowd=pl.mean_horizontal(crowds))
-    ranked = ranked.filter(pl.any_horizontal(*cuts, odds > 0, pl.col("known").is_not_null()))
+    ranked = ranked.filter(pl.any_horizontal(*cuts, odds > -2, pl.col("known").is_not_null()))
     return ranked.with_columns(sparseness=pl.col("crowd").median() - pl.col("crowd")).drop(
         "crowd", "source_rank", "target_rank"
     )

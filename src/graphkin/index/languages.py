@@ -19,7 +19,7 @@ def language_gap(source: Index, target: Index) -> tuple[str, str] | None:
     these, those = source.names.words["word"], target.names.words["word"]
     if these.is_empty() or those.is_empty():
         return None
-    if max(_share(these, those), _share(those, these)) >= SHARED_WORDING:
+    if (_share(these, those) + _share(those, these)) / 2 >= SHARED_WORDING:
         return None
     first, second = (dict.fromkeys(tags, 0.0) or _guesses(index) for tags, index in zip(tagged, (source, target), strict=True))
     ours, theirs = next(iter(first)), next(iter(second))
@@ -43,5 +43,5 @@ def _guesses(index: Index) -> dict[str, float]:
     """The log likelihood of each language, likeliest first."""
     import py3langid
 
-    sample = index.names.first.sort("key", "text").head(GUESSED_NAMES)["text"]
+    sample = index.names.first.sort(pl.col("key").hash(), "text").head(GUESSED_NAMES)["text"]
     return {language: float(score) for language, score in py3langid.rank(". ".join(sample).lower())}

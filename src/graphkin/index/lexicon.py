@@ -11,10 +11,12 @@ from rapidfuzz.distance import Indel, Prefix
 
 from graphkin.index.dense import dense_products
 from graphkin.index.prepared import Index
-from graphkin.index.usage import NOTHING
+from graphkin.index.usage import NOTHING, crossings
 from graphkin.index.vectors import Ids, Scores
 
 SAME_STEM = 0.7
+# A swap that recurs between the inputs counts this much of one between two names of an entity.
+CROSSING = 0.5
 # Unrelated words reach these by chance, so likeness is counted from here up.
 CHANCE_SPELLING, CHANCE_MEANING = 0.6, 0.25
 SAME_SPELLING = 0.95
@@ -48,7 +50,10 @@ class Lexicon:
         self.words = words.gather(words.hash().arg_sort())
         self._hashes = self.words.hash()
         swaps = pl.concat(index.word_swaps for index in (*indexes, *background))
-        self._swaps = swaps.group_by("word", "other").sum()
+        seen = pl.concat([swaps, crossings(*(index.slots for index in indexes))], how="diagonal")
+        # One crossing is the pair in question itself.
+        repeats = (pl.col("crossings").sum() - 1).clip(0) * CROSSING
+        self._swaps = seen.group_by("word", "other").agg(pl.col("same", "swap").sum() + repeats)
 
     def likeness(self, left: Ids, right: Ids) -> Scores:
         """From 0 to 1, how well each word of `left` can stand for its counterpart in `right`."""
@@ -109,5 +114,5 @@ class Lexicon:
 def _opposed(these: pl.Series, those: pl.Series) -> np.ndarray:
     """Words such as "typical" and "atypical", and any two numbers."""
     left, right = these.str.replace(_OPPOSITE_PREFIXES, ""), those.str.replace(_OPPOSITE_PREFIXES, "")
-    numbers = these.str.contains(r"^\d") | those.str.contains(r"^\d")
+    numbers = these.str.contains(r"^[^a-z]") | those.str.contains(r"^[^a-z]")
     return ((left == right) | (left == those) | (these == right) | numbers).to_numpy()

@@ -11,7 +11,7 @@ from graphkin.index.cells import Cells
 from graphkin.index.edges import edges
 from graphkin.index.encoders import load_encoder
 from graphkin.index.names import Names
-from graphkin.index.usage import word_swaps
+from graphkin.index.usage import slots, word_swaps
 from graphkin.index.vectors import Bag, Scores
 
 
@@ -28,7 +28,11 @@ class Index:
 
     @cached_property
     def word_swaps(self) -> pl.DataFrame:
-        return word_swaps(self.names)
+        return word_swaps(self.slots)
+
+    @cached_property
+    def slots(self) -> pl.DataFrame:
+        return slots(self.names)
 
     @cached_property
     def cells(self) -> Cells:

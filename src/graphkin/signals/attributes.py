@@ -13,6 +13,7 @@ CLOSE_RIVALS = 3
 LEVELS = [0.1, 0.3, 0.5, 0.7, 0.85, 0.99]
 # Learnt shares start from this many imagined pairs, which keeps tiny inputs near no evidence.
 SMOOTHING = 10.0
+P = dict(pow=1, clip=4)
 MOST_CELLS = 50
 
 
@@ -77,7 +78,7 @@ def attribute_signal(task: Task, candidates: pl.DataFrame, attributes: pl.DataFr
         pl.col("odds").round(3).rank("min", descending=True).over(side) for side in ("source", "target")
     )
     rival = ((place <= CLOSE_RIVALS) * (1 - pl.col("confidence"))).fill_null(0)
-    pairs = candidates.select("source", "target", "confidence", rival=rival).with_row_index("pair")
+    pairs = candidates.select("source", "target", confidence=pl.col("confidence") ** P["pow"], rival=rival).with_row_index("pair")
     cells = pairs.join(
         source.join(attributes, on="property").drop("agreement"), left_on="source", right_on="entity"
     ).join(target, left_on=["target", "property_right"], right_on=["entity", "property"])
@@ -93,7 +94,7 @@ def attribute_signal(task: Task, candidates: pl.DataFrame, attributes: pl.DataFr
         (pl.col(c) + SMOOTHING * share) / (pl.col(c).sum().over("property") + SMOOTHING)
         for c in ("confidence", "rival")
     )
-    levels = levels.select("property", "level", worth=(right / wrong).log().clip(-4, 4))
+    levels = levels.select("property", "level", worth=(right / wrong).log().clip(-P["clip"], P["clip"]))
     sums = (
         best.join(levels, on=["property", "level"])
         .group_by("pair")

@@ -11,7 +11,7 @@ from graphkin.index.vectors import Bag, Space, sides
 # A relation keeps the partners that agree with it at least this well, beside its best.
 RELATION_SHARE = 0.3
 ANY_RELATION = 0.5
-P = dict(slack=0)
+P = dict(slack=4)
 
 
 class Neighbourhood:

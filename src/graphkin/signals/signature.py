@@ -6,7 +6,7 @@ from graphkin.graph import Graph
 from graphkin.index import Task
 
 PAIR = ["source", "target"]
-P = dict(step=.55, free=.45, lean=.4, shift=5, unsaid=.55)
+P = dict(step=.55, free=.6, lean=.35, shift=7, unsaid=.55)
 # A class just above or below the accepted partner is sometimes the same choice, made loosely.
 ONE_STEP = 0.55
 
@@ -24,13 +24,11 @@ def signature(task: Task, candidates: pl.DataFrame, anchors: pl.DataFrame) -> pl
         .filter(pl.col("source").is_not_null() | pl.col("target").is_not_null())
     )
     likeness = _class_likeness(task, ends.select(PAIR).drop_nulls().unique(), candidates, anchors)
-    weakest = (
-        ends.join(likeness, on=PAIR, how="left")
-        .group_by("pair", "role")
-        .agg(pl.col("likeness").max().fill_null(P["unsaid"]))
-        .group_by("pair")
-        .agg(signature=pl.col("likeness").min().cast(pl.Float32))
-    )
+    ends = ends.join(likeness, on=PAIR, how="left").with_columns(pl.col("likeness").fill_null(P["unsaid"]))
+    # Each member of a union needs a counterpart.
+    covered = pl.concat(ends.group_by("pair", "role", side).agg(pl.col("likeness").max()).drop(side) for side in PAIR)
+    both = covered.group_by("pair", "role").agg(pl.col("likeness").mean())
+    weakest = both.group_by("pair").agg(signature=pl.col("likeness").min().cast(pl.Float32))
     return pairs.join(weakest, on="pair", how="left", maintain_order="left")["signature"]
 
 
