@@ -55,7 +55,7 @@ def prepare(
 ) -> Task:
     """Read the inputs of a task. `overrides` are fields of `Settings`, and win over `settings`."""
     settings = resolve_settings(settings, **overrides)
-    pairs = read_alignment(Path(known)) if isinstance(known, str | Path) else known
+    pairs = read_alignment(known, encoding=encoding) if isinstance(known, str | Path) else known
     background = [background] if isinstance(background, str | Path) else background
     inputs = [(source, source_id), (target, target_id), *((extra, None) for extra in background)]
     with stage("read"), ThreadPoolExecutor() as threads:

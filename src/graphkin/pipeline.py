@@ -1,15 +1,15 @@
 """The default method, from two prepared inputs to decided candidates."""
 
 import dataclasses
-from collections.abc import Mapping
 
 import polars as pl
 
 from graphkin.candidates import propose
-from graphkin.decision.calibration import Calibration
-from graphkin.decision.cardinality import spelled
+from graphkin.decision.calibration import apply
+from graphkin.decision.cardinality import spelled, with_twins
 from graphkin.decision.languages import plan_translation
-from graphkin.decision.propagation import propagate
+from graphkin.decision.odds import default_weights
+from graphkin.decision.propagation import Calibrations, propagate
 from graphkin.decision.repair import repair
 from graphkin.decision.selection import best_threshold, select
 from graphkin.index import Task
@@ -20,15 +20,16 @@ from graphkin.signals import measure
 
 def run(task: Task) -> Run:
     """Weigh the candidates, again with a multilingual encoder if that is called for, and conclude."""
+    default_weights(task.settings.weights)  # An unknown signal is refused before any long work.
     candidates, calibrations = weigh(task)
     translator, notes = plan_translation(task, candidates)
     if translator:
         task = dataclasses.replace(task, translator=translator)
         candidates, calibrations = weigh(task)
-    return conclude(task, candidates, calibrations, notes)
+    return conclude(task, *reweigh(task, candidates, calibrations), notes)
 
 
-def weigh(task: Task) -> tuple[pl.DataFrame, Mapping[str, Calibration]]:
+def weigh(task: Task) -> tuple[pl.DataFrame, Calibrations]:
     """Propose, measure, decide and propagate."""
     with stage("propose"):
         pairs = propose(task)
@@ -37,17 +38,35 @@ def weigh(task: Task) -> tuple[pl.DataFrame, Mapping[str, Calibration]]:
     return propagate(task, candidates)
 
 
-def conclude(task: Task, candidates: pl.DataFrame, calibrations: Mapping[str, Calibration], notes: tuple[str, ...] = ()) -> Run:
-    """Select among candidates that have a confidence, under each pool's cardinality."""
-    selected = [select(candidates.clear(), "1:1", 1)]
+def reweigh(
+    task: Task, candidates: pl.DataFrame, calibrations: Calibrations
+) -> tuple[pl.DataFrame, Calibrations]:
+    """Decide once more, with the user's factors on the fitted weights."""
+    if not task.settings.weights or not calibrations:
+        return candidates, calibrations
+    calibrations = {pool: fitted.reweighed(task.settings.weights) for pool, fitted in calibrations.items()}
+    pools = (
+        apply(candidates.filter(pl.col("pool") == pool), fitted) for pool, fitted in calibrations.items()
+    )
+    return pl.concat(pools), calibrations
+
+
+def conclude(
+    task: Task, candidates: pl.DataFrame, calibrations: Calibrations, notes: tuple[str, ...] = ()
+) -> Run:
+    """Select among candidates that have a confidence, under each pool's cardinality, and repair."""
+    settings, selected = task.settings, [select(candidates.clear(), "1:1", 1)]
     with stage("select"):
         for pool, calibration in calibrations.items():
             members = candidates.filter(pl.col("pool") == pool)
-            threshold = task.settings.threshold
-            threshold = best_threshold(members["confidence"]) if threshold is None else threshold
-            selected.append(select(members, spelled(calibration.tolerance), threshold))
+            threshold = (
+                best_threshold(members["confidence"]) if settings.threshold is None else settings.threshold
+            )
+            members = select(members, spelled(calibration.tolerance), threshold)
+            duplicates = task.of_tables and pool == "instance" and settings.cardinality == "auto"
+            selected.append(with_twins(members, threshold) if duplicates else members)
     candidates = pl.concat(selected)
-    if task.settings.repair:
+    if settings.repair:
         with stage("repair"):
             candidates, dropped = repair(task, candidates)
         notes += dropped

@@ -8,11 +8,13 @@ import polars as pl
 from graphkin.index import Task
 from graphkin.index.dense import dense_neighbours
 from graphkin.index.vectors import Ids, Space, id_pairs, sides
+from graphkin.signals.neighbours import Neighbourhood
 from graphkin.signals.translation import translated
 
 PAIR = ["source", "target"]
 NEAREST = 5
-P = dict(k=5)
+# Records come in crowds of near duplicates, and a small pool of them has time for a deeper search.
+DEEP, SMALL_POOL = 12, 5_000
 NEAREST_BY_MEANING, NEAREST_BY_DEFINITION = 3, 2
 LEAST_MEANING = 0.4
 # A pool with no more pairs than this is measured whole.
@@ -48,27 +50,39 @@ def nearest(task: Task, pool: str, sources: Ids, targets: Ids) -> Iterator[pl.Da
     if len(sources) * len(targets) <= FEW_PAIRS:
         yield id_pairs(np.repeat(sources, len(targets)), np.tile(targets, len(sources)))
         return
-    count = max(P["k"] if pool == "instance" and len(sources) < 5000 else NEAREST, task.settings.top or 0)
+    count = max(
+        DEEP if task.of_tables and max(len(sources), len(targets)) < SMALL_POOL else NEAREST,
+        task.settings.top or 0,
+    )
     these, those = task.source.names.of(sources), task.target.names.of(targets)
     yield _by_name(task, these, those, count)
     yield task.definitions.nearest(sources, targets, NEAREST_BY_DEFINITION, floor=0.2)
     for space in (task.values, task.instance_words):
         yield space.nearest(sources, targets, count)
     if task.translator:
-        yield _by_translation(task, np.intersect1d(sources, task.translator.sources), np.intersect1d(targets, task.translator.targets))
+        yield _by_translation(
+            task,
+            np.intersect1d(sources, task.translator.sources),
+            np.intersect1d(targets, task.translator.targets),
+        )
     if task.encodes(pool):
         yield _by_meaning(task, these.unique("entity", keep="first"), those.unique("entity", keep="first"))
 
 
-def among_free(task: Task, space: Space, candidates: pl.DataFrame) -> pl.DataFrame:
-    """Nearest neighbours in a space of entities, among those that have no sure partner yet."""
-    settled = candidates.filter(pl.col("confidence") > SETTLED)
-    found = [candidates.select(PAIR).clear()]
-    for pool in task.shared_pools:
-        sources, targets = (
-            np.setdiff1d(ids, settled[side]) for ids, side in zip(task.members(pool), PAIR, strict=True)
-        )
-        found.append(space.nearest(sources, targets, NEAREST, floor=0.05))
+def by_neighbours(
+    task: Task, neighbourhood: Neighbourhood, candidates: pl.DataFrame | None = None
+) -> pl.DataFrame:
+    """The pairs with the most alike neighbours; given `candidates`, among entities without a sure partner."""
+    found = [id_pairs(np.empty(0, int), np.empty(0, int))]
+    for pool in task.shared_pools if task.has_links else ():
+        sources, targets = task.members(pool)
+        if candidates is not None:
+            settled = candidates.filter(pl.col("confidence") > SETTLED)
+            sources, targets = (
+                ids[~np.isin(ids, settled[side], kind="table")]
+                for ids, side in ((sources, "source"), (targets, "target"))
+            )
+        found.append(neighbourhood.space.nearest(sources, targets, NEAREST, floor=0.05))
     return pl.concat(found)
 
 
@@ -76,13 +90,17 @@ def _by_name(task: Task, these: pl.DataFrame, those: pl.DataFrame, count: int) -
     """Each distinct name finds its closest names, and each entity keeps the best that its names found."""
     space = task.letters.beside(task.word_cosines)
     source, target = (
-        names.select("entity", "weight", pl.col("name").min().over("spelling"), holders=pl.len().over("spelling"))
+        names.select(
+            "entity", "weight", pl.col("name").min().over("spelling"), holders=pl.len().over("spelling")
+        )
         for names in (these, those)
     )
     names = space.nearest(*(side["name"].unique().sort().to_numpy() for side in (source, target)), count)
     names = names.with_columns(score=space.products(*sides(names))).filter(pl.col("score") > LEAST_LIKENESS)
     holders = [side.select("name", "holders").unique() for side in (source, target)]
-    names = names.join(holders[0], left_on="source", right_on="name").join(holders[1], left_on="target", right_on="name")
+    names = names.join(holders[0], left_on="source", right_on="name").join(
+        holders[1], left_on="target", right_on="name"
+    )
     pairs = (
         names.filter(pl.col("holders").cast(pl.Int64) * pl.col("holders_right") <= MOST_NEAR_NAMESAKES)
         .select("source", "target", "score")
@@ -96,7 +114,9 @@ def _by_name(task: Task, these: pl.DataFrame, those: pl.DataFrame, count: int) -
 
 
 def _by_translation(task: Task, sources: Ids, targets: Ids) -> pl.DataFrame:
-    source, target = (vectors[rows] for vectors, rows in (translated(task, 0, sources), translated(task, 1, targets)))
+    source, target = (
+        vectors[rows] for vectors, rows in (translated(task, 0, sources), translated(task, 1, targets))
+    )
     rows, columns = dense_neighbours(source, target, NEAREST, LEAST_MEANING)
     return id_pairs(sources[rows], targets[columns])
 

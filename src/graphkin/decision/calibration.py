@@ -6,22 +6,27 @@ between it and a logistic regression on its outcome, held near the default weigh
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 import polars as pl
 
-from graphkin.decision.cardinality import infer_tolerance, without_duplicates
+from graphkin.decision.cardinality import FULL_TOLERANCE, infer_tolerance, without_duplicates
 from graphkin.decision.competition import CERTAIN, Competition, Floats, Tolerance
 from graphkin.decision.odds import default_weights, log_odds, terms
-from graphkin.settings import Settings
+from graphkin.index.vectors import sides
 
-STEPS = 10
-P = dict(tol=10, nm={"sparseness": 0.0}, late=True)
+# Steps of a first fit, and of one that goes on from an earlier one.
+FIRST_STEPS, LATER_STEPS = 10, 6
+# Candidates with lower log odds than this add nothing to a fit.
+HOPELESS = -13.0
 # The prior lets a weight stray by about this share of its default, and the bias by one.
 STRAY = 0.25
 # The gain from a full overlap, in log odds, stops here: some entity always lacks a partner.
 MOST_GAIN = 8.0
+# Imagined entities without a partner, so that a tiny input never counts as fully matched.
+SPARE_ENTITIES = 3
 # Right pairs have a longer tail of weak evidence than a linear model gives them, the more so the larger
 # the overlap. Allowing for it inside the fit would feed on itself, so it is added once, afterwards.
 TAIL, TAIL_PER_GAIN = 1.0, 1.0
@@ -36,57 +41,80 @@ class Calibration:
     weights: Mapping[str, float]
     gain: float = 0.0
     """Log odds for two entities that are both still free, which grow as fewer are."""
-    tolerance: Tolerance = Tolerance()  # noqa: RUF009
+    tolerance: Tolerance = field(default_factory=Tolerance)
 
     @property
     def offset(self) -> float:
         """What is added to the weighted signals of every candidate."""
         return self.gain + TAIL + TAIL_PER_GAIN * min(self.gain, MOST_GAIN / 2)
 
+    def reweighed(self, factors: Mapping[str, float]) -> Self:
+        """With the user's factors on the weights."""
+        return replace(
+            self, weights={name: weight * factors.get(name, 1.0) for name, weight in self.weights.items()}
+        )
+
 
 def fit(
-    candidates: pl.DataFrame, sizes: tuple[int, int], settings: Settings, start: Calibration | None = None
+    candidates: pl.DataFrame, sizes: tuple[int, int], cardinality: str, start: Calibration | None = None
 ) -> Calibration:
-    """Learn from the candidates of one pool, which holds `sizes` sources and targets."""
-    defaults = default_weights(settings.weights)
-    candidates = candidates.with_columns(odds=log_odds(candidates, defaults))
-    tolerance = infer_tolerance(candidates, settings.cardinality)
-    if min(tolerance.source, tolerance.target) > 1.5:
-        return Calibration(defaults | (P["nm"] if "attributes" in candidates else {"sparseness":0}), 0.0, Tolerance(P["tol"], P["tol"]))
+    """Learn from the shortlisted candidates of one pool, which holds `sizes` sources and targets."""
+    defaults = default_weights({})
+    tolerance = infer_tolerance(candidates, cardinality)
+    if min(tolerance.source, tolerance.target) == FULL_TOLERANCE:
+        return Calibration(_without_competition(defaults, candidates), 0.0, tolerance)
+    start = start if start and start.gain else None
     candidates, sizes = without_duplicates(candidates, sizes, tolerance)
-    late = candidates["late"].to_numpy() * P["late"]
-    distances = terms(candidates)
-    design = distances.to_numpy(order="fortran")
-    prior = np.array([defaults[name] for name in distances.columns])
-    spread = np.r_[np.maximum(np.abs(prior[:-1]) * STRAY, 1e-3), 1.0]
-    weights = np.array([(start.weights if start else defaults)[name] for name in distances.columns])
-    gain = start.gain if start else 0.0
-    competition = Competition(candidates["source"].to_numpy(), candidates["target"].to_numpy(), Tolerance())
-    verdicts = _verdicts(candidates)
-    for _ in range(STEPS):
-        odds = np.einsum("ij,j", design, weights.astype(np.float32))
-        chances = competition.probabilities(_bounded(odds + gain, verdicts), rounds=3)
-        partnered = competition.partnered(chances)
-        gain = min(
-            -sum(np.log1p(-count / (size + 3)) for count, size in zip(partnered, sizes, strict=True)),
-            MOST_GAIN,
-        )
-        weights = _regression_step(design, odds + late * np.float32(gain), chances, weights, prior, spread)
-    return Calibration(
-        defaults | dict(zip(distances.columns, weights.tolist(), strict=True)), float(gain), tolerance
+    weights, gain = (start.weights, start.gain) if start else (defaults, 0.0)
+    hopeful = candidates.filter(
+        (log_odds(candidates, weights) + gain > HOPELESS) | candidates["known"].is_not_null()
     )
+    if hopeful.is_empty():
+        return Calibration(weights, gain, tolerance)
+    learnt, gain = _maximise(hopeful, sizes, weights, gain, LATER_STEPS if start else FIRST_STEPS)
+    return Calibration({**weights, **learnt}, gain, tolerance)
 
 
 def apply(candidates: pl.DataFrame, calibration: Calibration) -> pl.DataFrame:
     """The candidates of one pool with their `odds` (log, before competition) and `confidence`."""
     odds = log_odds(candidates, calibration.weights) + np.float32(calibration.offset)
-    competition = Competition(
-        candidates["source"].to_numpy(), candidates["target"].to_numpy(), calibration.tolerance
+    competition = Competition(*sides(candidates), calibration.tolerance)
+    chances = pl.Series(confidences(competition, odds, _verdicts(candidates)), dtype=pl.Float32)
+    return candidates.with_columns(
+        odds=odds, confidence=pl.coalesce(pl.col("known").cast(pl.Float32), chances)
     )
-    chances = competition.probabilities(_bounded(odds, _verdicts(candidates)), rounds=15)
-    humble = chances**HUMILITY / (chances**HUMILITY + (1 - chances) ** HUMILITY)
-    confidence = pl.coalesce(pl.col("known").cast(pl.Float32), pl.Series(humble, dtype=pl.Float32))
-    return candidates.with_columns(odds=odds, confidence=confidence)
+
+
+def confidences(competition: Competition, odds: Floats, verdicts: Floats) -> Floats:
+    """The chance that each candidate is right. `verdicts` are 1 for known pairs, -1 for refused, else 0."""
+    chances = competition.probabilities(_bounded(odds, verdicts), rounds=15)
+    right, wrong = chances**HUMILITY, (1 - chances) ** HUMILITY
+    return np.asarray(right / (right + wrong))
+
+
+def _without_competition(defaults: dict[str, float], candidates: pl.DataFrame) -> dict[str, float]:
+    """Where rivals may all be right, nothing can be fitted, so no evidence may be counted twice."""
+    aligned = "attributes" in candidates and candidates["attributes"].is_not_null().any()
+    return defaults | {"sparseness": 0.0} | ({"values": 0.0, "attributes": 1.0} if aligned else {})
+
+
+def _maximise(
+    candidates: pl.DataFrame, sizes: tuple[int, int], start: Mapping[str, float], gain: float, steps: int
+) -> tuple[dict[str, float], float]:
+    distances, defaults = terms(candidates), default_weights({})
+    design = distances.to_numpy(order="fortran")
+    prior, weights = (np.array([each[name] for name in distances.columns]) for each in (defaults, start))
+    competition = Competition(*sides(candidates), Tolerance())
+    verdicts = _verdicts(candidates)
+    # A pair that was sought among free entities could not have lost, so its odds hold the gain already.
+    late = candidates["late"].to_numpy() if "late" in candidates else False
+    for _ in range(steps):
+        odds = np.einsum("ij,j", design, weights.astype(np.float32))
+        chances = competition.probabilities(_bounded(odds + gain, verdicts), rounds=3)
+        taken = np.divide(competition.partnered(chances), np.add(sizes, SPARE_ENTITIES))
+        gain = min(-float(np.log1p(-taken).sum()), MOST_GAIN)
+        weights = _regression_step(design, odds + late * np.float32(gain), chances, weights, prior)
+    return dict(zip(distances.columns, weights.tolist(), strict=True)), gain
 
 
 def _verdicts(candidates: pl.DataFrame) -> Floats:
@@ -99,12 +127,13 @@ def _bounded(odds: Floats, verdicts: Floats) -> Floats:
     return np.where(verdicts == 0, np.minimum(soft, CERTAIN - 4), verdicts * CERTAIN)
 
 
-def _regression_step(
-    design: Floats, odds: Floats, labels: Floats, weights: Floats, prior: Floats, spread: Floats
-) -> Floats:
+def _regression_step(design: Floats, odds: Floats, labels: Floats, weights: Floats, prior: Floats) -> Floats:
     """One damped Newton step of logistic regression. No signal may come to mean its opposite."""
+    spread = np.append(np.abs(prior[:-1]) * STRAY, 1.0)
     predicted = 1 / (1 + np.exp(-np.clip(odds, -CERTAIN, CERTAIN)))
-    gradient = np.einsum("ij,i", design, labels.astype(np.float32) - predicted) - (weights - prior) / spread**2
+    gradient = (
+        np.einsum("ij,i", design, labels.astype(np.float32) - predicted) - (weights - prior) / spread**2
+    )
     doubt = predicted * (1 - predicted)
     doubtful = np.flatnonzero(doubt > 1e-3)
     # einsum, because a threaded BLAS spends longer waking up than multiplying matrices this narrow.

@@ -6,48 +6,72 @@ from graphkin.decision.competition import Tolerance
 
 # Two partners are equally good within these log odds. Curated classes are rarely duplicates; records often.
 TIE = {"class": 0.5, "property": 0.5, "instance": 2.0}
-# The tolerance where every entity has tied partners, which is also what a stated "n" gets.
-FULL_TOLERANCE = 8.0
-# Below this share of ties, they are chance and the side has one partner each.
-LEAST_TIES = 0.06
+# With a smaller share of entities between tied partners, ties are chance; with a larger, they are the rule.
+FEW_TIES, MANY_TIES = 0.06, 0.25
+# Between those, the tolerance is this many times the share.
+TOLERANCE_PER_SHARE = 8.0
+# So much that rivals hardly count. It is also what a stated "n" gets.
+FULL_TOLERANCE = 15.0
 # Imagined entities without a tie, so that one tie among a few decides nothing.
 PRIOR_ENTITIES = 20
+# Rows that nothing tells apart are duplicates of each other, if their partner's log odds are this high.
+TWIN_ODDS = 3.0
 
 
 def infer_tolerance(candidates: pl.DataFrame, cardinality: str) -> Tolerance:
     """The tolerance for the candidates of one pool, from their `odds` or as the user stated it."""
     if cardinality != "auto":
         return Tolerance(FULL_TOLERANCE * (cardinality[2] != "1"), FULL_TOLERANCE * (cardinality[0] != "1"))
-    tie = TIE[candidates["pool"][0]]
-    # Entities with the same neighbours and no name are not duplicates, only undecided.
-    likely = candidates.filter(pl.col("odds") > -tie, pl.col("words").is_not_null())
+    odds, tie = pl.col("odds"), TIE[candidates["pool"][0]]
+    likely = candidates.filter(odds > -tie)
+    # Entities that only have the same neighbours are not duplicates, but undecided.
+    by_text = (pl.max_horizontal("words", "values") > 0.3).fill_null(False)
+    likely = likely.select("source", "target", odds, by_text=by_text)
 
     def tolerance(side: str) -> float:
-        odds = pl.col("odds")
-        entities = likely.group_by(side).agg(best=odds.max(), tied=(odds > odds.max() - tie).sum() > 1)
-        tied = entities.filter(pl.col("best") > 0)["tied"]
-        share = int(tied.sum()) / (len(tied) + PRIOR_ENTITIES)
-        return FULL_TOLERANCE * share if share >= LEAST_TIES else 0.0
+        tied = ((odds > odds.max() - tie) & pl.col("by_text")).sum() > 1
+        entities = likely.group_by(side).agg(best=odds.max(), tied=tied).filter(pl.col("best") > 0)
+        share = int(entities["tied"].sum()) / (len(entities) + PRIOR_ENTITIES)
+        return (
+            0.0 if share < FEW_TIES else TOLERANCE_PER_SHARE * share if share < MANY_TIES else FULL_TOLERANCE
+        )
 
     return Tolerance(tolerance("source"), tolerance("target"))
 
 
-def without_duplicates(candidates: pl.DataFrame, sizes: tuple[int, int], tolerance: Tolerance) -> tuple[pl.DataFrame, tuple[int, int]]:
-    """The candidates and sizes of a pool less the entities that are second partners, which leaves it one-to-one."""
+def without_duplicates(
+    candidates: pl.DataFrame, sizes: tuple[int, int], tolerance: Tolerance
+) -> tuple[pl.DataFrame, tuple[int, int]]:
+    """The candidates and sizes of a pool less the entities that are second partners: a one-to-one pool."""
     odds, remaining = pl.col("odds"), list(sizes)
-    for number, (side, other, allowed) in enumerate([("source", "target", tolerance.target), ("target", "source", tolerance.source)]):
-        if allowed:
-            behind = odds.max().over(other) - odds
+    for number, (side, other) in enumerate([("source", "target"), ("target", "source")]):
+        if allowed := getattr(tolerance, other):
             second = odds.rank("ordinal", descending=True).over(other) > 1
-            repeats = candidates.filter(odds == odds.max().over(side), second, behind < allowed + P["d"], odds > P["lo"])[side].unique()
+            close = odds.max().over(other) - odds < min(allowed, 3) + TIE["instance"]
+            repeats = candidates.filter(odds == odds.max().over(side), second, close, odds > -6)[
+                side
+            ].unique()
             candidates = candidates.filter(~pl.col(side).is_in(repeats.implode()))
             remaining[number] -= len(repeats)
     return candidates, (remaining[0], remaining[1])
 
-P = dict(d=2, lo=-6)
+
+def with_twins(selected: pl.DataFrame, threshold: float) -> pl.DataFrame:
+    """Keep all the pairs of rows that only share out one sure partner because they are exactly alike."""
+    sure = selected.with_row_index("row").filter(
+        pl.col("odds") > TWIN_ODDS, pl.col("known").is_null(), pl.col("confidence") < 0.6
+    )
+    shares = (pl.col("confidence").sum().over(side, pl.col("odds").round(3)) for side in ("source", "target"))
+    alone = 1 / (1 + (-pl.col("odds")).exp())
+    twins = sure.select("row", joint=pl.min_horizontal(pl.max_horizontal(shares), alone)).filter(
+        pl.col("joint") >= max(threshold, 0.9)
+    )
+    return selected.with_columns(
+        selected["confidence"].clone().scatter(twins["row"], twins["joint"]),
+        selected["lost"].clone().scatter(twins["row"], None),
+    )
+
 
 def spelled(tolerance: Tolerance) -> str:
     """As the user would state it: "1:n" where a source may have several targets."""
-    return {(0, 0): "1:1", (1, 0): "1:n", (0, 1): "n:1", (1, 1): "n:m"}[
-        tolerance.source > 0, tolerance.target > 0
-    ]
+    return ["1:1", "1:n", "n:1", "n:m"][(tolerance.source > 0) + 2 * (tolerance.target > 0)]

@@ -36,7 +36,7 @@ TERMS = {
     "instances": Term(6, 0.1),
     "neighbours": Term(4, 0.25),
     "support": Term(3),
-    "signature": Term(14, 0.75),
+    "signature": Term(14, 0.8),
     "usage": Term(10),
     "sparseness": Term(0.5, floor=-np.inf),
 }

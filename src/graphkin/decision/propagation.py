@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from graphkin.candidates import among_free
+from graphkin.candidates import by_neighbours
 from graphkin.decision.calibration import Calibration, apply, fit
-from graphkin.decision.odds import default_weights, log_odds
+from graphkin.decision.shortlist import shortlist
 from graphkin.index import Task
 from graphkin.progress import stage
 from graphkin.signals import measure
@@ -15,64 +15,43 @@ from graphkin.signals.context import Context
 PAIR = ["source", "target"]
 MOST_ROUNDS = 20
 # A round that changes less than this share of the accepted pairs is the last.
-STABLE = 0.005
+STABLE = 0.01
 # Pairs above this confidence lend support, in proportion to it.
 ANCHOR = 0.25
-# An entity keeps this many candidates; the rest could not win.
-KEPT = 6
-# The candidates from the third on show what chance looks like near an entity.
-BYSTANDERS = (3, 5)
-LOWEST_ODDS = -12.0
+# Settled entities look for rivals again each time the alignment has grown by this factor.
+GROWTH = 1.3
 
 Calibrations = Mapping[str, Calibration]
 
 
 def decide(task: Task, candidates: pl.DataFrame, start: Calibrations) -> tuple[pl.DataFrame, Calibrations]:
-    """Fit each pool, and give its candidates their `odds` and `confidence`."""
+    """Fit each pool, and give its best candidates their `odds` and `confidence`."""
     calibrations, decided = {}, []
     for (pool,), members in candidates.partition_by("pool", as_dict=True).items():
-        members = _shortlist(members, task)
-        sizes = task.sizes(str(pool))
-        calibrations[str(pool)] = calibration = fit(members, sizes, task.settings, start.get(str(pool)))
-        decided.append(apply(members, calibration))
-    nothing = candidates.clear().with_columns(
-        pl.lit(0, pl.Float32).alias(name) for name in ("sparseness", "odds", "confidence")
-    )
-    return pl.concat(decided or [nothing]), calibrations
+        members, name = shortlist(members, task.settings.top), str(pool)
+        calibrations[name] = fit(members, task.sizes(name), task.settings.cardinality, start.get(name))
+        decided.append(apply(members, calibrations[name]))
+    added = (pl.lit(0, pl.Float32).alias(name) for name in ("odds", "sparseness", "confidence"))
+    return pl.concat(decided or [candidates.with_columns(added)]), calibrations
 
 
-def propagate(task: Task, candidates: pl.DataFrame) -> tuple[pl.DataFrame, Calibrations]:
+def propagate(task: Task, measured: pl.DataFrame) -> tuple[pl.DataFrame, Calibrations]:
     """Decide measured candidates, with what they say about each other. New ones appear on the way."""
-    measured = candidates = candidates.with_columns(late=False)
     with stage("decide"):
-        candidates, calibrations = decide(task, candidates, {})
-    searched = -1
-    for _ in range(MOST_ROUNDS):
+        candidates, calibrations = decide(task, measured, {})
+    accepted, searched_at = _accepted(candidates), -1
+    for _ in range(MOST_ROUNDS if task.has_context else 0):
+        widely = len(accepted) > GROWTH * searched_at
+        searched_at = len(accepted) if widely else searched_at
         with stage("propagate"):
             context = Context(task, anchors(task, candidates))
-            wide = among_free(task, context.neighbourhood.space, candidates.clear()) if len(_accepted(candidates)) > 1.3 * searched else candidates.select(PAIR).clear()
-            searched = len(_accepted(candidates)) if len(wide) else searched
-            wide = pl.concat([wide, context.usage.select(PAIR)]).unique()
-            pairs = pl.concat(
-                [candidates.select(PAIR), wide,
-                    among_free(task, context.neighbourhood.space, candidates),
-                ]
-            )
-            pairs = task.in_pools(pairs.unique()).sort(PAIR)
-            measured = pl.concat(
-                [measured, measure(task, pairs.join(measured, on=PAIR, how="anti")).with_columns(late=True)], how="diagonal"
-            )
-            measured = measured.update(wide.with_columns(late=False), on=PAIR)
-            grown = pairs.select(PAIR).join(measured, on=PAIR, maintain_order="left")
-            grown = grown.join(
-                candidates.select(*PAIR, "odds", "confidence"), on=PAIR, how="left", maintain_order="left"
-            )
-            grown = context.measure(grown.with_columns(pl.col("confidence").fill_null(0)))
-        before = _accepted(candidates)
+            grown, measured = _grow(task, context, candidates, measured, widely)
+            grown = context.measure(grown)
         with stage("decide"):
             candidates, calibrations = decide(task, grown, calibrations)
-        after = _accepted(candidates)
-        if len(before) + len(after) - 2 * len(before.join(after, on=PAIR)) <= STABLE * len(after):
+        before, accepted = accepted, _accepted(candidates)
+        changed = len(before) + len(accepted) - 2 * len(before.join(accepted, on=PAIR))
+        if changed <= STABLE * len(accepted):
             break
     return candidates, calibrations
 
@@ -87,28 +66,26 @@ def _accepted(candidates: pl.DataFrame) -> pl.DataFrame:
     return candidates.filter(pl.col("confidence") > 0.55).select(PAIR)
 
 
-def _shortlist(candidates: pl.DataFrame, task: Task) -> pl.DataFrame:
-    """The best candidates of each entity, with how sparse the field around them is."""
-    odds = pl.col("odds")
-    default = log_odds(candidates.drop("sparseness", strict=False), default_weights(task.settings.weights))
-    ranked = candidates.with_columns(odds=pl.Series(default).round(3))
-    ranked = ranked.with_columns(
-        odds.rank("ordinal", descending=True).over(side).alias(f"{side}_rank") for side in PAIR
+def _grow(
+    task: Task, context: Context, candidates: pl.DataFrame, measured: pl.DataFrame, widely: bool
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The candidates with those that the context proposes, and all pairs measured so far.
+
+    A pair is `late` while only a search among entities without a partner has found it.
+    """
+    found = [
+        context.usage.select(*PAIR, late=False),
+        by_neighbours(task, context.neighbourhood, candidates).with_columns(late=True),
+    ]
+    if widely:
+        found.append(by_neighbours(task, context.neighbourhood).with_columns(late=False))
+    old = candidates.select(
+        *PAIR, "odds", "confidence", late=pl.col("late") if "late" in candidates else False
     )
-    crowds, cuts = [], []
-    for side in PAIR:
-        place = pl.col(f"{side}_rank")
-        crowds.append(
-            pl.when(place.is_between(*BYSTANDERS))
-            .then(odds)
-            .mean()
-            .over(side)
-            .fill_null(LOWEST_ODDS)
-            .clip(LOWEST_ODDS)
-        )
-        cuts.append(odds >= pl.when(place <= max(KEPT, task.settings.top or 0)).then(odds).min().over(side))
-    ranked = ranked.with_columns(crowd=pl.mean_horizontal(crowds))
-    ranked = ranked.filter(pl.any_horizontal(*cuts, odds > -2, pl.col("known").is_not_null()))
-    return ranked.with_columns(sparseness=pl.col("crowd").median() - pl.col("crowd")).drop(
-        "crowd", "source_rank", "target_rank"
-    )
+    pairs = pl.concat([old, task.in_pools(pl.concat(found)).drop("pool")], how="diagonal")
+    pairs = pairs.group_by(PAIR).agg(pl.col("odds", "confidence").max(), pl.col("late").min()).sort(PAIR)
+    new = task.in_pools(pairs.select(PAIR).join(measured, on=PAIR, how="anti", maintain_order="left"))
+    if not new.is_empty():
+        measured = pl.concat([measured, measure(task, new)])
+    grown = pairs.join(measured, on=PAIR, maintain_order="left")
+    return grown.with_columns(pl.col("confidence").fill_null(0)), measured

@@ -45,9 +45,15 @@ def dense_neighbours(left: Scores, right: Scores, count: int, floor: float) -> t
         close = products > np.maximum(products.max(axis=1) - REACH, floor)[:, None]
         close |= products > np.maximum(best_of_right - REACH, floor)
         rows, columns = np.divmod(np.flatnonzero(close), len(right))
-        found.append(pl.DataFrame({"left": rows + start, "right": columns, "product": products[rows, columns]}))
+        found.append(
+            pl.DataFrame({"left": rows + start, "right": columns, "product": products[rows, columns]})
+        )
     product = pl.col("product")
     pairs = pl.concat(found).filter(
-        pl.any_horizontal((product.round(4).rank("max", descending=True).over(side) <= count) & (product > product.max().over(side) - REACH) for side in ("left", "right"))
+        pl.any_horizontal(
+            (product.round(4).rank("max", descending=True).over(side) <= count)
+            & (product > product.max().over(side) - REACH)
+            for side in ("left", "right")
+        )
     )
     return pairs["left"].to_numpy(), pairs["right"].to_numpy()

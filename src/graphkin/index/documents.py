@@ -98,5 +98,7 @@ def identifiers(graph: Graph, cells: Cells) -> pl.DataFrame:
         .filter(pl.col("code").str.len_bytes() >= 4)
     )
     # The letters after the last digit of a model number give its colour or region, and are often left off.
-    stems = codes.filter(pl.col("code").str.contains(r"^[a-z].{2,}\d")).with_columns(pl.col("code").str.replace("[a-z]*$", "-"))
+    stems = codes.filter(pl.col("code").str.contains(r"^[a-z].{2,}\d")).with_columns(
+        pl.col("code").str.replace("[a-z]*$", "-")
+    )
     return pl.concat([references.drop_nulls(), codes, stems]).unique()

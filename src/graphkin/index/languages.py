@@ -21,7 +21,10 @@ def language_gap(source: Index, target: Index) -> tuple[str, str] | None:
         return None
     if (_share(these, those) + _share(those, these)) / 2 >= SHARED_WORDING:
         return None
-    first, second = (dict.fromkeys(tags, 0.0) or _guesses(index) for tags, index in zip(tagged, (source, target), strict=True))
+    first, second = (
+        dict.fromkeys(tags, 0.0) or _guesses(index)
+        for tags, index in zip(tagged, (source, target), strict=True)
+    )
     ours, theirs = next(iter(first)), next(iter(second))
     leads = first[ours] - first.get(theirs, -float("inf")), second[theirs] - second.get(ours, -float("inf"))
     return (ours, theirs) if min(leads) > SURE_GUESS else None

@@ -41,19 +41,24 @@ _SIDES += ["anterior", "posterior", "male", "female", "minimum", "maximum", "pos
 _NEGATIONS = ["no", "non", "not", "without"]
 
 
+def joint_swaps(source: Index, target: Index, background: Sequence[Index]) -> pl.DataFrame:
+    """The word swaps within each input and the background, and those that recur between the inputs."""
+    within = [index.word_swaps for index in (source, target, *background)]
+    seen = pl.concat([*within, crossings(source.slots, target.slots)], how="diagonal")
+    # One crossing is the pair in question itself.
+    repeats = (pl.col("crossings").sum() - 1).clip(0) * CROSSING
+    return seen.group_by("word", "other").agg(pl.col("same", "swap").sum() + repeats)
+
+
 class Lexicon:
     """The words of two inputs, numbered as the columns of their joint word space are."""
 
-    def __init__(self, indexes: Sequence[Index], model: str, background: Sequence[Index] = ()) -> None:
-        self._indexes, self._model = indexes, model
+    def __init__(self, indexes: Sequence[Index], model: str, swaps: pl.DataFrame) -> None:
+        """`swaps` are an index's `word_swaps`, or the `joint_swaps` of two."""
+        self._indexes, self._model, self._swaps = indexes, model, swaps
         words = pl.concat([index.names.words["word"].unique() for index in indexes]).unique()
         self.words = words.gather(words.hash().arg_sort())
         self._hashes = self.words.hash()
-        swaps = pl.concat(index.word_swaps for index in (*indexes, *background))
-        seen = pl.concat([swaps, crossings(*(index.slots for index in indexes))], how="diagonal")
-        # One crossing is the pair in question itself.
-        repeats = (pl.col("crossings").sum() - 1).clip(0) * CROSSING
-        self._swaps = seen.group_by("word", "other").agg(pl.col("same", "swap").sum() + repeats)
 
     def likeness(self, left: Ids, right: Ids) -> Scores:
         """From 0 to 1, how well each word of `left` can stand for its counterpart in `right`."""
@@ -83,11 +88,15 @@ class Lexicon:
     @cached_property
     def dispensable(self) -> Scores:
         """For each word, how often a name means the same without it."""
-        same, swaps = self._seen(self._hashes, pl.repeat(NOTHING, len(self.words), dtype=pl.UInt64, eager=True))
+        same, swaps = self._seen(
+            self._hashes, pl.repeat(NOTHING, len(self.words), dtype=pl.UInt64, eager=True)
+        )
         return np.asarray(same / (swaps + 1), np.float32)
 
     def _seen(self, words: pl.Series, others: pl.Series) -> tuple[Ids, Ids]:
-        seen = pl.DataFrame({"word": words, "other": others}).join(self._swaps, on=["word", "other"], how="left", maintain_order="left")
+        seen = pl.DataFrame({"word": words, "other": others}).join(
+            self._swaps, on=["word", "other"], how="left", maintain_order="left"
+        )
         return seen["same"].fill_null(0).to_numpy(), seen["swap"].fill_null(0).to_numpy()
 
     @cached_property

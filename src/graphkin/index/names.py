@@ -40,7 +40,9 @@ class Names:
         readable = text.readable(names["text"])
         folded = text.fold(readable)
         of_property = graph.entities["kind"].gather(names["entity"]) == "property"
-        folded = folded.scatter(of_property.arg_true(), folded.filter(of_property).str.replace(_AUXILIARY, "$1"))
+        folded = folded.scatter(
+            of_property.arg_true(), folded.filter(of_property).str.replace(_AUXILIARY, "$1")
+        )
         words = text.words(folded)
         keys = words.group_by("row").agg(key=word_key(pl.col("word")).sum())
         self.frame = (

@@ -7,7 +7,7 @@ import polars as pl
 
 from graphkin.graph import Kind
 from graphkin.index.identifiers import bridges, shared_identifiers
-from graphkin.index.lexicon import Lexicon
+from graphkin.index.lexicon import Lexicon, joint_swaps
 from graphkin.index.prepared import Index
 from graphkin.index.vectors import Ids, Space
 from graphkin.settings import KINDS, Settings
@@ -45,6 +45,15 @@ class Task:
     @cached_property
     def of_tables(self) -> bool:
         return all((index.graph.entities["detail"] == "row").any() for index in self.indexes)
+
+    @property
+    def has_links(self) -> bool:
+        return not any(index.graph.links.is_empty() for index in self.indexes)
+
+    @property
+    def has_context(self) -> bool:
+        """Whether one pair can say anything about another."""
+        return self.has_links or not any(index.cells.frame.is_empty() for index in self.indexes)
 
     @property
     def kinds(self) -> tuple[str, ...]:
@@ -128,7 +137,9 @@ class Task:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self.indexes, self.settings.model, self.background)
+        return Lexicon(
+            self.indexes, self.settings.model, joint_swaps(self.source, self.target, self.background)
+        )
 
     @cached_property
     def letters(self) -> Space:

@@ -20,7 +20,9 @@ NOTHING = 0
 def slots(names: Names) -> pl.DataFrame:
     """Each name of each `entity` with one `word` (a hash) or NOTHING left out; the `slot` is the key of the rest."""
     firm = names.frame.filter(pl.col("weight") > LEAST_WEIGHT).select("name", "entity", "key")
-    gaps = names.words.join(firm, on="name").select("entity", slot=pl.col("key") - word_key(pl.col("word")), word=pl.col("word").hash())
+    gaps = names.words.join(firm, on="name").select(
+        "entity", slot=pl.col("key") - word_key(pl.col("word")), word=pl.col("word").hash()
+    )
     whole = firm.select("entity", slot="key", word=pl.lit(NOTHING, pl.UInt64))
     return pl.concat([gaps.filter(pl.col("slot") != 0), whole])
 
@@ -29,10 +31,18 @@ def crossings(source: pl.DataFrame, target: pl.DataFrame) -> pl.DataFrame:
     """For a `word` and an `other`: how often they alone part names that have no equal in the other input."""
     whole = [side.filter(pl.col("word") == NOTHING) for side in (source, target)]
     these, those = (
-        side.join(own.join(other, on="slot", how="semi"), on="entity", how="anti").select("slot", "word").unique().with_columns(fillers=pl.len().over("slot")).filter(pl.col("fillers") <= 3)
+        side.join(own.join(other, on="slot", how="semi"), on="entity", how="anti")
+        .select("slot", "word")
+        .unique()
+        .with_columns(fillers=pl.len().over("slot"))
+        .filter(pl.col("fillers") <= 3)
         for side, own, other in ((source, *whole), (target, *whole[::-1]))
     )
-    both = these.join(those, on="slot").group_by("word", other="word_right").agg(crossings=(1 / (pl.col("fillers") * pl.col("fillers_right"))).sum())
+    both = (
+        these.join(those, on="slot")
+        .group_by("word", other="word_right")
+        .agg(crossings=(1 / (pl.col("fillers") * pl.col("fillers_right"))).sum())
+    )
     return pl.concat([both, both.select(word="other", other="word", crossings="crossings")])
 
 

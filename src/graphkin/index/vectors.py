@@ -127,7 +127,10 @@ class Space:
 
     def beside(self, other: Self) -> Self:
         """The columns of two spaces over the same rows, so that a product is the mean of theirs."""
-        source, target = (hstack(both, format="csr") * np.float32(0.5**0.5) for both in ((self.source, other.source), (self.target, other.target)))
+        source, target = (
+            hstack(both, format="csr") * np.float32(0.5**0.5)
+            for both in ((self.source, other.source), (self.target, other.target))
+        )
         return type(self)(source, target, np.r_[self.features, other.features])
 
     def products(self, sources: Ids, targets: Ids) -> Scores:

@@ -12,8 +12,11 @@ CLOSE_RIVALS = 3
 # Degrees of likeness whose worth is learnt one by one for each attribute.
 LEVELS = [0.1, 0.3, 0.5, 0.7, 0.85, 0.99]
 # Learnt shares start from this many imagined pairs, which keeps tiny inputs near no evidence.
-SMOOTHING = 10.0
-P = dict(pow=1, clip=4)
+SMOOTHING = 3.0
+# Only pairs this power of whose confidence is still high show how right pairs agree.
+SURENESS = 10
+# No one attribute moves the log odds further than this.
+MOST_WORTH = 6
 MOST_CELLS = 50
 
 
@@ -32,6 +35,10 @@ def cell_likeness(task: Task, cells: pl.DataFrame) -> pl.Series:
 def aligned_attributes(task: Task, anchors: pl.DataFrame) -> pl.DataFrame:
     """How well the values of a `property` and a `property_right` agree on accepted pairs."""
     source, target = (index.cells.frame.select("cell", "entity", "property") for index in task.indexes)
+    if source.is_empty() or target.is_empty():
+        return pl.DataFrame(
+            schema={"property": pl.UInt32, "property_right": pl.UInt32, "agreement": pl.Float32}
+        )
     anchors = anchors.filter(
         pl.col("source").is_in(source["entity"].implode()), pl.col("target").is_in(target["entity"].implode())
     )
@@ -78,7 +85,9 @@ def attribute_signal(task: Task, candidates: pl.DataFrame, attributes: pl.DataFr
         pl.col("odds").round(3).rank("min", descending=True).over(side) for side in ("source", "target")
     )
     rival = ((place <= CLOSE_RIVALS) * (1 - pl.col("confidence"))).fill_null(0)
-    pairs = candidates.select("source", "target", confidence=pl.col("confidence") ** P["pow"], rival=rival).with_row_index("pair")
+    pairs = candidates.select(
+        "source", "target", confidence=pl.col("confidence") ** SURENESS, rival=rival
+    ).with_row_index("pair")
     cells = pairs.join(
         source.join(attributes, on="property").drop("agreement"), left_on="source", right_on="entity"
     ).join(target, left_on=["target", "property_right"], right_on=["entity", "property"])
@@ -94,7 +103,7 @@ def attribute_signal(task: Task, candidates: pl.DataFrame, attributes: pl.DataFr
         (pl.col(c) + SMOOTHING * share) / (pl.col(c).sum().over("property") + SMOOTHING)
         for c in ("confidence", "rival")
     )
-    levels = levels.select("property", "level", worth=(right / wrong).log().clip(-P["clip"], P["clip"]))
+    levels = levels.select("property", "level", worth=(right / wrong).log().clip(-MOST_WORTH, MOST_WORTH))
     sums = (
         best.join(levels, on=["property", "level"])
         .group_by("pair")

@@ -24,15 +24,20 @@ class Context:
     @cached_property
     def usage(self) -> pl.DataFrame:
         """The pairs of properties that give accepted pairs the same values or neighbours, and how often."""
-        relations = self.neighbourhood.relations.filter("forward", "forward_right")
-        both = pl.concat([self._attributes, relations.select(self._attributes.columns).drop_nulls()])
+        both = self._attributes
+        if self._task.has_links:
+            relations = self.neighbourhood.relations.filter("forward", "forward_right")
+            both = pl.concat([both, relations.select(both.columns).drop_nulls()])
         usage = both.group_by(source="property", target="property_right").agg(usage=pl.col("agreement").max())
         return usage.filter(pl.col("usage") > LEAST_USAGE)
 
     def measure(self, candidates: pl.DataFrame) -> pl.DataFrame:
         """The candidates, which have a `confidence` and `odds` so far, with the signals of this context."""
-        return candidates.with_columns(
-            *self.neighbourhood.signals(candidates),
-            signature(self._task, candidates, self._anchors),
-            attribute_signal(self._task, candidates, self._attributes),
-        ).join(self.usage, on=["source", "target"], how="left", maintain_order="left")
+        task, signals = self._task, [attribute_signal(self._task, candidates, self._attributes)]
+        if task.has_links:
+            signals += self.neighbourhood.signals(candidates)
+        if task.has_links and "property" in task.shared_pools:
+            signals.append(signature(task, candidates, self._anchors))
+        return candidates.with_columns(signals).join(
+            self.usage, on=["source", "target"], how="left", maintain_order="left"
+        )

@@ -66,7 +66,9 @@ def _closest_names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     crowd = names.filter(many)
     words = task.word_cosines.products(crowd["source_name"].to_numpy(), crowd["target_name"].to_numpy())
     # Without a shared word, the heaviest names in one language are the best guess.
-    rough = (pl.when("exact").then(2.0).otherwise(pl.Series(words).round(4)) + 0.01 + 0.001 * pl.col("kin")) * pl.col("weight")
+    rough = (
+        pl.when("exact").then(2.0).otherwise(pl.Series(words).round(4)) + 0.01 + 0.001 * pl.col("kin")
+    ) * pl.col("weight")
     crowd = crowd.sort("pair", -rough, "tie").filter(pl.int_range(pl.len()).over("pair") < CLOSEST_NAMES)
     return pl.concat([names.filter(~many), crowd])
 
@@ -83,10 +85,14 @@ def _word_overlap(task: Task, names: pl.DataFrame, unshared: pl.DataFrame) -> di
     credits = credits.group_by("row", "word").agg(pl.col("likeness").max())
     unshared = unshared.join(credits, on=["row", "word"], how="left", maintain_order="left")
     row, word, left = (unshared[column].to_numpy() for column in ("row", "word", "left"))
-    missing = idf[word] * (1 - np.maximum(unshared["likeness"].fill_null(0).to_numpy(), task.lexicon.dispensable[word]))
+    missing = idf[word] * (
+        1 - np.maximum(unshared["likeness"].fill_null(0).to_numpy(), task.lexicon.dispensable[word])
+    )
     implied = np.empty(len(row), bool)
     for lacking, index, side in ((~left, task.source, "source"), (left, task.target, "target")):
-        implied[lacking] = index.context_words.has(names[side].to_numpy()[row[lacking]], task.words.features[word[lacking]])
+        implied[lacking] = index.context_words.has(
+            names[side].to_numpy()[row[lacking]], task.words.features[word[lacking]]
+        )
     return {
         "words": (1 - np.bincount(row, missing, len(names)) / total).astype(np.float32),
         "implied": (np.bincount(row, missing * implied, len(names)) / total).astype(np.float32),
@@ -98,18 +104,28 @@ def _swaps(task: Task, unshared: pl.DataFrame) -> pl.DataFrame:
     swaps = unshared.filter("left").join(unshared.filter(~pl.col("left")), on="row")
     distinct = swaps.select("word", "word_right").unique()
     likeness = task.lexicon.likeness(distinct["word"].to_numpy(), distinct["word_right"].to_numpy())
-    swaps = swaps.join(distinct.with_columns(likeness=likeness).filter(likeness > 0), on=["word", "word_right"])
-    return pl.concat(swaps.select("row", pl.col(word).alias("word"), "likeness") for word in ("word", "word_right"))
+    swaps = swaps.join(
+        distinct.with_columns(likeness=likeness).filter(likeness > 0), on=["word", "word_right"]
+    )
+    return pl.concat(
+        swaps.select("row", pl.col(word).alias("word"), "likeness") for word in ("word", "word_right")
+    )
 
 
 def _initials(task: Task, names: pl.DataFrame, unshared: pl.DataFrame) -> pl.DataFrame:
     """Credit where one word is the initials of all that only the other name has, and they share the rest."""
-    spelled = unshared.with_columns(text=task.lexicon.words.gather(unshared["word"]), count=pl.len().over("row", "left"))
+    spelled = unshared.with_columns(
+        text=task.lexicon.words.gather(unshared["word"]), count=pl.len().over("row", "left")
+    )
     short = spelled.filter(pl.col("count") == 1, pl.col("text").str.contains("^[a-z]{2,3}$"))
     short = short.select("row", left=~pl.col("left"), letters="text")
-    long = spelled.join(short, on=["row", "left"]).filter(pl.col("count") == pl.col("letters").str.len_bytes())
+    long = spelled.join(short, on=["row", "left"]).filter(
+        pl.col("count") == pl.col("letters").str.len_bytes()
+    )
     initial = pl.col("text").str.head(1)
-    spelled_out = long.group_by("row").agg(fits=initial.sort().str.join("") == pl.col("letters").str.split("").list.sort().list.join("").first())
+    spelled_out = long.group_by("row").agg(
+        fits=initial.sort().str.join("") == pl.col("letters").str.split("").list.sort().list.join("").first()
+    )
     rows = spelled_out.filter("fits")["row"]
     words = np.diff(task.words.source.indptr)[names["source_name"].gather(rows)]
     credited = unshared.filter(pl.col("row").is_in(rows.implode()))

@@ -10,8 +10,10 @@ from graphkin.index.vectors import Bag, Space, sides
 
 # A relation keeps the partners that agree with it at least this well, beside its best.
 RELATION_SHARE = 0.3
+# The weight of a common neighbour as such, whatever relations lead to it.
 ANY_RELATION = 0.5
-P = dict(slack=4)
+# As if each entity had one more neighbour, of this weight, so that one common parent is no perfect fit.
+SLACK = 4.0
 
 
 class Neighbourhood:
@@ -20,9 +22,13 @@ class Neighbourhood:
     def __init__(self, task: Task, anchors: pl.DataFrame) -> None:
         self._task = task
         self._anchors = anchors.select("source", "target", "confidence").with_row_index("anchor")
-        self._steps = [
+
+    @cached_property
+    def _steps(self) -> list[pl.DataFrame]:
+        """For each side, the edges that end at an anchor."""
+        return [
             index.edges.join(self._anchors.select("anchor", "confidence", neighbour=side), on="neighbour")
-            for index, side in zip(task.indexes, ("source", "target"), strict=True)
+            for index, side in zip(self._task.indexes, ("source", "target"), strict=True)
         ]
 
     @cached_property
@@ -100,7 +106,7 @@ class Neighbourhood:
 
     @cached_property
     def space(self) -> Space:
-        return self._raw.tfidf(P["slack"])
+        return self._raw.tfidf(SLACK)
 
     def signals(self, pairs: pl.DataFrame) -> list[pl.Series]:
         source, target = sides(pairs)
