@@ -7,7 +7,7 @@ import polars as pl
 
 from graphkin.index import Task
 from graphkin.index.dense import dense_neighbours
-from graphkin.index.vectors import Ids, Space, id_pairs, sides
+from graphkin.index.vectors import Ids, id_pairs, sides
 from graphkin.signals.neighbours import Neighbourhood
 from graphkin.signals.translation import translated
 
@@ -95,7 +95,8 @@ def _by_name(task: Task, these: pl.DataFrame, those: pl.DataFrame, count: int) -
         )
         for names in (these, those)
     )
-    names = space.nearest(*(side["name"].unique().sort().to_numpy() for side in (source, target)), count)
+    ours, theirs = (side["name"].unique().sort().to_numpy() for side in (source, target))
+    names = space.nearest(ours, theirs, count)
     names = names.with_columns(score=space.products(*sides(names))).filter(pl.col("score") > LEAST_LIKENESS)
     holders = [side.select("name", "holders").unique() for side in (source, target)]
     names = names.join(holders[0], left_on="source", right_on="name").join(

@@ -67,7 +67,7 @@ def fit(
     candidates, sizes = without_duplicates(candidates, sizes, tolerance)
     weights, gain = (start.weights, start.gain) if start else (defaults, 0.0)
     hopeful = candidates.filter(
-        (log_odds(candidates, weights) + gain > HOPELESS) | candidates["known"].is_not_null()
+        (log_odds(candidates, weights) + gain > HOPELESS) | (_verdicts(candidates) != 0)
     )
     if hopeful.is_empty():
         return Calibration(weights, gain, tolerance)

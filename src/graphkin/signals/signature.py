@@ -44,7 +44,7 @@ def signature(task: Task, candidates: pl.DataFrame, anchors: pl.DataFrame) -> pl
 def _class_likeness(
     task: Task, classes: pl.DataFrame, candidates: pl.DataFrame, anchors: pl.DataFrame
 ) -> pl.DataFrame:
-    """Accepted pairs count in full, their near relatives less, and two unmatched classes are an open question."""
+    """Accepted pairs count in full and their relatives less. Two unmatched classes are an open question."""
     source, target = (index.graph for index in task.indexes)
     relatives = pl.concat([_relatives(anchors, source, "source"), _relatives(anchors, target, "target")])
     related = pl.concat([anchors, relatives]).group_by(PAIR).agg(related=pl.col("confidence").max())
