@@ -27,9 +27,9 @@ STRAY = 0.25
 MOST_GAIN = 8.0
 # Imagined entities without a partner, so that a tiny input never counts as fully matched.
 SPARE_ENTITIES = 3
-# Right pairs have a longer tail of weak evidence than a linear model gives them, the more so the larger
-# the overlap. Allowing for it inside the fit would feed on itself, so it is added once, afterwards.
-TAIL, TAIL_PER_GAIN = 1.0, 1.0
+# Right pairs have a longer tail of weak evidence than a linear model gives them. Allowing for it inside the
+# fit would feed on itself, so it is added once, afterwards.
+TAIL = 0.8
 # A model fitted to its own decisions is too sure of them by about this factor.
 HUMILITY = 0.7
 
@@ -46,7 +46,7 @@ class Calibration:
     @property
     def offset(self) -> float:
         """What is added to the weighted signals of every candidate."""
-        return self.gain + TAIL + TAIL_PER_GAIN * min(self.gain, MOST_GAIN / 2)
+        return self.gain + TAIL
 
     def reweighed(self, factors: Mapping[str, float]) -> Self:
         """With the user's factors on the weights."""

@@ -16,6 +16,8 @@ FULL_TOLERANCE = 15.0
 PRIOR_ENTITIES = 20
 # Rows that nothing tells apart are duplicates of each other, if their partner's log odds are this high.
 TWIN_ODDS = 3.0
+# An entity whose best default log odds are lower than this has no partner, rather than a second place.
+WEAK_ODDS = -6.0
 
 
 def infer_tolerance(candidates: pl.DataFrame, cardinality: str) -> Tolerance:
@@ -43,26 +45,30 @@ def without_duplicates(
     candidates: pl.DataFrame, sizes: tuple[int, int], tolerance: Tolerance
 ) -> tuple[pl.DataFrame, tuple[int, int]]:
     """The candidates and sizes of a pool less the entities that are second partners: a one-to-one pool."""
-    odds, remaining = pl.col("odds"), list(sizes)
+    odds, remaining, repeated = pl.col("odds"), list(sizes), pl.lit(False)
     for number, (side, other) in enumerate([("source", "target"), ("target", "source")]):
         if allowed := getattr(tolerance, other):
             second = odds.rank("ordinal", descending=True).over(other) > 1
             close = odds.max().over(other) - odds < min(allowed, 3) + TIE["instance"]
-            repeats = candidates.filter(odds == odds.max().over(side), second, close, odds > -6)[
+            repeats = candidates.filter(odds == odds.max().over(side), second, close, odds > WEAK_ODDS)[
                 side
             ].unique()
-            candidates = candidates.filter(~pl.col(side).is_in(repeats.implode()))
+            repeated |= pl.col(side).is_in(repeats.implode())
             remaining[number] -= len(repeats)
-    return candidates, (remaining[0], remaining[1])
+    return candidates.filter(~repeated), (remaining[0], remaining[1])
 
 
 def with_twins(selected: pl.DataFrame, threshold: float) -> pl.DataFrame:
     """Keep all the pairs of rows that only share out one sure partner because they are exactly alike."""
     sure = selected.with_row_index("row").filter(
-        pl.col("odds") > TWIN_ODDS, pl.col("known").is_null(), pl.col("confidence") < 0.6
+        pl.col("odds") > TWIN_ODDS,
+        pl.col("words") > 0.9,
+        pl.col("known").is_null(),
+        pl.col("confidence") < 0.6,
     )
     shares = (pl.col("confidence").sum().over(side, pl.col("odds").round(3)) for side in ("source", "target"))
     alone = 1 / (1 + (-pl.col("odds")).exp())
+    sure = sure.filter(pl.any_horizontal(pl.col(side).is_unique() for side in ("source", "target")))
     twins = sure.select("row", joint=pl.min_horizontal(pl.max_horizontal(shares), alone)).filter(
         pl.col("joint") >= max(threshold, 0.9)
     )

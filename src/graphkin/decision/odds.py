@@ -34,6 +34,7 @@ TERMS = {
     "identifier": Term(5),
     "background": Term(8),
     "instances": Term(6, 0.1),
+    "clash": Term(-4),
     "neighbours": Term(4, 0.25),
     "support": Term(3),
     "signature": Term(14, 0.8),
@@ -52,13 +53,8 @@ def default_weights(factors: Mapping[str, float]) -> dict[str, float]:
 
 def terms(candidates: pl.DataFrame) -> pl.DataFrame:
     """Each signal that the candidates have as its distance from neutral, and a `bias` of ones."""
-    present = [
-        name for name in TERMS if name in candidates and candidates[name].null_count() < len(candidates)
-    ]
-    distances = (
-        (pl.col(name).clip(TERMS[name].floor) - TERMS[name].neutral).fill_null(0) for name in present
-    )
-    return candidates.with_columns(*distances, bias=1).select(*present, "bias").cast(pl.Float32)
+    distances = {name: _distance(candidates[name]) for name in _present(candidates)}
+    return pl.DataFrame(distances | {"bias": np.ones(len(candidates), np.float32)})
 
 
 def shares(candidates: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFrame:
@@ -69,4 +65,19 @@ def shares(candidates: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFra
 
 def log_odds(candidates: pl.DataFrame, weights: Mapping[str, float]) -> Scores:
     """The log odds of each candidate, before its rivals are heard."""
-    return shares(candidates, weights).sum_horizontal().to_numpy()
+    odds = np.full(len(candidates), weights["bias"], np.float32)
+    for name in _present(candidates):
+        odds += np.float32(weights[name]) * _distance(candidates[name])
+    return odds
+
+
+def _present(candidates: pl.DataFrame) -> list[str]:
+    columns = candidates.get_columns()
+    filled = {column.name for column in columns if column.null_count() < len(column)}
+    return [name for name in TERMS if name in filled]
+
+
+def _distance(signal: pl.Series) -> Scores:
+    _, neutral, floor = TERMS[signal.name]
+    distance = np.maximum(signal.to_numpy(), floor, dtype=np.float32) - np.float32(neutral)
+    return np.nan_to_num(distance, copy=False) if signal.has_nulls() else distance

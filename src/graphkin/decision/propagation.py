@@ -11,25 +11,30 @@ from graphkin.index import Task
 from graphkin.progress import stage
 from graphkin.signals import measure
 from graphkin.signals.context import Context
+from graphkin.signals.types import type_clash
 
 PAIR = ["source", "target"]
 MOST_ROUNDS = 20
 # A round that changes less than this share of the accepted pairs is the last.
-STABLE = 0.01
+STABLE = 0.005
 # Pairs above this confidence lend support, in proportion to it.
-ANCHOR = 0.25
+ANCHOR = 0.1
 # Settled entities look for rivals again each time the alignment has grown by this factor.
 GROWTH = 1.3
 
 Calibrations = Mapping[str, Calibration]
 
 
-def decide(task: Task, candidates: pl.DataFrame, start: Calibrations) -> tuple[pl.DataFrame, Calibrations]:
+def decide(
+    task: Task, candidates: pl.DataFrame, start: Calibrations, cardinality: str | None = None
+) -> tuple[pl.DataFrame, Calibrations]:
     """Fit each pool, and give its best candidates their `odds` and `confidence`."""
     calibrations, decided = {}, []
     for (pool,), members in candidates.partition_by("pool", as_dict=True).items():
         members, name = shortlist(members, task.settings.top), str(pool)
-        calibrations[name] = fit(members, task.sizes(name), task.settings.cardinality, start.get(name))
+        calibrations[name] = fit(
+            members, task.sizes(name), cardinality or task.settings.cardinality, start.get(name)
+        )
         decided.append(apply(members, calibrations[name]))
     added = (pl.lit(0, pl.Float32).alias(name) for name in ("odds", "sparseness", "confidence"))
     return pl.concat(decided or [candidates.with_columns(added)]), calibrations
@@ -38,7 +43,7 @@ def decide(task: Task, candidates: pl.DataFrame, start: Calibrations) -> tuple[p
 def propagate(task: Task, measured: pl.DataFrame) -> tuple[pl.DataFrame, Calibrations]:
     """Decide measured candidates, with what they say about each other. New ones appear on the way."""
     with stage("decide"):
-        candidates, calibrations = decide(task, measured, {})
+        candidates, calibrations = _first_decision(task, measured)
     accepted, searched_at = _accepted(candidates), -1
     for _ in range(MOST_ROUNDS if task.has_context else 0):
         widely = len(accepted) > GROWTH * searched_at
@@ -60,6 +65,14 @@ def anchors(task: Task, candidates: pl.DataFrame) -> pl.DataFrame:
     """The pairs that lend support: shared IRIs, and candidates in good standing."""
     shared = task.shared.select(*PAIR, confidence=pl.lit(1, pl.Float32))
     return pl.concat([shared, candidates.filter(pl.col("confidence") > ANCHOR).select(shared.columns)])
+
+
+def _first_decision(task: Task, measured: pl.DataFrame) -> tuple[pl.DataFrame, Calibrations]:
+    if not task.has_links:
+        return decide(task, measured, {})
+    # Links may yet tell apart what text cannot, so it is too early to call any tie a duplicate.
+    shared = task.shared.select(*PAIR, confidence=1.0)
+    return decide(task, measured.with_columns(type_clash(task, measured, shared)), {}, cardinality="1:1")
 
 
 def _accepted(candidates: pl.DataFrame) -> pl.DataFrame:

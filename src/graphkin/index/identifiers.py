@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from graphkin.index.pairs import summable
 from graphkin.index.prepared import Index
 
 # A code that more entities than this carry is a category, not an identifier.
@@ -23,7 +24,7 @@ def shared_identifiers(source: Index, target: Index) -> pl.DataFrame:
     shared = these.join(those, on="code").filter(~(pl.col("own") & pl.col("own_right")))
     sureness = TRUST / (pl.col("holders") * pl.col("holders_right")).sqrt()
     return shared.group_by(source="entity", target="entity_right").agg(
-        identifier=(1 - (1 - sureness).product()).cast(pl.Float32)
+        identifier=(1 - summable((1 - sureness).log()).sum().exp()).cast(pl.Float32)
     )
 
 

@@ -7,6 +7,7 @@ if they name two. A name that is another less one word shows in the same way whe
 import polars as pl
 
 from graphkin.index.names import Names, word_key
+from graphkin.index.pairs import summable
 
 # A slot that more words than this fill, such as "... syndrome", says little about any two of them.
 MOST_FILLERS = 12
@@ -41,7 +42,7 @@ def crossings(source: pl.DataFrame, target: pl.DataFrame) -> pl.DataFrame:
     both = (
         these.join(those, on="slot")
         .group_by("word", other="word_right")
-        .agg(crossings=(1 / (pl.col("fillers") * pl.col("fillers_right"))).sum())
+        .agg(crossings=summable(1 / (pl.col("fillers") * pl.col("fillers_right"))).sum())
     )
     return pl.concat([both, both.select(word="other", other="word", crossings="crossings")])
 

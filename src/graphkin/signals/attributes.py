@@ -4,109 +4,116 @@ import numpy as np
 import polars as pl
 
 from graphkin.index import Task
+from graphkin.index.pairs import in_places, sample, summable
+from graphkin.index.vectors import sides
 
+ATTRIBUTES = pl.Schema({"property": pl.UInt32, "property_right": pl.UInt32, "agreement": pl.Float32})
 # This many accepted pairs tell which attributes correspond as well as all of them would.
 SAMPLE = 2000
+# Every value meets every other in the sample, so of a very wide table fewer rows are taken.
+MOST_COMPARISONS = 500_000
 LEAST_AGREEMENT = 0.1
-CLOSE_RIVALS = 3
 # Degrees of likeness whose worth is learnt one by one for each attribute.
 LEVELS = [0.1, 0.3, 0.5, 0.7, 0.85, 0.99]
 # Learnt shares start from this many imagined pairs, which keeps tiny inputs near no evidence.
 SMOOTHING = 3.0
-# Only pairs this power of whose confidence is still high show how right pairs agree.
+# Right pairs are learnt from by this power of their confidence, which leaves only the surest.
 SURENESS = 10
 # No one attribute moves the log odds further than this.
 MOST_WORTH = 6
-MOST_CELLS = 50
-
-
-def cell_likeness(task: Task, cells: pl.DataFrame) -> pl.Series:
-    """From 0 to 1 for each `cell` and `cell_right`: by ratio for numbers, else by spelling."""
-    these, those = cells["cell"].to_numpy(), cells["cell_right"].to_numpy()
-    left, right = (
-        task.source.cells.frame["number"].gather(these),
-        task.target.cells.frame["number"].gather(those),
-    )
-    ratio = 1 - (left - right).abs() / (left.abs() + right.abs())
-    near = pl.select(pl.when(left == right).then(1.0).otherwise(0.98 * ratio**3)).to_series()
-    return near.fill_null(pl.Series(task.cells.products(these, those))).alias("likeness")
 
 
 def aligned_attributes(task: Task, anchors: pl.DataFrame) -> pl.DataFrame:
     """How well the values of a `property` and a `property_right` agree on accepted pairs."""
     source, target = (index.cells.frame.select("cell", "entity", "property") for index in task.indexes)
     if source.is_empty() or target.is_empty():
-        return pl.DataFrame(
-            schema={"property": pl.UInt32, "property_right": pl.UInt32, "agreement": pl.Float32}
-        )
-    anchors = anchors.filter(
-        pl.col("source").is_in(source["entity"].implode()), pl.col("target").is_in(target["entity"].implode())
+        return ATTRIBUTES.to_frame()
+    counts = [cells.group_by("entity").len() for cells in (source, target)]
+    anchors = anchors.join(counts[0], left_on="source", right_on="entity").join(
+        counts[1], left_on="target", right_on="entity"
     )
-    anchors = (
-        anchors.sort("source", "target").gather_every(anchors.height // SAMPLE + 1).with_row_index("anchor")
+    anchors = anchors.with_columns(cost=pl.col("len").cast(pl.Int64) * pl.col("len_right")).filter(
+        pl.col("cost") < MOST_COMPARISONS
     )
-    these = anchors.join(source, left_on="source", right_on="entity").filter(
-        pl.len().over("anchor") <= MOST_CELLS
+    affordable = MOST_COMPARISONS * len(anchors) // max(int(anchors["cost"].sum()), 1)
+    cells = (
+        sample(anchors, min(SAMPLE, affordable))
+        .select("source", "target", "confidence")
+        .with_row_index("anchor")
+        .join(source, left_on="source", right_on="entity")
+        .join(target, left_on="target", right_on="entity")
     )
-    those = anchors.join(target, left_on="target", right_on="entity").filter(
-        pl.len().over("anchor") <= MOST_CELLS
-    )
-    cells = these.join(those.select("anchor", "cell", "property"), on="anchor")
-    likeness = cell_likeness(task, cells)
     best = (
-        cells.with_columns(likeness)
+        cells.with_columns(_likeness(task, cells))
         .group_by("anchor", "property", "property_right")
         .agg(pl.col("likeness", "confidence").max())
     )
     uses = pl.col("anchor").n_unique()
     best = best.with_columns(uses=(uses.over("property") + 0.5) * (uses.over("property_right") + 0.5))
-    return best.group_by("property", "property_right").agg(
-        agreement=(
-            (pl.col("likeness") ** 2 * pl.col("confidence")).sum() / pl.col("uses").first().sqrt()
-        ).cast(pl.Float32)
-    )
+    agreement = summable(pl.col("likeness") ** 2 * pl.col("confidence")).sum() / pl.col("uses").first().sqrt()
+    return best.group_by("property", "property_right").agg(agreement=agreement.cast(pl.Float32))
 
 
 def attribute_signal(task: Task, candidates: pl.DataFrame, attributes: pl.DataFrame) -> pl.Series:
     """The log odds that agreeing and differing values add: accepted pairs set against their close rivals."""
-    source, target = (
-        index.cells.frame.filter(~pl.col("is_name")).select("cell", "entity", "property")
-        for index in task.indexes
-    )
     agreement = pl.col("agreement")
-    attributes = attributes.filter(
-        agreement > LEAST_AGREEMENT,
-        agreement == agreement.max().over("property"),
-        agreement == agreement.max().over("property_right"),
+    best = (agreement == agreement.max().over(side) for side in ("property", "property_right"))
+    attributes = attributes.filter(agreement > LEAST_AGREEMENT, *best).sort("property", "property_right")
+    worth = np.zeros(len(candidates), np.float32)
+    compared = np.zeros(len(candidates), bool)
+    if not attributes.is_empty():
+        pairs = candidates.select("source", "target").with_row_index("pair")
+        right, wrong = candidates["confidence"].to_numpy() ** SURENESS, _rivalry(candidates)
+    for ours, theirs in attributes.select("property", "property_right").rows():
+        source, target = (
+            index.cells.frame.filter(pl.col("property") == column, ~pl.col("is_name")).select(
+                "cell", "entity"
+            )
+            for index, column in zip(task.indexes, (ours, theirs), strict=True)
+        )
+        cells = pairs.join(source, left_on="source", right_on="entity").join(
+            target, left_on="target", right_on="entity"
+        )
+        likeness = np.full(len(candidates), -1, np.float32)
+        np.maximum.at(likeness, cells["pair"].to_numpy(), _likeness(task, cells).to_numpy())
+        rows = np.flatnonzero(likeness >= 0)
+        levels = np.searchsorted(LEVELS, likeness[rows])
+        worth[rows] += _worth(levels, right[rows], wrong[rows])[levels]
+        compared[rows] = True
+    return pl.Series("attributes", np.where(compared, worth, np.float32("nan")), nan_to_null=True)
+
+
+def _likeness(task: Task, cells: pl.DataFrame) -> pl.Series:
+    """From 0 to 1 for each `cell` and `cell_right`: by ratio for numbers, else by spelling."""
+    left = task.source.cells.frame["number"].gather(cells["cell"])
+    right = task.target.cells.frame["number"].gather(cells["cell_right"])
+    ratio = 1 - (left - right).abs() / (left.abs() + right.abs())
+    # Close is never equal: the next year is another year.
+    likeness = (
+        pl.select(likeness=pl.when(left == right).then(1.0).otherwise(0.98 * ratio**3))
+        .to_series()
+        .cast(pl.Float32)
     )
-    if attributes.is_empty():
-        return pl.repeat(None, len(candidates), dtype=pl.Float32, eager=True).alias("attributes")
-    place = pl.min_horizontal(
-        pl.col("odds").round(3).rank("min", descending=True).over(side) for side in ("source", "target")
+    texts = likeness.is_null().arg_true()
+    return likeness.scatter(
+        texts, task.cells.products(cells["cell"].to_numpy()[texts], cells["cell_right"].to_numpy()[texts])
     )
-    rival = ((place <= CLOSE_RIVALS) * (1 - pl.col("confidence"))).fill_null(0)
-    pairs = candidates.select(
-        "source", "target", confidence=pl.col("confidence") ** SURENESS, rival=rival
-    ).with_row_index("pair")
-    cells = pairs.join(
-        source.join(attributes, on="property").drop("agreement"), left_on="source", right_on="entity"
-    ).join(target, left_on=["target", "property_right"], right_on=["entity", "property"])
-    best = (
-        cells.with_columns(cell_likeness(task, cells))
-        .group_by("pair", "property")
-        .agg(pl.col("likeness", "confidence", "rival").max())
+
+
+def _rivalry(candidates: pl.DataFrame) -> np.ndarray:
+    """How far each candidate is a wrong pair among the best three of one of its entities."""
+    odds = candidates["odds"].fill_null(-999).to_numpy().round(3)
+    close = np.zeros(len(odds), bool)
+    for entities in sides(candidates):
+        close |= odds >= in_places(entities, odds, (2,))[0][entities]
+    return np.asarray(close * (1 - candidates["confidence"].to_numpy()))
+
+
+def _worth(levels: np.ndarray, right: np.ndarray, wrong: np.ndarray) -> np.ndarray:
+    """For each level of likeness, the log ratio of its share among right pairs to that among wrong ones."""
+    usual = (np.bincount(levels) + 1e-3) / max(len(levels), 1)
+    among_right, among_wrong = (
+        (np.bincount(levels, weights) + SMOOTHING * usual) / (weights.sum() + SMOOTHING)
+        for weights in (right, wrong)
     )
-    best = best.with_columns(level=np.searchsorted(LEVELS, best["likeness"].to_numpy()))
-    levels = best.group_by("property", "level").agg(pl.col("confidence", "rival").sum(), share=pl.len())
-    share = pl.col("share") / pl.col("share").sum().over("property")
-    right, wrong = (
-        (pl.col(c) + SMOOTHING * share) / (pl.col(c).sum().over("property") + SMOOTHING)
-        for c in ("confidence", "rival")
-    )
-    levels = levels.select("property", "level", worth=(right / wrong).log().clip(-MOST_WORTH, MOST_WORTH))
-    sums = (
-        best.join(levels, on=["property", "level"])
-        .group_by("pair")
-        .agg(attributes=pl.col("worth").sum().cast(pl.Float32))
-    )
-    return pairs.join(sums, on="pair", how="left", maintain_order="left")["attributes"]
+    return np.asarray(np.log(among_right / among_wrong).clip(-MOST_WORTH, MOST_WORTH))

@@ -8,6 +8,7 @@ from graphkin.index import Task
 from graphkin.signals.attributes import aligned_attributes, attribute_signal
 from graphkin.signals.neighbours import Neighbourhood
 from graphkin.signals.signature import signature
+from graphkin.signals.types import type_clash
 
 # Two properties that agree on less than this share of their uses do so by chance.
 LEAST_USAGE = 0.05
@@ -26,7 +27,9 @@ class Context:
         """The pairs of properties that give accepted pairs the same values or neighbours, and how often."""
         both = self._attributes
         if self._task.has_links:
-            relations = self.neighbourhood.relations.filter("forward", "forward_right")
+            source, target = (index.relations.filter("forward") for index in self._task.indexes)
+            relations = self.neighbourhood.relations.join(source, on="relation")
+            relations = relations.join(target, left_on="relation_right", right_on="relation")
             both = pl.concat([both, relations.select(both.columns).drop_nulls()])
         usage = both.group_by(source="property", target="property_right").agg(usage=pl.col("agreement").max())
         return usage.filter(pl.col("usage") > LEAST_USAGE)
@@ -36,6 +39,7 @@ class Context:
         task, signals = self._task, [attribute_signal(self._task, candidates, self._attributes)]
         if task.has_links:
             signals += self.neighbourhood.signals(candidates)
+            signals.append(type_clash(task, candidates, self._anchors))
         if task.has_links and "property" in task.shared_pools:
             signals.append(signature(task, candidates, self._anchors))
         return candidates.with_columns(signals).join(

@@ -4,6 +4,7 @@ import polars as pl
 
 from graphkin.graph import Graph
 from graphkin.index import Task
+from graphkin.index.pairs import summable
 
 PAIR = ["source", "target"]
 # A class just above or below the accepted partner is sometimes the same choice, made loosely.
@@ -36,7 +37,7 @@ def signature(task: Task, candidates: pl.DataFrame, anchors: pl.DataFrame) -> pl
     covered = pl.concat(
         ends.group_by("pair", "role", side).agg(pl.col("likeness").max()).drop(side) for side in PAIR
     )
-    both = covered.group_by("pair", "role").agg(pl.col("likeness").mean())
+    both = covered.group_by("pair", "role").agg(summable(pl.col("likeness")).mean())
     weakest = both.group_by("pair").agg(signature=pl.col("likeness").min().cast(pl.Float32))
     return pairs.join(weakest, on="pair", how="left", maintain_order="left")["signature"]
 

@@ -1,0 +1,30 @@
+"""Whether two instances belong to classes that correspond."""
+
+import polars as pl
+
+from graphkin.graph import Graph
+from graphkin.index import Task
+
+# Only classes matched this surely can set their instances apart.
+SURE = 0.8
+
+
+def type_clash(task: Task, candidates: pl.DataFrame, anchors: pl.DataFrame) -> pl.Series:
+    """1 where both instances have matched classes but none in common, 0 where they have one, else null."""
+    if any(index.graph.linked("type").is_empty() for index in task.indexes):
+        return pl.repeat(None, len(candidates), dtype=pl.Float32, eager=True).alias("clash")
+    classes = anchors.filter(pl.col("confidence") > SURE).with_row_index("anchor")
+    pairs = candidates.select("source", "target")
+    for index, side in zip(task.indexes, ("source", "target"), strict=True):
+        types = _matched_types(index.graph, classes.select("anchor", object=side))
+        pairs = pairs.join(types.rename({"subject": side}), on=side, how="left", maintain_order="left")
+    common = pl.col("anchor").list.set_intersection("anchor_right").list.len()
+    return pairs.select(clash=(common == 0).cast(pl.Float32)).to_series()
+
+
+def _matched_types(graph: Graph, classes: pl.DataFrame) -> pl.DataFrame:
+    """For each instance, the anchors of its classes and of their parents."""
+    types = graph.linked("type").select("subject", "object")
+    parents = graph.linked("parent").select(object="subject", parent="object")
+    above = types.join(parents, on="object").select("subject", object="parent")
+    return pl.concat([types, above]).join(classes, on="object").group_by("subject").agg("anchor")
