@@ -111,7 +111,7 @@ def _by_name(task: Task, these: pl.DataFrame, those: pl.DataFrame, count: int) -
         .agg(score=(pl.col("score") * pl.col("weight") * pl.col("weight_right")).max().round(4))
     )
     places = (pl.col("score").rank("dense", descending=True).over(side) for side in PAIR)
-    return pairs.filter(pl.min_horizontal(places) <= count)
+    return pairs.filter(pl.min_horizontal(places) <= count).select(PAIR)
 
 
 def _by_translation(task: Task, sources: Ids, targets: Ids) -> pl.DataFrame:

@@ -69,7 +69,7 @@ class Lookup:
         self._settings = settings or Settings()
         self._weights = default_weights(self._settings.weights)
         self._index = Index(target)
-        self._whole = Prepared(self._index, self._settings.model)
+        self._whole = Prepared(self._index)
         self.catalogue = Catalogue(self._index, self._settings.kinds)
         self.facts = Facts(target)
         self._search = lru_cache(SEARCHES_KEPT)(self._new_search)

@@ -4,7 +4,6 @@ The engine weighs a word by how both inputs use it. Here every such statistic co
 alone, and the target is narrowed to the batch's candidates, so that a batch costs what its size does.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
@@ -57,14 +56,6 @@ class Vocabulary:
         joint = Space.of(source, target)
         return _Space(joint.source, joint.target, joint.features, self.idf[self.columns(joint.features)])
 
-    def rows(self, matrix: csr_array, features: Features) -> csr_array:
-        """From a matrix with a row for each of the target's features, those of these; empty for others."""
-        columns = self.columns(features)
-        seen = columns < len(self.features)
-        taken = matrix[columns[seen]]
-        starts = taken.indptr[np.r_[0, np.cumsum(seen)]]
-        return csr_array((taken.data, taken.indices, starts), shape=(len(features), matrix.shape[1]))
-
 
 @dataclass(frozen=True)
 class _Space(Space):
@@ -78,11 +69,10 @@ class _Space(Space):
 class Prepared:
     """All that is computed from the whole target, once."""
 
-    def __init__(self, index: Index, model: str) -> None:
+    def __init__(self, index: Index) -> None:
         self.index = index
         self.words = Vocabulary.of(index.names.word_bag)
         self.letters = Vocabulary.of(index.names.trigram_bag)
-        self.lexicon = Lexicon([index], model)
 
     def narrowed(self, entities: Ids) -> Index:
         """The target with only the names of these entities, and its own store of embeddings."""
@@ -115,7 +105,7 @@ class Batch(Task):
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return _SomeWords(self.indexes, self.settings.model, self.whole)
+        return Lexicon(self.indexes, self.settings.model, self.whole.index.word_swaps)
 
 
 class _SomeNames(Names):
@@ -129,22 +119,3 @@ class _SomeNames(Names):
         self.words = words.with_columns(
             name=np.searchsorted(rows, words["name"].to_numpy()).astype(np.uint32)
         )
-
-
-class _SomeWords(Lexicon):
-    """The words of a batch, used as the whole target uses them."""
-
-    def __init__(self, indexes: Sequence[Index], model: str, whole: Prepared) -> None:
-        super().__init__(indexes, model)
-        self._whole, self._features = whole, self.words.hash().to_numpy()
-
-    @cached_property
-    def dispensable(self) -> Scores:
-        return np.append(self._whole.lexicon.dispensable, np.float32(0))[
-            self._whole.words.columns(self._features)
-        ]
-
-    @cached_property
-    def _usage(self) -> tuple[csr_array, csr_array]:
-        frames, senses = (self._whole.words.rows(rows, self._features) for rows in self._whole.lexicon._usage)
-        return frames, senses

@@ -44,7 +44,7 @@ def aligned_attributes(task: Task, anchors: pl.DataFrame) -> pl.DataFrame:
         .join(target, left_on="target", right_on="entity")
     )
     best = (
-        cells.with_columns(_likeness(task, cells))
+        cells.with_columns(cell_likeness(task, cells))
         .group_by("anchor", "property", "property_right")
         .agg(pl.col("likeness", "confidence").max())
     )
@@ -75,7 +75,7 @@ def attribute_signal(task: Task, candidates: pl.DataFrame, attributes: pl.DataFr
             target, left_on="target", right_on="entity"
         )
         likeness = np.full(len(candidates), -1, np.float32)
-        np.maximum.at(likeness, cells["pair"].to_numpy(), _likeness(task, cells).to_numpy())
+        np.maximum.at(likeness, cells["pair"].to_numpy(), cell_likeness(task, cells).to_numpy())
         rows = np.flatnonzero(likeness >= 0)
         levels = np.searchsorted(LEVELS, likeness[rows])
         worth[rows] += _worth(levels, right[rows], wrong[rows])[levels]
@@ -83,7 +83,7 @@ def attribute_signal(task: Task, candidates: pl.DataFrame, attributes: pl.DataFr
     return pl.Series("attributes", np.where(compared, worth, np.float32("nan")), nan_to_null=True)
 
 
-def _likeness(task: Task, cells: pl.DataFrame) -> pl.Series:
+def cell_likeness(task: Task, cells: pl.DataFrame) -> pl.Series:
     """From 0 to 1 for each `cell` and `cell_right`: by ratio for numbers, else by spelling."""
     left = task.source.cells.frame["number"].gather(cells["cell"])
     right = task.target.cells.frame["number"].gather(cells["cell_right"])

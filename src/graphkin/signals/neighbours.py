@@ -66,7 +66,7 @@ class Neighbourhood:
         ]
 
     def _aligned_relations(self) -> pl.DataFrame:
-        """Numbered from 1: the relations that are the same, are matched as properties, or are seen to agree."""
+        """Numbered from 1: the relations that are the same, are matched as properties, or agree in use."""
         source, target = (index.relations for index in self._task.indexes)
         same = source.join(target, on="relation").select("relation", relation_right="relation", agreement=1.0)
         matched = (
