@@ -118,6 +118,14 @@ def test_one_row_a_side_and_a_row_without_values_are_no_trouble():
     assert "s9" not in match(*empty)["source"]
 
 
+def test_graphs_match_by_repeated_attributes_or_else_by_their_iris(tmp_path):
+    files = tmp_path / "a.ttl", tmp_path / "b.ttl"
+    files[0].write_text('@prefix : <urn:a:> . :x :has "mint", "sage" . :y :has "kale", "dill" .')
+    files[1].write_text('@prefix : <urn:b:> . :q :with "mint", "sage" . :p :with "kale", "dill", "fern" .')
+    assert pairs(match(*files, top=1)) == {("urn:a:x", "urn:b:q"), ("urn:a:y", "urn:b:p")}
+    assert pairs(match(files[0], files[0]).filter(kind="instance")) == {("urn:a:x",) * 2, ("urn:a:y",) * 2}
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

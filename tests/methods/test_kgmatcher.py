@@ -94,10 +94,10 @@ def test_an_exact_name_is_settled_before_the_instances_vote(match):
 
 
 def test_the_last_class_of_each_side_is_not_matched_for_want_of_rivals(match):
-    shared = {name: SOURCE[name] for name in ("tarn", "lodging", "dairy")}
+    shared = {name: SOURCE[name] for name in ("tarn", "lodging", "dairy", "band")}
     source, target = {**shared, "volcano": ["Etna Lake"]}, {**shared, "Invoice": ["March Hotel"]}
     assert pairs(match(source, target)) == {(name, name) for name in shared}
-    assert match({"volcano": ["Etna"]}, {"Invoice": ["March"]}).is_empty()
+    assert match({"volcano": ["Etna"], "tool": ["Saw"]}, {"Invoice": ["March"], "Hue": ["Red"]}).is_empty()
 
 
 def test_ids_and_order_change_nothing_and_twin_classes_stay_undecided(match):

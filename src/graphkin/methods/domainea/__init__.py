@@ -26,6 +26,9 @@ def run(task: Task) -> Run:
     settings = task.settings
     parameters = read_parameters(Parameters, settings, "domainea")
     _check(task, parameters)
+    if _settled_by_iris(task):
+        nothing = task.known.clear().select(*PAIR, confidence=pl.lit(0.0), evidence=pl.lit(""))
+        return Run(task, with_verdicts(task, nothing, "n:m", 1))
     source, target = split_attributes(task, parameters)
     _, (these, those) = amounts(source, target, "values")
     with seeded(settings.seed):
@@ -57,6 +60,17 @@ def _check(task: Task, parameters: Parameters) -> None:
                 f"and this input has {count:,}.\n"
                 "Leave out --method, or raise most_entities under [parameters.domainea]."
             )
+
+
+def _settled_by_iris(task: Task) -> bool:
+    """Whether a side has instances, and the other has the IRI of each."""
+    for index, pools in zip(task.indexes, task.pools, strict=True):
+        instances = pools.filter(
+            (index.graph.entities["kind"] == "instance") & index.graph.entities["matchable"]
+        )
+        if len(instances) and not instances.count():
+            return True
+    return False
 
 
 def _seeds(task: Task, source: Tuples, target: Tuples, vectors: tuple[Scores, Scores]) -> pl.DataFrame:

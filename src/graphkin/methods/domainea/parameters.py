@@ -45,7 +45,7 @@ class Parameters:
     margin: Amount = 1.0
     negatives: Count = 5
     epochs: Annotated[int, Between(0)] = 100
-    learning_rate: Amount = 0.001
+    learning_rate: Share = 0.001
     mapping: bool = True
     ridge: Amount = 1.0
     """How hard the mapping is pulled towards the identity."""

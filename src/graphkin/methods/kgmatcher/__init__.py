@@ -61,8 +61,7 @@ def _votes(task: Task, classes: list[Ids], exact: pl.DataFrame, parameters: Para
     fewest = min(frame["class"].n_unique() for frame in left)
     if fewest >= parameters.least_classes:
         instances = left
-    # A classifier with one class to choose from gives it every vote, whatever it is shown.
-    if not fewest or min(frame["class"].n_unique() for frame in instances) < 2:
+    if not fewest or min(frame["class"].n_unique() for frame in instances) < parameters.least_classes:
         return VOTES.to_frame()
     with needs_extra("neural", "kgmatcher"):
         from graphkin.methods.kgmatcher.classifier import votes
@@ -90,7 +89,8 @@ def _combined(task: Task, names: pl.DataFrame, votes: pl.DataFrame, parameters: 
             pl.format("{}% of the instances' votes", (100 * voted).round().cast(pl.Int32))
         ),
     ]
-    return pairs.with_columns(
+    return pairs.select(
+        *PAIR,
         confidence=((name * named + voted) / 2 + EXACT_EDGE * pl.col("exact")).clip(0, 1),
         odds=name + pl.col("share"),
         evidence=pl.concat_str(clauses, separator="; ", ignore_nulls=True),

@@ -29,7 +29,7 @@ def undersample(instances: pl.DataFrame, parameters: Parameters, seed: int) -> p
             ~majority | pl.int_range(pl.len(), dtype=pl.UInt32).is_in(telling["row"].implode())
         )
     # A hash draws the sample, so that it follows from the names and not from their order.
-    draw = pl.col("text").hash(seed % 2**64).rank("ordinal").over("class")
+    draw = pl.col("text").hash(seed).rank("ordinal").over("class")
     return instances.filter(draw <= parameters.most_instances)
 
 

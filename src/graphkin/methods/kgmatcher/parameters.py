@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from graphkin.methods.parameters import Amount, Count, Share
+from graphkin.methods.parameters import Count, Share
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Parameters:
     exact_filter: bool = True
     """Leave classes whose name both graphs have out of the instance matcher."""
     least_classes: Count = 5
-    """The filter must leave this many: among fewer, a random vote would pass the threshold."""
+    """A vote needs this many classes a side, or chance would pass the threshold. The filter yields to it."""
     undersample: bool = True
     top_words: Count = 10
     least_majority: Count = 100
@@ -26,11 +26,11 @@ class Parameters:
     """The hidden layers of the dense net."""
     epochs: Count = 20
     batch: Count = 64
-    learning_rate: Amount = 0.001
+    learning_rate: Share = 0.001
     fine_tune: bool | None = None
     """Train the transformer too, once its head is trained. By default only on a GPU."""
     fine_tune_epochs: Count = 2
-    fine_tune_rate: Amount = 2e-5
+    fine_tune_rate: Share = 2e-5
     name_threshold: Share = 0.8
     threshold: Share = 0.22
     """For the votes, and for the final score unless the setting `threshold` is given."""
