@@ -69,24 +69,27 @@ def quick(alike: pl.DataFrame, task: Task) -> Run:
         for pool in set(task.shared_pools) - {"class"}:
             pairs.extend(nearest(task, pool, *task.members(pool)))
         proposed = task.in_pools(pl.concat(each.select(SIDES) for each in pairs).unique()).sort(SIDES)
-    candidates, calibrations = decide(task, measure(task, proposed).with_columns(late=False), {})
+    candidates, calibrations = decide(task, measure(task, proposed), {}, cardinality="1:1")
     candidates = Context(task, anchors(task, candidates)).measure(candidates)
-    return pipeline.conclude(task, *decide(task, candidates, calibrations))
+    return pipeline.conclude(task, *pipeline.reweigh(task, *decide(task, candidates, calibrations)))
 
 
 def reconsidered(task: Task, outcome: Outcome, revisions: pl.DataFrame) -> Outcome:
     """Select again, with the confidences that the rest of the network has `revised`."""
     assert outcome.candidates is not None
-    before = outcome.candidates.drop("lost")
+    before = outcome.candidates.drop("lost", "conflict_with", strict=False)
     new = task.in_pools(revisions.select(SIDES).join(before, on=SIDES, how="anti"))
     new = new.join(task.known, on=SIDES, how="anti").filter(pl.col("pool").is_in(list(outcome.calibrations)))
     candidates = pl.concat([before, new], how="diagonal").join(revisions, on=SIDES).sort(SIDES)
-    run = pipeline.conclude(task, candidates.with_columns(confidence="revised"), outcome.calibrations)
+    notes = tuple(note for note in outcome.notes if not note.startswith("Dropped"))  # Repair speaks anew.
+    run = pipeline.conclude(task, candidates.with_columns(confidence="revised"), outcome.calibrations, notes)
     clauses = pl.col("evidence").replace("", None), pl.when("closes").then(pl.lit("closes a triangle"))
     told = run.explained(run.candidates).with_columns(
         evidence=pl.concat_str(clauses, separator="; ", ignore_nulls=True)
     )
-    return Outcome(replace(run, candidates=told).alignment().frame, outcome.comparisons, outcome.notes)
+    return Outcome(
+        replace(run, candidates=told).alignment().frame, outcome.comparisons, tuple(dict.fromkeys(run.notes))
+    )
 
 
 def prepare(index: Index, settings: Settings) -> None:
