@@ -1,4 +1,4 @@
-"""PropMatch on the properties of the Conference ontologies, beside its paper, its ablations and the default."""
+"""PropMatch on the Conference ontologies, beside its paper, its ablations and the default method."""
 
 from functools import cache
 from pathlib import Path

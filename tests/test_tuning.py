@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 
+import numpy as np
 import polars as pl
 import pytest
 from lxml import etree
@@ -183,3 +184,11 @@ def test_inputs_that_share_every_iri_leave_nothing_to_tune():
     same = "examples/orchestra.ttl"
     tuning = tune(same, same, graphkin.match(same, same), **QUICK)
     assert (tuning.default["all"].f1, tuning.improved) == (1, False)
+
+
+def test_a_replay_follows_the_real_run_under_other_weights(run):
+    replay = Replay([run], [Answers(REFERENCE.frame, partial=False)], 0.99)
+    points = [np.random.default_rng(seed).random(len(replay.start)) * 0.6 for seed in range(4)]
+    real = [scores(Settings(model="none", threshold=0.99, weights=replay.weights(point))) for point in points]
+    assert [replay(point) for point in points] == real
+    assert len(set(real)) > 1

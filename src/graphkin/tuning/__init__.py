@@ -12,6 +12,7 @@ from graphkin.alignment import Alignment
 from graphkin.errors import GraphkinError
 from graphkin.evaluation import Scores
 from graphkin.formats.alignments import read_alignment
+from graphkin.index import Task
 from graphkin.index.known import verdicts
 from graphkin.methods import sagan
 from graphkin.methods.parameters import read_parameters
@@ -62,24 +63,25 @@ def tune(
     known = options.pop("known", None)
     base = _untuned(api.resolve_settings(**options), options.get("threshold"))
     parameters = _parameters(base, favour, evaluations)
-    runs: list[Run] = []
-    answers, notes = [], []
+    tasks: list[Task] = []
+    runs, answers, notes = [], [], []
     for first, second, given in [(source, target, reference), *also]:
         pairs = read_alignment(Path(given)) if isinstance(given, str | Path) else given
-        run = api.run(api.prepare(first, second, settings=base, known=None if runs else known, **reading))
+        tasks.append(api.prepare(first, second, settings=base, known=None if tasks else known, **reading))
+        run = api.run(tasks[-1])
         origin = str(given) if isinstance(given, str | Path) else "the reference"
         runs.append(run)
         answers.append(_answers(run, pairs, origin, partial))
         notes.append(_provenance(run, answers[-1], None if pairs is None else origin))
-    tuning = _tune(runs, answers, base, parameters)
+    tuning = _tune(tasks, runs, answers, parameters)
     return dataclasses.replace(tuning, notes=(*notes, *tuning.notes))
 
 
 def _tune(
-    runs: Sequence[Run], answers: Sequence[Answers], base: Settings, parameters: sagan.Parameters
+    tasks: Sequence[Task], runs: Sequence[Run], answers: Sequence[Answers], parameters: sagan.Parameters
 ) -> Tuning:
-    task = runs[0].task
-    known = task.source.graph.entities["iri"].gather(task.known.filter("known")["source"])
+    first, base = tasks[0], tasks[0].settings
+    known = first.source.graph.entities["iri"].gather(first.known.filter("known")["source"])
     held = held_out(answers, known, base.seed)
     parts = {
         "training": [each.only(~held) for each in answers],
@@ -95,7 +97,7 @@ def _tune(
     settings = dataclasses.replace(base, weights=replay.weights(best), threshold=replay.threshold(best))
     with stage("verify"):
         default = _scores(runs, parts)
-        tuned = _scores([api.run(dataclasses.replace(run.task, settings=settings)) for run in runs], parts)
+        tuned = _scores([api.run(dataclasses.replace(task, settings=settings)) for task in tasks], parts)
     gain = {
         part: sagan.f_measure(tuned[part], parameters.balance) - sagan.f_measure(scores, parameters.balance)
         for part, scores in default.items()

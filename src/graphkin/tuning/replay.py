@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from graphkin.alignment import Alignment
-from graphkin.decision.calibration import HUMILITY, _bounded, _verdicts
+from graphkin.decision.calibration import _verdicts, confidences
 from graphkin.decision.competition import Competition, Floats, Tolerance
 from graphkin.decision.odds import TERMS, shares
 from graphkin.decision.selection import DECIMALS, best_threshold
@@ -18,8 +18,6 @@ from graphkin.methods.sagan import Point
 from graphkin.results import Run
 from graphkin.tuning.answers import Answers, as_scores
 
-# As many rounds of competition as the engine gives its decisions.
-ROUNDS = 15
 # Confidences crowd near 1, so the threshold is searched in log odds: these are 0.02 and 0.9997.
 THRESHOLD_ODDS = (-4, 8)
 
@@ -37,9 +35,8 @@ class _Group:
 
     def counts(self, factors: Floats, threshold: float) -> Floats:
         """The numbers of correct and of judged pairs among those that would be kept."""
-        odds = _bounded(self.odds + np.einsum("ij,j", self.shares, factors - 1), self.verdicts)
-        chances = Competition(*self.ends, self.tolerance).probabilities(odds, ROUNDS)
-        confidence = (chances**HUMILITY / (chances**HUMILITY + (1 - chances) ** HUMILITY)).round(DECIMALS)
+        odds = self.odds + np.einsum("ij,j", self.shares, factors - 1)
+        confidence = confidences(Competition(*self.ends, self.tolerance), odds, self.verdicts).round(DECIMALS)
         rows = np.flatnonzero(confidence >= threshold)
         # One round of greedy selection: after the competition, few rivals are left above any threshold.
         leads = np.ones(len(rows), bool)
