@@ -25,7 +25,7 @@ def find(graph: Graph, text: str) -> int:
                 len(entities) > MOST_LISTED
             )
             raise GraphkinError(
-                f'{graph.origin}: "{text}" names {len(entities):,} entities: {listed}. Give one's full id.'
+                f'{graph.origin}: "{text}" names {len(entities):,} entities: {listed}. Give a full id.'
             )
     raise GraphkinError(f'{graph.origin}: no entity has the id or name "{text}". {_remedy(graph, text)}')
 
