@@ -86,9 +86,9 @@ def values(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
         agreement > LEAST_AGREEMENT, agreement == agreement.max().over("property")
     )
     columns = columns.with_columns(name=quoted(pl.lit(shown(task.source.graph, columns["property"]))))
-    names = columns.with_columns(worst=-agreement.max().over("name")).select(
-        "property", "name", order=pl.struct("worst", "name").rank("dense")
-    )
+    names = columns.sort(-agreement, "name")["name"].unique(maintain_order=True)
+    orders = names.to_frame().with_row_index("order")
+    columns = columns.join(orders, on="name").select("property", "property_right", "order")
     these, those = (
         index.cells.frame.lazy().select("cell", "entity", "property", "text") for index in task.indexes
     )
@@ -96,32 +96,37 @@ def values(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
         pairs.lazy()
         .join(these.join(columns.lazy(), on="property"), left_on="source", right_on="entity")
         .join(those, left_on=["target", "property_right"], right_on=["entity", "property"])
-        .select("pair", "property", "cell", "cell_right", equal=pl.col("text") == pl.col("text_right"))
+        .select("pair", "order", "cell", "cell_right", equal=pl.col("text") == pl.col("text_right"))
         .collect()
     )
     unequal = cells.filter(~pl.col("equal"))
     cells = pl.concat([cells.filter("equal"), unequal.filter(cell_likeness(task, unequal) >= AGREEING)])
-    agreeing = _listed(cells.join(names.unique(), on="property"), " agree in ")
-    return pl.concat([agreeing, _shared_words(task, pairs.join(agreeing, on="pair", how="anti"))])
+    agreeing = _listed(cells, names, " agree in ")
+    rest = pairs.join(agreeing, on="pair", how="anti")
+    return pl.concat([agreeing, _shared_words(task, rest)]) if len(rest) else agreeing
 
 
 def _shared_words(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
-    these, those = (index.cells.words.lazy().select("entity", "word") for index in task.indexes)
-    shared = (
-        pairs.lazy()
-        .join(these, left_on="source", right_on="entity")
-        .join(those, left_on=["target", "word"], right_on=["entity", "word"], how="semi")
-        .join(these.group_by("word").len(), on="word")
-        .select("pair", name=quoted(pl.col("word")), order=pl.struct("len", "word").rank("dense"))
+    these, those = (index.cells.words.select("entity", "word") for index in task.indexes)
+    shared = pairs.join(these, left_on="source", right_on="entity").join(
+        those, left_on=["target", "word"], right_on=["entity", "word"], how="semi"
     )
-    return _listed((shared if len(pairs) else shared.clear()).collect(), " share ")
+    words = these.join(shared, on="word", how="semi").group_by("word").len().sort("len", "word")
+    names = words.select(quoted(pl.col("word"))).to_series()
+    return _listed(shared.join(words.with_row_index("order"), on="word"), names, " share ")
 
 
-def _listed(rows: pl.DataFrame, opening: str) -> pl.DataFrame:
-    """The first few distinct values of `name` for each pair, by their `order`."""
-    rows = rows.unique(["pair", "order"]).sort("order")
-    lists = rows.group_by("pair").agg(pl.col("name").head(MOST_LISTED))
-    return lists.select("pair", text=opening + pl.col("name").list.join(", "))
+def _listed(rows: pl.DataFrame, names: pl.Series, opening: str) -> pl.DataFrame:
+    """For each pair the first few of `names` that its rows point to with their `order`."""
+    keys = rows.select(key=(pl.col("pair").cast(pl.UInt64) * 2**32 + pl.col("order")).sort())
+    keys = keys.filter(pl.col("key").diff().ne_missing(0)).select(
+        pair=pl.col("key") // 2**32, order=pl.col("key") % 2**32
+    )
+    pair, order = pl.col("pair"), pl.col("order")
+    places = (pl.when(pair.shift(-n) == pair).then(order.shift(-n)).alias(str(n)) for n in range(MOST_LISTED))
+    firsts = keys.select(pair.cast(pl.UInt32), *places).filter(pair.diff().ne_missing(0))
+    listed = (pl.lit(names.gather(place)) for place in firsts.drop("pair"))
+    return firsts.select("pair", text=opening + pl.concat_str(listed, separator=", ", ignore_nulls=True))
 
 
 def neighbours(task: Task, pairs: pl.DataFrame, accepted: pl.DataFrame) -> pl.DataFrame:
@@ -148,8 +153,9 @@ def ends(task: Task, pairs: pl.DataFrame, accepted: pl.DataFrame) -> pl.DataFram
     ]
     met = _joined(pairs, accepted, *steps, "role").collect()
     met = met.with_columns(name=quoted(pl.lit(shown(task.source.graph, met["neighbour"]))))
-    met = met.group_by("pair", order="role").agg(pl.col("name").min())
-    return _listed(met.with_columns(name=pl.col("order").cast(pl.String) + " " + pl.col("name")), " fit: ")
+    named = (f"{role} " + pl.col("name").filter(role=role).min() for role in ("domain", "range"))
+    listed = pl.concat_str(named, separator=", ", ignore_nulls=True)
+    return met.group_by("pair").agg(text=" fit: " + listed)
 
 
 def _joined(
