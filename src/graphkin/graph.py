@@ -75,7 +75,8 @@ class Graph:
     def labels(self) -> pl.Series:
         """The name to show for each entity, by id; English or untagged where there is a choice."""
         foreign = pl.col("language").ne("en").fill_null(False)
-        best = self.names.sort("role", foreign, "language", "text").unique("entity", keep="first")
+        shown = pl.col("role").is_in(["label", "local"])
+        best = self.names.sort(~shown, "role", foreign, "language", "text").unique("entity", keep="first")
         return pl.repeat("", len(self), eager=True).scatter(best["entity"], best["text"]).alias("label")
 
     def ids(self, iris: pl.Series) -> pl.Series:

@@ -63,7 +63,9 @@ def conclude(
                 best_threshold(members["confidence"]) if settings.threshold is None else settings.threshold
             )
             members = select(members, spelled(calibration.tolerance), threshold)
-            duplicates = task.of_tables and pool == "instance" and settings.cardinality == "auto"
+            duplicates = settings.cardinality == "auto" and pool == (
+                "instance" if task.of_tables else "class"
+            )
             selected.append(with_twins(members, threshold) if duplicates else members)
     candidates = pl.concat(selected)
     if settings.repair:

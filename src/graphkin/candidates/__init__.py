@@ -62,8 +62,8 @@ def nearest(task: Task, pool: str, sources: Ids, targets: Ids) -> Iterator[pl.Da
     if task.translator:
         yield _by_translation(
             task,
-            np.intersect1d(sources, task.translator.sources),
-            np.intersect1d(targets, task.translator.targets),
+            sources[task.translator.covers(0, sources)],
+            targets[task.translator.covers(1, targets)],
         )
     if task.encodes(pool):
         yield _by_meaning(task, these.unique("entity", keep="first"), those.unique("entity", keep="first"))

@@ -14,7 +14,7 @@ import polars as pl
 
 from graphkin.decision.cardinality import FULL_TOLERANCE, infer_tolerance, without_duplicates
 from graphkin.decision.competition import CERTAIN, Competition, Floats, Tolerance
-from graphkin.decision.odds import default_weights, log_odds, terms
+from graphkin.decision.odds import TERMS, default_weights, log_odds, terms
 from graphkin.index.vectors import sides
 
 # Steps of a first fit, and of one that goes on from an earlier one.
@@ -23,6 +23,10 @@ FIRST_STEPS, LATER_STEPS = 10, 6
 HOPELESS = -13.0
 # The prior lets a weight stray by about this share of its default, and the bias by one.
 STRAY = 0.25
+# With this many expected pairs it is half as loose: a few pairs teach little but their own accidents.
+FEW_PAIRS = 50
+# The signals whose top value stands for equal names.
+NAME_SIGNALS = ("words", "letters", "meaning", "translation")
 # The gain from a full overlap, in log odds, stops here: some entity always lacks a partner.
 MOST_GAIN = 8.0
 # Imagined entities without a partner, so that a tiny input never counts as fully matched.
@@ -67,7 +71,7 @@ def fit(
     candidates, sizes = without_duplicates(candidates, sizes, tolerance)
     weights, gain = (start.weights, start.gain) if start else (defaults, 0.0)
     hopeful = candidates.filter(
-        (log_odds(candidates, weights) + gain > HOPELESS) | (_verdicts(candidates) != 0)
+        (log_odds(candidates, weights) + gain > HOPELESS) | (verdict_signs(candidates) != 0)
     )
     if hopeful.is_empty():
         return Calibration(weights, gain, tolerance)
@@ -79,14 +83,14 @@ def apply(candidates: pl.DataFrame, calibration: Calibration) -> pl.DataFrame:
     """The candidates of one pool with their `odds` (log, before competition) and `confidence`."""
     odds = log_odds(candidates, calibration.weights) + np.float32(calibration.offset)
     competition = Competition(*sides(candidates), calibration.tolerance)
-    chances = pl.Series(confidences(competition, odds, _verdicts(candidates)), dtype=pl.Float32)
+    chances = pl.Series(confidences(competition, odds, verdict_signs(candidates)), dtype=pl.Float32)
     return candidates.with_columns(
         odds=odds, confidence=pl.coalesce(pl.col("known").cast(pl.Float32), chances)
     )
 
 
 def confidences(competition: Competition, odds: Floats, verdicts: Floats) -> Floats:
-    """The chance that each candidate is right. `verdicts` are 1 for known pairs, -1 for refused, else 0."""
+    """The chance that each candidate is right."""
     chances = competition.probabilities(_bounded(odds, verdicts), rounds=15)
     right, wrong = chances**HUMILITY, (1 - chances) ** HUMILITY
     return np.asarray(right / (right + wrong))
@@ -104,8 +108,16 @@ def _maximise(
     distances, defaults = terms(candidates), default_weights({})
     design = distances.to_numpy(order="fortran")
     prior, weights = (np.array([each[name] for name in distances.columns]) for each in (defaults, start))
+    # Measured from equal names, near misses that lose make the slope steeper and leave equal names be.
+    pivot = np.array(
+        [(1 - TERMS[name].neutral) * (name in NAME_SIGNALS) for name in distances.columns[:-1]] + [0],
+        np.float32,
+    )
+    design = design - pivot
+    prior[-1] += prior @ pivot
+    weights[-1] += weights @ pivot
     competition = Competition(*sides(candidates), Tolerance())
-    verdicts = _verdicts(candidates)
+    verdicts = verdict_signs(candidates)
     # A pair that was sought among free entities could not have lost, so its odds hold the gain already.
     late = candidates["late"].to_numpy() if "late" in candidates else False
     for _ in range(steps):
@@ -113,11 +125,14 @@ def _maximise(
         chances = competition.probabilities(_bounded(odds + gain, verdicts), rounds=3)
         taken = np.divide(competition.partnered(chances), np.add(sizes, SPARE_ENTITIES))
         gain = min(-float(np.log1p(-taken).sum()), MOST_GAIN)
-        weights = _regression_step(design, odds + late * np.float32(gain), chances, weights, prior)
+        trust = (chances.sum() + 1) / (chances.sum() + FEW_PAIRS)
+        weights = _regression_step(design, odds + late * np.float32(gain), chances, weights, prior, trust)
+    weights[-1] -= weights @ pivot
     return dict(zip(distances.columns, weights.tolist(), strict=True)), gain
 
 
-def _verdicts(candidates: pl.DataFrame) -> Floats:
+def verdict_signs(candidates: pl.DataFrame) -> Floats:
+    """1 for each known pair, -1 for each refused one, else 0."""
     return (candidates["known"].cast(pl.Float32) * 2 - 1).fill_null(0).to_numpy()
 
 
@@ -127,9 +142,11 @@ def _bounded(odds: Floats, verdicts: Floats) -> Floats:
     return np.where(verdicts == 0, np.minimum(soft, CERTAIN - 4), verdicts * CERTAIN)
 
 
-def _regression_step(design: Floats, odds: Floats, labels: Floats, weights: Floats, prior: Floats) -> Floats:
+def _regression_step(
+    design: Floats, odds: Floats, labels: Floats, weights: Floats, prior: Floats, trust: float
+) -> Floats:
     """One damped Newton step of logistic regression. No signal may come to mean its opposite."""
-    spread = np.append(np.abs(prior[:-1]) * STRAY, 1.0)
+    spread = np.append(np.abs(prior[:-1]) * STRAY, 1.0) * trust
     predicted = 1 / (1 + np.exp(-np.clip(odds, -CERTAIN, CERTAIN)))
     gradient = (
         np.einsum("ij,i", design, labels.astype(np.float32) - predicted) - (weights - prior) / spread**2

@@ -3,6 +3,7 @@
 import polars as pl
 
 from graphkin.decision.competition import Tolerance
+from graphkin.index.pairs import summable
 
 # Two partners are equally good within these log odds. Curated classes are rarely duplicates; records often.
 TIE = {"class": 0.5, "property": 0.5, "instance": 2.0}
@@ -14,8 +15,8 @@ TOLERANCE_PER_SHARE = 8.0
 FULL_TOLERANCE = 15.0
 # Imagined entities without a tie, so that one tie among a few decides nothing.
 PRIOR_ENTITIES = 20
-# Rows that nothing tells apart are duplicates of each other, if their partner's log odds are this high.
-TWIN_ODDS = 3.0
+# Entities are duplicates if a partner with all but the same name has log odds this high and close for each.
+TWIN_WORDS, TWIN_ODDS, TWIN_MARGIN = 0.97, 2.5, 1.0
 # An entity whose best default log odds are lower than this has no partner, rather than a second place.
 WEAK_ODDS = -6.0
 
@@ -59,19 +60,19 @@ def without_duplicates(
 
 
 def with_twins(selected: pl.DataFrame, threshold: float) -> pl.DataFrame:
-    """Keep all the pairs of rows that only share out one sure partner because they are exactly alike."""
+    """Keep all the pairs that only share out one sure partner because they are duplicates of each other."""
+    odds = pl.col("odds")
     sure = selected.with_row_index("row").filter(
-        pl.col("odds") > TWIN_ODDS,
-        pl.col("words") > 0.9,
-        pl.col("known").is_null(),
-        pl.col("confidence") < 0.6,
+        odds > TWIN_ODDS, pl.col("words") > TWIN_WORDS, pl.col("known").is_null()
     )
-    shares = (pl.col("confidence").sum().over(side, pl.col("odds").round(3)) for side in ("source", "target"))
-    alone = 1 / (1 + (-pl.col("odds")).exp())
-    sure = sure.filter(pl.any_horizontal(pl.col(side).is_unique() for side in ("source", "target")))
-    twins = sure.select("row", joint=pl.min_horizontal(pl.max_horizontal(shares), alone)).filter(
-        pl.col("joint") >= max(threshold, 0.9)
+    sure = sure.filter(odds > odds.max().over(side) - TWIN_MARGIN for side in ("source", "target"))
+    # Duplicates on both sides are more likely a series, such as the issues of a column, than one thing.
+    sure = sure.filter(pl.col("source").is_unique() != pl.col("target").is_unique())
+    shared = pl.max_horizontal(
+        summable(pl.col("confidence")).sum().over(side) for side in ("source", "target")
     )
+    twins = sure.select("row", joint=pl.min_horizontal(shared, 1 / (1 + (-odds).exp())).cast(pl.Float32))
+    twins = twins.filter(pl.col("joint") >= max(threshold, 0.9))
     return selected.with_columns(
         selected["confidence"].clone().scatter(twins["row"], twins["joint"]),
         selected["lost"].clone().scatter(twins["row"], None),

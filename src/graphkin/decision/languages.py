@@ -2,12 +2,12 @@
 
 from importlib.util import find_spec
 
-import numpy as np
 import polars as pl
 
 from graphkin.candidates import SETTLED
 from graphkin.errors import EXTRA_INSTALL
-from graphkin.index import Task
+from graphkin.index import Index, Task
+from graphkin.index.compounds import split_compounds
 from graphkin.index.encoders import MULTILINGUAL
 from graphkin.index.languages import language_gap
 from graphkin.index.task import Translator
@@ -33,11 +33,21 @@ def plan_translation(task: Task, candidates: pl.DataFrame) -> tuple[Translator |
         return None, (
             f"{differ}, and were matched by spelling and structure. To match them by meaning, run {install}.",
         )
-    sources, targets = (
-        np.setdiff1d(index.names.first["entity"], settled[side])
-        for index, side in zip(task.indexes, ("source", "target"), strict=True)
-    )
-    translator = Translator(MULTILINGUAL if model == "auto" else model, sources, targets)
+    texts = _texts(task.source, settled["source"], gap[0]), _texts(task.target, settled["target"], gap[1])
+    translator = Translator(MULTILINGUAL if model == "auto" else model, texts)
     return translator, (
-        f"{differ}; {len(sources) + len(targets):,} were compared through {translator.model}.",
+        f"{differ}; {texts[0].count() + texts[1].count():,} were compared through {translator.model}.",
+    )
+
+
+def _texts(index: Index, settled: pl.Series, language: str) -> pl.Series:
+    """By id, the main name of each unsettled entity. Only a proper name keeps its capitals and compounds."""
+    names = index.names.first
+    proper = index.graph.entities["kind"].gather(names["entity"]) == "instance"
+    terms = names.filter(~proper).with_columns(pl.col("text").str.to_lowercase())
+    if language != "en" and not terms.is_empty():
+        terms = terms.with_columns(split_compounds(terms["text"]))
+    names = pl.concat([terms, names.filter(proper)]).filter(~pl.col("entity").is_in(settled.implode()))
+    return pl.repeat(None, len(index.graph), dtype=pl.String, eager=True).scatter(
+        names["entity"], names["text"]
     )

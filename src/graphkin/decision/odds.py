@@ -25,7 +25,7 @@ TERMS = {
     "letters": Term(4, 0.6, 0.2),
     "exact": Term(1.5),
     "meaning": Term(4, 0.7, 0.3),
-    "translation": Term(18, 0.45, 0.3),
+    "translation": Term(24, 0.45, 0.3),
     "implied": Term(6),
     "conflict": Term(-8),
     "description": Term(5, 0.2),

@@ -35,7 +35,6 @@ class Names:
     """
 
     def __init__(self, graph: Graph) -> None:
-        self._entities = len(graph)
         names = _weighed(graph)
         readable = text.readable(names["text"])
         folded = text.fold(readable)
@@ -70,11 +69,6 @@ class Names:
     def of(self, entities: Ids) -> pl.DataFrame:
         """The names of these entities."""
         return self.frame.filter(pl.col("entity").is_in(pl.Series(entities, dtype=pl.UInt32).implode()))
-
-    @cached_property
-    def main_texts(self) -> pl.Series:
-        """The text of each entity's main name, by id."""
-        return pl.repeat("", self._entities, eager=True).scatter(self.first["entity"], self.first["text"])
 
     @cached_property
     def first(self) -> pl.DataFrame:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from graphkin.graph import Kind
 from graphkin.index.identifiers import bridges, shared_identifiers
@@ -19,11 +21,13 @@ MOST_ENCODED_PAIRS = 10**9
 
 @dataclass(frozen=True, eq=False)
 class Translator:
-    """A multilingual model, and the entities whose names it is spent on."""
+    """A multilingual model, and for each side by id the text to give it; null where it is not needed."""
 
     model: str
-    sources: Ids
-    targets: Ids
+    texts: tuple[pl.Series, pl.Series]
+
+    def covers(self, side: int, entities: Ids) -> NDArray[np.bool_]:
+        return self.texts[side].is_not_null().to_numpy()[entities]
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,8 +11,7 @@ from graphkin.index.vectors import Ids, Scores
 def translated(task: Task, side: int, entities: Ids) -> tuple[Scores, Ids]:
     """A table of vectors, and the row in it of each entity's main name."""
     assert task.translator
-    index = task.indexes[side]
-    return index.embed(index.names.main_texts.gather(entities), task.translator.model)
+    return task.indexes[side].embed(task.translator.texts[side].gather(entities), task.translator.model)
 
 
 def translation(task: Task, pairs: pl.DataFrame) -> pl.Series:
@@ -20,6 +19,6 @@ def translation(task: Task, pairs: pl.DataFrame) -> pl.Series:
     cosines = np.full(len(pairs), np.nan, np.float32)
     if task.translator:
         source, target = pairs["source"].to_numpy(), pairs["target"].to_numpy()
-        both = np.isin(source, task.translator.sources) & np.isin(target, task.translator.targets)
+        both = task.translator.covers(0, source) & task.translator.covers(1, target)
         cosines[both] = dense_products(*translated(task, 0, source[both]), *translated(task, 1, target[both]))
     return pl.Series("translation", cosines, nan_to_null=True)

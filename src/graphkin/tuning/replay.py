@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from graphkin.alignment import Alignment
-from graphkin.decision.calibration import _verdicts, confidences
+from graphkin.decision.calibration import confidences, verdict_signs
 from graphkin.decision.competition import Competition, Floats, Tolerance
 from graphkin.decision.odds import TERMS, shares
 from graphkin.decision.selection import DECIMALS, best_threshold
@@ -130,6 +130,6 @@ class Replay:
             (sources, targets),
             frame["odds"].to_numpy(),
             np.array(added, np.float64).reshape(len(self.signals), len(frame)).T,
-            _verdicts(frame),
+            verdict_signs(frame),
             frame.select("right", "judged").to_numpy().T,
         )
