@@ -5,6 +5,7 @@ import dataclasses
 import polars as pl
 
 from graphkin.candidates import propose
+from graphkin.decision.broader import broaden
 from graphkin.decision.calibration import apply
 from graphkin.decision.cardinality import spelled, with_twins
 from graphkin.decision.languages import plan_translation
@@ -72,4 +73,7 @@ def conclude(
         with stage("repair"):
             candidates, dropped = repair(task, candidates)
         notes += dropped
+    if settings.broader:
+        with stage("broader"):
+            candidates = broaden(task, candidates)
     return Run(task, candidates, calibrations, notes)

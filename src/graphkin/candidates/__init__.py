@@ -7,9 +7,7 @@ import polars as pl
 
 from graphkin.index import Task
 from graphkin.index.dense import dense_neighbours
-from graphkin.index.vectors import Ids, id_pairs, sides
-from graphkin.signals.neighbours import Neighbourhood
-from graphkin.signals.translation import translated
+from graphkin.index.vectors import Ids, Space, id_pairs, sides
 
 PAIR = ["source", "target"]
 NEAREST = 5
@@ -69,12 +67,10 @@ def nearest(task: Task, pool: str, sources: Ids, targets: Ids) -> Iterator[pl.Da
         yield _by_meaning(task, these.unique("entity", keep="first"), those.unique("entity", keep="first"))
 
 
-def by_neighbours(
-    task: Task, neighbourhood: Neighbourhood, candidates: pl.DataFrame | None = None
-) -> pl.DataFrame:
+def by_neighbours(task: Task, space: Space, candidates: pl.DataFrame | None = None) -> pl.DataFrame:
     """The pairs with the most alike neighbours; given `candidates`, among entities without a sure partner."""
     found = [id_pairs(np.empty(0, int), np.empty(0, int))]
-    for pool in task.shared_pools if task.has_links else ():
+    for pool in task.shared_pools:
         sources, targets = task.members(pool)
         if candidates is not None:
             settled = candidates.filter(pl.col("confidence") > SETTLED)
@@ -82,7 +78,7 @@ def by_neighbours(
                 ids[~np.isin(ids, settled[side], kind="table")]
                 for ids, side in ((sources, "source"), (targets, "target"))
             )
-        found.append(neighbourhood.space.nearest(sources, targets, NEAREST, floor=0.05))
+        found.append(space.nearest(sources, targets, NEAREST, floor=0.05))
     return pl.concat(found)
 
 
@@ -116,7 +112,7 @@ def _by_name(task: Task, these: pl.DataFrame, those: pl.DataFrame, count: int) -
 
 def _by_translation(task: Task, sources: Ids, targets: Ids) -> pl.DataFrame:
     source, target = (
-        vectors[rows] for vectors, rows in (translated(task, 0, sources), translated(task, 1, targets))
+        vectors[rows] for vectors, rows in (task.translated(0, sources), task.translated(1, targets))
     )
     rows, columns = dense_neighbours(source, target, NEAREST, LEAST_MEANING)
     return id_pairs(sources[rows], targets[columns])

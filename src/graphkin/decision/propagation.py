@@ -86,12 +86,11 @@ def _grow(
 
     A pair is `late` while only a search among entities without a partner has found it.
     """
-    found = [
-        context.usage.select(*PAIR, late=False),
-        by_neighbours(task, context.neighbourhood, candidates).with_columns(late=True),
-    ]
-    if widely:
-        found.append(by_neighbours(task, context.neighbourhood).with_columns(late=False))
+    found = [context.usage.select(*PAIR, late=False)]
+    if task.has_links:
+        found.append(by_neighbours(task, context.neighbourhood.space, candidates).with_columns(late=True))
+    if task.has_links and widely:
+        found.append(by_neighbours(task, context.neighbourhood.space).with_columns(late=False))
     old = candidates.select(
         *PAIR, "odds", "confidence", late=pl.col("late") if "late" in candidates else False
     )

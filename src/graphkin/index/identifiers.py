@@ -33,7 +33,11 @@ def bridges(source: Index, target: Index, background: Sequence[Index]) -> pl.Dat
     found = [pl.DataFrame(schema={"source": pl.UInt32, "target": pl.UInt32, "background": pl.Float32})]
     for middle in background:
         both = _ties(source, middle).join(_ties(target, middle), on="middle")
-        found.append(both.select(source="entity", target="entity_right", background=pl.col("tie") * pl.col("tie_right")))
+        found.append(
+            both.select(
+                source="entity", target="entity_right", background=pl.col("tie") * pl.col("tie_right")
+            )
+        )
     return pl.concat(found).group_by("source", "target").agg(pl.col("background").max())
 
 

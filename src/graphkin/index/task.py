@@ -11,7 +11,7 @@ from graphkin.graph import Kind
 from graphkin.index.identifiers import bridges, shared_identifiers
 from graphkin.index.lexicon import Lexicon, joint_swaps
 from graphkin.index.prepared import Index
-from graphkin.index.vectors import Ids, Space
+from graphkin.index.vectors import Ids, Scores, Space
 from graphkin.settings import KINDS, Settings
 
 VERDICTS = pl.Schema({"source": pl.UInt32, "target": pl.UInt32, "known": pl.Boolean})
@@ -166,6 +166,11 @@ class Task:
     @cached_property
     def instance_words(self) -> Space:
         return Space.of(self.source.instance_words, self.target.instance_words).tfidf()
+
+    def translated(self, side: int, entities: Ids) -> tuple[Scores, Ids]:
+        """A table of multilingual vectors, and the row in it of each of these entities."""
+        assert self.translator
+        return self.indexes[side].embed(self.translator.texts[side].gather(entities), self.translator.model)
 
     def in_pools(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """The pairs whose entities may match each other, with their `pool`."""

@@ -5,13 +5,6 @@ import polars as pl
 
 from graphkin.index import Task
 from graphkin.index.dense import dense_products
-from graphkin.index.vectors import Ids, Scores
-
-
-def translated(task: Task, side: int, entities: Ids) -> tuple[Scores, Ids]:
-    """A table of vectors, and the row in it of each entity's main name."""
-    assert task.translator
-    return task.indexes[side].embed(task.translator.texts[side].gather(entities), task.translator.model)
 
 
 def translation(task: Task, pairs: pl.DataFrame) -> pl.Series:
@@ -20,5 +13,5 @@ def translation(task: Task, pairs: pl.DataFrame) -> pl.Series:
     if task.translator:
         source, target = pairs["source"].to_numpy(), pairs["target"].to_numpy()
         both = task.translator.covers(0, source) & task.translator.covers(1, target)
-        cosines[both] = dense_products(*translated(task, 0, source[both]), *translated(task, 1, target[both]))
+        cosines[both] = dense_products(*task.translated(0, source[both]), *task.translated(1, target[both]))
     return pl.Series("translation", cosines, nan_to_null=True)
