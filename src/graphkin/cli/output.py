@@ -41,6 +41,27 @@ def check_output(output: Path | None, inputs: Iterable[str | Path | None]) -> No
         check_writable(output)
 
 
+def is_report(output: Path) -> bool:
+    return output.suffix.lower() in (".html", ".htm")
+
+
+def check_report(output: Path, inputs: Iterable[str | Path | None]) -> None:
+    """Refuse, before any long work, a path that `emit_report` could not or must not write."""
+    from graphkin.formats.output import check_destination
+
+    if not is_report(output):
+        raise GraphkinError(f"{output}: a report is a web page. Use the suffix .html.")
+    refuse_input_as_output(output, inputs)
+    check_destination(output)
+
+
+def emit_report(page: str, output: Path, notes: Iterable[str] = ()) -> None:
+    from graphkin.formats.output import write_atomically
+
+    write_atomically(output, page)
+    print_summary([*notes, f"Wrote {output}."])
+
+
 def emit(alignment: "Alignment", output: Path | None) -> None:
     """Write to the file, else a readable table to a terminal or TSV to a pipe; then the summary."""
     from graphkin.formats.alignments import alignment_bytes, write_alignment

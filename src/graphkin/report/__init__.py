@@ -1,1 +1,1 @@
-"""Self-contained HTML reports."""
+"""Self-contained HTML reports: no script, and nothing loaded from elsewhere."""

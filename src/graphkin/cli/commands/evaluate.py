@@ -8,7 +8,7 @@ import click
 
 from graphkin.cli.console import format_table, print_summary
 from graphkin.cli.options import FILE, encoding_option
-from graphkin.cli.output import check_output
+from graphkin.cli.output import check_output, check_report, emit_report
 
 if TYPE_CHECKING:
     from graphkin.evaluation import Evaluation
@@ -21,6 +21,13 @@ if TYPE_CHECKING:
     "--partial", is_flag=True, help="The reference is incomplete: judge only pairs that it speaks of."
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the scores as JSON.")
+@click.option(
+    "-o",
+    "--output",
+    type=FILE,
+    metavar="FILE",
+    help="Write an .html report with the precision-recall curve and the errors.",
+)
 @click.option(
     "--errors",
     type=FILE,
@@ -37,6 +44,7 @@ def command(
     reference: Path,
     partial: bool,
     as_json: bool,
+    output: Path | None,
     errors: Path | None,
     source: Path | None,
     target: Path | None,
@@ -50,6 +58,7 @@ def command(
     Examples:
       graphkin evaluate pairs.tsv reference.rdf
       graphkin evaluate pairs.tsv sample.csv --partial --json
+      graphkin evaluate pairs.tsv reference.rdf -o report.html
       graphkin evaluate pairs.tsv reference.rdf --source a.owl --target b.owl --errors errors.csv
     """
     from graphkin.alignment import Alignment
@@ -58,6 +67,8 @@ def command(
     from graphkin.formats.alignments import read_alignment, write_alignment
 
     check_output(errors, [alignment, reference, source, target])
+    if output:
+        check_report(output, [alignment, reference, source, target])
     if errors and (errors.suffix.lower() not in (".tsv", ".csv", ".parquet") or ".sssom" in errors.suffixes):
         raise click.BadParameter(
             "only .tsv, .csv and .parquet can mark a pair as an error.", param_hint="--errors"
@@ -67,6 +78,10 @@ def command(
     result = evaluate(found, expected, partial=partial, source=graphs[0], target=graphs[1])
     if errors:
         write_alignment(Alignment(result.errors), errors)
+    if output:
+        from graphkin.report.pages import evaluation_report
+
+        emit_report(evaluation_report(result, found, expected, (alignment.name, reference.name)), output)
     click.echo(json.dumps(result.to_dict(), indent=2) if as_json else _report(result))
     hint = ["Some pairs are of unknown kind. Name the source input with --source."] * (
         "unknown" in result.by_kind and not source

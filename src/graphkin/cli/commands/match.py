@@ -6,7 +6,7 @@ import click
 
 from graphkin.cli.console import showing_progress
 from graphkin.cli.options import FILE, MatchOptions, match_options, output_option
-from graphkin.cli.output import check_output, emit
+from graphkin.cli.output import check_output, check_report, emit, emit_report, is_report
 
 
 @click.command()
@@ -18,17 +18,35 @@ def command(source: Path, target: Path, output: Path | None, options: MatchOptio
     """Find the entities that two inputs have in common.
 
     SOURCE and TARGET are ontologies, thesauri, knowledge graphs or tables. Without -o, a terminal gets a
-    readable table and a pipe gets TSV.
+    readable table and a pipe gets TSV. With the suffix .html, -o writes a report to send to someone.
 
     \b
     Examples:
       graphkin match mouse.owl human.obo -o pairs.sssom.tsv
       graphkin match terms.csv human.obo --top 5 -o candidates.csv
       graphkin match shop.csv catalogue.xlsx --source-id sku --keep price -o pairs.csv
+      graphkin match mouse.owl human.obo -o report.html
     """
+    if output and is_report(output):
+        _write_report(source, target, output, options)
+        return
     check_output(output, [source, target, *options.files])
     with showing_progress():
         from graphkin.api import match
 
         alignment = match(source, target, **options.given())
     emit(alignment, output)
+
+
+def _write_report(source: Path, target: Path, output: Path, options: MatchOptions) -> None:
+    if options.keep:
+        raise click.UsageError("a report has no place for the columns of --keep. Write a .csv for them.")
+    check_report(output, [source, target, *options.files])
+    with showing_progress():
+        from graphkin import api
+        from graphkin.report.pages import match_report
+
+        task = api.prepare(source, target, **options.given())
+        alignment = api.run(task).alignment()
+        page = match_report(alignment, task.source.graph, task.target.graph, task.kinds)
+    emit_report(page, output, alignment.notes)

@@ -1,0 +1,110 @@
+"""Everything about one pair: both entities, the decision, the rivals and the evidence."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+
+import polars as pl
+
+from graphkin.explanation import explain
+from graphkin.web.review.decisions import PAIR, decision_on, is_pair
+from graphkin.web.review.entities import Entities, Json
+from graphkin.web.review.pairs import ids, single_sides
+from graphkin.web.review.session import Snapshot
+
+# For each side. Both lists together then fit the digit keys.
+MOST_RIVALS = 4
+
+Pair = Mapping[str, str | None]
+
+
+def detail(snapshot: Snapshot, entities: Mapping[str, Entities], pair: Pair) -> Json:
+    """One side of `pair` may be None, for an entity on its own. A card is None if the input lacks it."""
+    found = _ids(snapshot, pair)
+    cards = {side: None if entity is None else entities[side].card(entity) for side, entity in found.items()}
+    single = single_sides(snapshot.pairs)
+    rivals = [
+        {
+            **rival,
+            "replaced": side in single and _is_proposed(rival),
+        }
+        for side, entity in found.items()
+        if entity is not None
+        for rival in _rivals(snapshot, pair, side, entity)
+    ]
+    return {
+        **_state(snapshot, pair, found),
+        "cards": cards,
+        "rivals": rivals,
+        "alone": {side: _decision(snapshot, {side: pair[side]}) for side in PAIR},
+        "matched": _matched_neighbours(snapshot, cards),
+    }
+
+
+def reasons(snapshot: Snapshot, pair: Pair) -> Json:
+    """The run's account of a pair. Asked for apart, since one that was no candidate is measured first."""
+    if None in _ids(snapshot, pair).values():
+        return {"verdict": None, "evidence": None, "signals": []}
+    told = explain(snapshot.run, str(pair["source"]), pair["target"])
+    signals = [{"name": signal.name, "share": signal.share} for signal in told.signals if signal.share]
+    return {"verdict": told.verdict, "evidence": told.evidence, "signals": signals}
+
+
+def _is_proposed(rival: Json) -> bool:
+    """Whether it is an undecided equivalence. An accepted one is never replaced unasked."""
+    return bool(rival["included"] and not rival["verdict"] and rival["relation"] == "=")
+
+
+def _ids(snapshot: Snapshot, pair: Pair) -> dict[str, int | None]:
+    return ids(snapshot.run.task, pl.DataFrame([dict(pair)], dict.fromkeys(PAIR, pl.String))).row(
+        0, named=True
+    )
+
+
+def _decision(snapshot: Snapshot, pair: Pair) -> Json | None:
+    decision = decision_on(snapshot.decisions, pair.get("source"), pair.get("target"))
+    return asdict(decision) if decision else None
+
+
+def _state(snapshot: Snapshot, pair: Pair, found: Mapping[str, int | None]) -> Json:
+    row = snapshot.pairs.filter(is_pair(pair["source"], pair["target"]))
+    weighed = snapshot.run.candidates.filter(is_pair(found["source"], found["target"]))["confidence"]
+    state: Json = {
+        "relation": "=",
+        "confidence": weighed.first(),
+        "evidence": None,
+        "verdict": None,
+        "included": False,
+    }
+    if len(row):
+        state = row.select(*state).row(0, named=True)
+    return {**pair, **state, "decision": _decision(snapshot, pair)}
+
+
+def _rivals(snapshot: Snapshot, pair: Pair, side: str, entity: int) -> list[Json]:
+    """The other pairs of one entity: those under review first, then the run's best."""
+    run, other = snapshot.run, PAIR[side == "source"]
+    columns = [*PAIR, f"{other}_label", "confidence"]
+    reviewed = snapshot.pairs.filter(pl.col(side) == pair[side])
+    weighed = run.candidates.filter(pl.col(side) == entity).sort("confidence", descending=True)
+    rows = pl.concat(
+        [
+            reviewed.sort("included", "confidence", descending=True).select(
+                *columns, "relation", "verdict", "included"
+            ),
+            run.correspondences(weighed.head(MOST_RIVALS + 1)).select(columns),
+        ],
+        how="diagonal_relaxed",
+    ).unique(PAIR, keep="first", maintain_order=True)
+    rows = rows.filter(pl.col(other).ne_missing(pair[other])).rename({f"{other}_label": "label"})
+    return [
+        {**row, "of": side, "decision": _decision(snapshot, row)} for row in rows.head(MOST_RIVALS).to_dicts()
+    ]
+
+
+def _matched_neighbours(snapshot: Snapshot, cards: Mapping[str, Json | None]) -> Json:
+    """For each side, the neighbours on its card whose partner is on the other card."""
+    rows = snapshot.pairs.select(*PAIR, "included")
+    for side, card in cards.items():
+        lists = [*card["ancestors"], card["children"], card["links"]] if card else []
+        rows = rows.filter("included", pl.col(side).is_in([each["iri"] for items in lists for each in items]))
+    return rows.select(PAIR).to_dict(as_series=False)

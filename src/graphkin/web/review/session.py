@@ -1,0 +1,102 @@
+"""One review: an alignment, the run behind it, and the decisions so far."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from graphkin import api
+from graphkin.alignment import Alignment
+from graphkin.errors import GraphkinError
+from graphkin.index import Task
+from graphkin.index.known import verdicts
+from graphkin.results import Run
+from graphkin.web.review import pairs
+from graphkin.web.review.decisions import MANUAL, PAIR, Change, DecisionFile
+
+WORKING_COLUMNS = ("listed", "reserve", "chance", "changed", "decision", "verdict", "included", "doubt")
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """The review at one moment and one threshold."""
+
+    run: Run
+    pairs: pl.DataFrame
+    """As `pairs.judge` gives them."""
+    decisions: pl.DataFrame
+    threshold: float | None
+
+
+class Review:
+    """An alignment under review. `origin` is its file, for messages."""
+
+    def __init__(self, task: Task, alignment: Alignment, decisions: DecisionFile, origin: str) -> None:
+        stated = verdicts(alignment, task.source.graph, task.target.graph, origin)
+        known = pl.concat([task.known, stated.filter(~pl.col("known"))]).unique(PAIR, keep="last")
+        self.task = replace(task, known=known.sort(PAIR), settings=replace(task.settings, top=None))
+        self.file, self.origin, self._alignment = decisions, origin, alignment
+        # The file's other columns wait here, where their names cannot clash with the working ones.
+        frame = alignment.frame
+        self._extras = frame.select(*PAIR, *frame.columns[frame.columns.index("evidence") + 1 :])
+        self._extras = self._extras.drop("rank", strict=False).unique(PAIR, keep="first")
+        run = api.run(self.task)
+        self._round = run, pairs.gather(run, Alignment(frame.drop(self._extras.columns[len(PAIR) :])))
+        self._matching = threading.Lock()
+        self._last: Snapshot | None = None
+
+    def snapshot(self, threshold: float | None = None) -> Snapshot:
+        (run, table), decisions = self._round, self.file.read()
+        # The page asks several times between two decisions.
+        last = self._last
+        if not (
+            last and last.run is run and last.threshold == threshold and last.decisions.equals(decisions)
+        ):
+            judged = pairs.judge(self.task, table, decisions, threshold)
+            self._last = last = Snapshot(run, judged, decisions, threshold)
+        return last
+
+    def decide(self, changes: Sequence[Change]) -> None:
+        """Save these changes, all or none."""
+        named = [(change.source, change.target) for change in changes]
+        described = pairs.describe(
+            self.task, pl.DataFrame(named, dict.fromkeys(PAIR, pl.String), orient="row")
+        )
+        if len(set(named)) < len(named):
+            raise GraphkinError("One action cannot decide a pair twice.")
+        self.file.apply(changes, described)
+
+    def rematch(self) -> tuple[int, int]:
+        """Match again with the decisions so far. Gives the numbers of pairs that came and went."""
+        with self._matching:
+            before = self.snapshot()
+            run = api.run(replace(self.task, known=self._known(before.decisions)))
+            decided = before.pairs.drop_nulls("verdict")
+            table = pairs.carry_over(self._round[1], pairs.gather(run, run.alignment()), decided)
+            self._round = run, table
+        changed = table.filter("changed").join(decided, on=PAIR, how="anti")
+        return len(changed.filter("listed")), len(changed.filter(listed=False))
+
+    def alignment(self, threshold: float | None = None) -> Alignment:
+        """The alignment as reviewed: accepted pairs, and undecided ones that reach the threshold."""
+        rows = self.snapshot(threshold).pairs.filter("included")
+        decided = rows["decision"].is_not_null()
+        rows = rows.with_columns(
+            relation=pl.coalesce("decision", "relation"),
+            confidence=pl.when(decided).then(1.0).otherwise("confidence"),
+            evidence=pl.coalesce("comment", "evidence"),
+        ).drop("comment", *WORKING_COLUMNS)
+        rows = rows.join(self._extras, on=PAIR, how="left", maintain_order="left")
+        given = pl.col("justification") if "justification" in rows else None
+        rows = rows.with_columns(justification=pl.when(decided).then(pl.lit(MANUAL)).otherwise(given))
+        source, target = (index.graph.iri or index.graph.origin for index in self.task.indexes)
+        # It is another mapping set now, under the same licence and authors.
+        header = {key: value for key, value in self._alignment.metadata.items() if key != "mapping_set_id"}
+        return Alignment.of(rows, source=source, target=target, metadata=header)
+
+    def _known(self, decisions: pl.DataFrame) -> pl.DataFrame:
+        """The task's known pairs, overruled by the decisions on entities that the inputs still have."""
+        decisions = pairs.present(self.task, decisions)
+        decided = pairs.ids(self.task, decisions).with_columns(known=decisions["decision"] == "=")
+        return pl.concat([self.task.known, decided]).unique(PAIR, keep="last").sort(PAIR)

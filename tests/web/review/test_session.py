@@ -1,0 +1,146 @@
+"""Decisions on disk, and what matching again makes of them."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import polars as pl
+import pytest
+from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from graphkin import api
+from graphkin.cli import cli
+from graphkin.errors import GraphkinError
+from graphkin.web.review.decisions import Change, ConflictError, Decision, DecisionFile, decision_on
+
+
+def decide(review, pair, relation, before=None):
+    review.decide([Change(*pair, before and Decision(before), relation and Decision(relation))])
+
+
+def relations(alignment):
+    return {(source, target): sign for source, target, sign in alignment.frame[:, :3].rows()}
+
+
+def save(file, source, target, decision):
+    pair = pl.DataFrame({"source": [source], "target": [target]})
+    file.apply([Change(source, target, None, decision)], pair)
+
+
+def test_matching_again_obeys_every_kind_of_decision_and_so_does_known(files):
+    review, pair = files.review(), files.pair
+    decide(review, pair("03", "Violin"), "!=")
+    decide(review, pair("07", "Oboe"), "<")
+    decide(review, pair("04", None), "!=")
+    decide(review, pair("09", "Timpani"), "=")
+    review.rematch()
+    found = relations(review.alignment())
+    assert found[pair("07", "Oboe")] == "<"
+    for each in (
+        found,
+        relations(api.match(files.source, files.target, known=files.decisions, model="none")),
+    ):
+        equal = {pair for pair, sign in each.items() if sign == "="}
+        assert pair("09", "Timpani") in equal
+        assert not equal & {pair("03", "Violin"), pair("07", "Oboe"), pair("04", "Cello")}
+
+
+def test_undoing_after_a_rematch_restores_the_pair(files):
+    review, violin = files.review(), files.pair("03", "Violin")
+    decide(review, violin, "!=")
+    review.rematch()
+    decide(review, violin, None, before="!=")
+    assert review.alignment().frame.filter(source=violin[0])["confidence"].to_list() == [0.98]
+
+
+def test_decisions_outlast_a_version_that_lacks_their_entities(files):
+    decide(files.review(), files.pair("09", "Timpani"), "=")
+    original = files.target.read_text()
+    files.target.write_text(original.replace(":Timpani", ":Gong"))
+    review = files.review()
+    review.rematch()
+    decide(review, files.pair("03", "Violin"), "!=")
+    assert files.pair("09", "Timpani") not in relations(review.alignment())
+    files.target.write_text(original)
+    found = relations(files.review().alignment())
+    assert files.pair("09", "Timpani") in found
+    assert files.pair("03", "Violin") not in found
+
+
+def test_an_entity_cannot_have_both_a_partner_and_none(files):
+    review = files.review()
+    decide(review, files.pair("03", "Violin"), "=")
+    with pytest.raises(ConflictError, match="violin"):
+        decide(review, files.pair("03", None), "!=")
+    assert files.saved() == {("03", "=", "Violin")}
+
+
+def test_an_export_keeps_the_other_columns_of_the_alignment(files):
+    pairs = api.match(files.source, files.target, model="none").frame
+    pairs.with_columns(comment=pl.lit("mine")).write_csv(files.alignment)
+    assert files.review().alignment().frame["comment"].to_list() == ["mine"] * len(pairs)
+
+
+def test_writers_that_share_only_the_file_lose_nothing(files):
+    def write(name):
+        file = DecisionFile(files.decisions)
+        for number in range(8):
+            save(file, name, str(number), Decision("="))
+
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(write, "abc"))
+    assert len(DecisionFile(files.decisions).read()) == 24
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.text(min_size=1), st.sampled_from(["=", "<", ">", "!="]), st.text())
+def test_a_decision_reads_back_as_it_was_made(tmp_path_factory, name, relation, comment):
+    path = tmp_path_factory.mktemp("decisions") / "d.sssom.tsv"
+    save(DecisionFile(path), name, "b", Decision(relation, comment))
+    assert decision_on(DecisionFile(path).read(), name, "b") == Decision(relation, comment)
+
+
+def test_a_file_with_rows_that_would_be_lost_is_refused(files):
+    files.decisions.write_text("subject_id\tpredicate_id\tobject_id\n\tskos:exactMatch\towl:Thing\n")
+    with pytest.raises(GraphkinError, match="--decisions"):
+        DecisionFile(files.decisions)
+
+
+def test_a_confirmed_decision_survives_a_kill(files):
+    command = [sys.executable, "-m", "graphkin", "review", files.source, files.target, files.alignment]
+    with subprocess.Popen([*command, "--model", "none"], stderr=subprocess.PIPE, text=True) as server:
+        try:
+            url = next(line for line in server.stderr if "http://127.0.0.1:" in line).split()[2]
+            source, target = files.pair("03", "Violin")
+            change = {"source": source, "target": target, "before": None, "after": {"relation": "!="}}
+            httpx.post(f"{url}api/decide", json=[change], trust_env=False, timeout=30).raise_for_status()
+        finally:
+            server.kill()
+    decide(files.review(), files.pair("07", "Oboe"), "=")
+    assert files.saved() == {("03", "!=", "Violin"), ("07", "=", "Oboe")}
+
+
+def test_bad_and_foreign_requests_change_nothing(serve, files):
+    good = {"source": "a", "target": "b", "before": None, "after": {"relation": "="}}
+    faults = [
+        {"target": None},
+        {"source": 1},
+        {"after": {"relation": "~"}},
+        {"after": {"relation": "=", "comment": 1}},
+    ]
+    with httpx.Client(base_url=f"{serve()}/api/", trust_env=False, timeout=30) as client:
+        for body in [1, [1], [good, good], *([good | fault] for fault in faults)]:
+            assert client.post("decide", json=body).status_code == 400
+        for path in ["queue?show=x", "queue?threshold=nan", "queue?position=-1", "export?format=.exe"]:
+            assert client.get(path).status_code == 400
+        assert client.post("decide", json=[good], headers={"Origin": "http://example.org"}).status_code == 403
+    assert not files.decisions.exists()
+
+
+def test_swapped_inputs_are_named(files):
+    result = CliRunner().invoke(cli, ["review", *map(str, (files.target, files.source, files.alignment))])
+    assert result.exit_code == 1
+    assert "swapped" in result.output
