@@ -9,7 +9,6 @@ from click.testing import CliRunner
 from graphkin import Alignment, GraphkinError, api
 from graphkin.cli.commands.explain import command
 from graphkin.decision.broader import broaden
-from graphkin.decision.repair import repair
 from graphkin.explanation import Signal, explain
 from graphkin.results import Run
 
@@ -43,8 +42,7 @@ def zoo(tmp_path_factory):
             "relation": ["!=", "="],
         }
     )
-    run = api.run(api.prepare(folder / "s.ttl", folder / "t.ttl", known=known, repair=False))
-    return replace(run, candidates=repair(run.task, run.candidates)[0])
+    return api.run(api.prepare(folder / "s.ttl", folder / "t.ttl", known=known))
 
 
 @pytest.mark.parametrize("name", [INS + "04", f"<{INS}04>", "INS:04", "INS_04", "Violoncello", "cello"])

@@ -1,10 +1,7 @@
-from dataclasses import replace
-
 import polars as pl
 import pytest
 
 from graphkin import Alignment, api
-from graphkin.decision.broader import broaden
 
 HEAD = (
     "@prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> ."
@@ -32,8 +29,7 @@ def placed(source, target, same="", refused=()):
     rows = [(name, name, "=") for name in same.split()] + [(*pair, "!=") for pair in refused]
     rows = [(f"http://s.example/{s}", f"http://t.example/{t}", relation) for s, t, relation in rows]
     known = Alignment.of(pl.DataFrame(rows, ["source", "target", "relation"], orient="row")) if rows else None
-    run = api.run(api.prepare(source, target, known=known, threshold=1.0, model="none"))
-    frame = replace(run, candidates=broaden(run.task, run.candidates)).alignment().frame
+    frame = api.match(source, target, known=known, threshold=1.0, model="none", broader=True).frame
     frame = frame.filter(pl.col("relation") != "=")
     assert frame["confidence"].is_between(0.5, 1).all()
     assert frame["evidence"].str.contains("^(similar names|neighbours)").all()

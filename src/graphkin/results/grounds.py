@@ -133,8 +133,10 @@ def neighbours(task: Task, pairs: pl.DataFrame, accepted: pl.DataFrame) -> pl.Da
     """One accepted pair that both link to; else one that links to both; else one that is near both."""
     found = []
     for direction, (node, neighbour) in enumerate([("subject", "object"), ("object", "subject")]):
-        steps = [index.graph.links.rename({node: "node", neighbour: "neighbour"}) for index in task.indexes]
-        met = _met(task, pairs, accepted, *steps, "role")
+        these, those = (
+            index.graph.links.rename({node: "node", neighbour: "neighbour"}) for index in task.indexes
+        )
+        met = _met(task, pairs, accepted, these, those, "role")
         words = {role: names[direction] for role, names in _ROLES.items()}
         by_role = pl.col("role").cast(pl.String).replace_strict(words, default=None) + " " + pl.col("name")
         by_property = pl.col("name") + " through " + quoted(pl.lit(shown(task.source.graph, met["property"])))
@@ -147,11 +149,11 @@ def neighbours(task: Task, pairs: pl.DataFrame, accepted: pl.DataFrame) -> pl.Da
 
 def ends(task: Task, pairs: pl.DataFrame, accepted: pl.DataFrame) -> pl.DataFrame:
     """The domain and the range of two properties, as far as they are accepted pairs."""
-    steps = [
+    these, those = (
         index.graph.linked("domain", "range").rename({"subject": "node", "object": "neighbour"})
         for index in task.indexes
-    ]
-    met = _joined(pairs, accepted, *steps, "role").collect()
+    )
+    met = _joined(pairs, accepted, these, those, "role").collect()
     met = met.with_columns(name=quoted(pl.lit(shown(task.source.graph, met["neighbour"]))))
     named = (f"{role} " + pl.col("name").filter(role=role).min() for role in ("domain", "range"))
     listed = pl.concat_str(named, separator=", ", ignore_nulls=True)
