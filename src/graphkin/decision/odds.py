@@ -32,7 +32,7 @@ TERMS = {
     "values": Term(10, 0.35),
     "attributes": Term(0.7, floor=-np.inf),
     "identifier": Term(5),
-    "background": Term(8),
+    "background": Term(5, floor=-1),
     "instances": Term(6, 0.1),
     "clash": Term(-4),
     "neighbours": Term(4, 0.25),

@@ -28,17 +28,12 @@ def shared_identifiers(source: Index, target: Index) -> pl.DataFrame:
     )
 
 
-def bridges(source: Index, target: Index, background: Sequence[Index]) -> pl.DataFrame:
-    """The pairs that one entity of a `background` ontology names or cites on both sides, and how surely."""
-    found = [pl.DataFrame(schema={"source": pl.UInt32, "target": pl.UInt32, "background": pl.Float32})]
-    for middle in background:
-        both = _ties(source, middle).join(_ties(target, middle), on="middle")
-        found.append(
-            both.select(
-                source="entity", target="entity_right", background=pl.col("tie") * pl.col("tie_right")
-            )
-        )
-    return pl.concat(found).group_by("source", "target").agg(pl.col("background").max())
+def ties(index: Index, background: Sequence[Index]) -> pl.DataFrame:
+    """How surely (`tie`) each `entity` is the one that a `middle` entity of the background names or cites."""
+    found = [pl.DataFrame(schema={"entity": pl.UInt32, "middle": pl.UInt64, "tie": pl.Float32})]
+    for number, other in enumerate(background):
+        found.append(_ties(index, other).with_columns(pl.col("middle").cast(pl.UInt64) + (number << 32)))
+    return pl.concat(found)
 
 
 def _ties(index: Index, middle: Index) -> pl.DataFrame:
@@ -49,9 +44,20 @@ def _ties(index: Index, middle: Index) -> pl.DataFrame:
     cited = shared_identifiers(index, middle).select(
         entity="source", middle="target", tie=(pl.col("identifier") / TRUST).clip(0, 1)
     )
-    ties = pl.concat([named, cited]).group_by("entity", "middle").agg(pl.col("tie").max())
+    found = pl.concat([named, cited]).group_by("entity", "middle").agg(pl.col("tie").max())
     # Of several entities tied to one middle, or the reverse, the closest is meant.
     tie = pl.col("tie")
-    return ties.with_columns(
+    found = found.with_columns(
         tie * (tie / tie.max().over("entity")) ** 2 * (tie / tie.max().over("middle")) ** 2
     )
+    return pl.concat([found, _cited_by_name(index, middle)]).group_by("entity", "middle").max()
+
+
+def _cited_by_name(index: Index, middle: Index) -> pl.DataFrame:
+    """Cross-references such as "Wikipedia:Optic_nerve" name their target in place of numbering it."""
+    xrefs = middle.graph.values.filter(pl.col("role") == "xref")
+    title = pl.col("text").str.extract(r"[:/#](\p{L}[\p{L}_\- ]{3,})$").str.replace_all("_", " ")
+    titles = xrefs.select(middle="entity", text=title.str.to_lowercase())
+    labels = index.names.first.select("entity", pl.col("text").str.to_lowercase())
+    both = labels.filter(pl.col("text").is_unique()).join(titles, on="text")
+    return both.select("entity", "middle", tie=pl.lit(1, pl.Float32))

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 import Stemmer
+from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, Prefix
 
@@ -22,7 +23,9 @@ CHANCE_SPELLING, CHANCE_MEANING = 0.6, 0.25
 SAME_SPELLING = 0.95
 
 _OPPOSITE_PREFIXES = r"^(?:non|un|in|im|ir|dis|anti|ab|ad|an|a|hyper|hypo|micro|macro|inter|intra|extra|endo|ecto|exo|pre|post|sub|supra|infra)"  # noqa: E501
-_NUMBER = r"^(?:\d+|[a-z]|alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|lambda|sigma|omega)$"
+_NUMBER = (
+    r"^(?:\d+|[a-z]|alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|lambda|sigma|omega|plus|minus|sharp)$"
+)
 _SIDES = [
     "left",
     "right",
@@ -74,16 +77,24 @@ class Lexicon:
         return np.asarray((alike + same * 2) / (1 + same + swaps), np.float32)
 
     @cached_property
-    def marks(self) -> pl.DataFrame:
+    def marks(self) -> dict[str, NDArray[np.bool_]]:
         """By word, whether it is a small one that tells close things apart: a number, side or negation."""
-        word = self.words
-        return pl.DataFrame(
-            {
-                "number": word.str.contains(_NUMBER),
-                "side": word.is_in(_SIDES),
-                "negation": word.is_in(_NEGATIONS),
-            }
+        words = self.words
+        marks = {
+            "number": words.str.contains(_NUMBER),
+            "side": words.is_in(_SIDES),
+            "negation": words.is_in(_NEGATIONS),
+        }
+        return {name: marked.to_numpy() for name, marked in marks.items()}
+
+    @cached_property
+    def letter_codes(self) -> tuple[Ids, Ids]:
+        """By word, a code of its initial; and if it could be an acronym, the sum of its letters' codes."""
+        first, second, third = (
+            (self.words.str.slice(place, 1).hash() % 2**40).to_numpy() for place in range(3)
         )
+        lengths = self.words.str.len_bytes().to_numpy() * self.words.str.contains("^[a-z]{2,3}$").to_numpy()
+        return first, np.where(lengths == 0, 0, first + second + third * (lengths == 3))
 
     @cached_property
     def dispensable(self) -> Scores:

@@ -2,20 +2,23 @@
 
 from functools import cached_property
 
+import numpy as np
 import polars as pl
 
 from graphkin.graph import Graph
 from graphkin.index import text
 from graphkin.index.vectors import Bag, Ids
 
-# How surely a name in this role means its entity. An equal name of 0.7 or less cannot make a match alone.
+# An equal name of this weight or less cannot make a match alone.
+LOOSE = 0.7
+# How surely a name in this role means its entity.
 ROLE_WEIGHTS = {
     "label": 1.0,
     "exact": 0.96,
     "synonym": 0.94,
     "local": 0.9,
     "hidden": 0.85,
-    "related": 0.7,
+    "related": LOOSE,
     "narrow": 0.65,
     "broad": 0.65,
     "abbreviation": 0.55,
@@ -31,7 +34,8 @@ class Names:
     """One row of `frame` for each distinct name of each matchable entity, sorted by entity.
 
     Its columns are entity, text, language, weight, spelling, and `key`, which is equal for names that
-    differ only in case, accents, plurals, punctuation or the order of their words.
+    differ only in case, accents, plurals, punctuation or the order of their words. `joined` is equal for
+    those that differ only in spaces, as "placeofworship" and "Place of Worship" do.
     """
 
     def __init__(self, graph: Graph) -> None:
@@ -43,9 +47,9 @@ class Names:
             of_property.arg_true(), folded.filter(of_property).str.replace(_AUXILIARY, "$1")
         )
         words = text.words(folded)
-        keys = words.group_by("row").agg(key=word_key(pl.col("word")).sum())
+        keys = _keys(words)
         self.frame = (
-            names.with_columns(readable, spelling=text.spelling(folded))
+            names.with_columns(readable, spelling=text.spelling(folded), joined=text.joined(folded).hash())
             .with_row_index("row")
             .join(keys, on="row")
             .sort("entity", pl.col("weight").neg(), pl.col("language").ne("en").fill_null(False), "text")
@@ -66,6 +70,15 @@ class Names:
     def trigram_bag(self) -> Bag:
         return Bag.of_trigrams(self.frame["spelling"])
 
+    def spans(self, entities: Ids) -> tuple[Ids, Ids]:
+        """Where the names of each entity start, and how many it has."""
+        first, after = (self._starts.take(ids, mode="clip") for ids in (entities, entities + 1))
+        return first, after - first
+
+    @cached_property
+    def _starts(self) -> Ids:
+        return np.cumsum(np.append(0, np.bincount(self.frame["entity"].to_numpy())))
+
     def of(self, entities: Ids) -> pl.DataFrame:
         """The names of these entities."""
         return self.frame.filter(pl.col("entity").is_in(pl.Series(entities, dtype=pl.UInt32).implode()))
@@ -74,6 +87,18 @@ class Names:
     def first(self) -> pl.DataFrame:
         """The main name of each entity."""
         return self.frame.filter(pl.col("entity").is_first_distinct())
+
+
+def _keys(words: pl.DataFrame) -> pl.DataFrame:
+    """The `key` of each row, and its part `order`, which is 0 unless it has several numbers or Han characters."""
+    word = pl.col("word")
+    ordered = words.filter(word.str.contains("^[^a-z]")).filter(pl.col("row").is_duplicated())
+    place = pl.int_range(pl.len(), dtype=pl.UInt64).over("row")
+    orders = (
+        ordered.with_columns(order=word_key(word.hash() ^ place)).group_by("row").agg(pl.col("order").sum())
+    )
+    keys = words.with_columns(key=word_key(word)).group_by("row").agg(pl.col("key").sum())
+    return keys.join(orders, on="row", how="left").fill_null(0).with_columns(pl.col("key") + pl.col("order"))
 
 
 def word_key(word: pl.Expr) -> pl.Expr:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from graphkin.index.vectors import Ids, Scores
 
@@ -31,3 +32,29 @@ def in_places(entities: Ids, scores: Scores, places: tuple[int, ...]) -> list[Sc
         )
         for place in places
     ]
+
+
+def crossed(left: tuple[Ids, Ids], right: tuple[Ids, Ids]) -> tuple[Ids, Ids, Ids]:
+    """Each row has a run (start, count) on both sides. Returns every row, left item and right item.
+
+    >>> [ids.tolist() for ids in crossed((np.array([5]), np.array([2])), (np.array([0]), np.array([2])))]
+    [[0, 0, 0, 0], [5, 5, 6, 6], [0, 1, 0, 1]]
+    """
+    sizes = left[1].astype(np.int64) * right[1]
+    rows = np.repeat(np.arange(len(sizes), dtype=np.uint32), sizes)
+    ours, theirs = np.divmod(np.arange(len(rows)) - (np.cumsum(sizes) - sizes)[rows], right[1][rows])
+    return rows, (left[0][rows] + ours).astype(np.uint32), (right[0][rows] + theirs).astype(np.uint32)
+
+
+def best_in_runs(runs: Ids, scores: NDArray[np.floating], ties: Ids, count: int) -> Ids:
+    """The places of the `count` best scores in each run of equal `runs`. Hashes in `ties` part equal ones."""
+    starts = np.flatnonzero(np.diff(runs, prepend=-1))
+    lengths = np.diff(starts, append=len(runs))
+    if lengths.max(initial=0) <= count:
+        return np.arange(len(runs))
+    merits = (np.rint(scores * 10_000).astype(np.int64) + 2**20) << 40 | (ties % 2**24).astype(np.int64) << 16
+    merits |= np.arange(len(runs)) - np.repeat(starts, lengths)
+    taken = np.zeros(len(runs), bool)
+    for _ in range(count):
+        taken |= merits == np.repeat(np.maximum.reduceat(np.where(taken, -1, merits), starts), lengths)
+    return np.flatnonzero(taken)

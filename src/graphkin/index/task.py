@@ -1,14 +1,16 @@
 """Two indexes side by side: who may match whom, and the spaces in which they are compared."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from graphkin.graph import Kind
-from graphkin.index.identifiers import bridges, shared_identifiers
+from graphkin.index.identifiers import shared_identifiers, ties
 from graphkin.index.lexicon import Lexicon, joint_swaps
 from graphkin.index.prepared import Index
 from graphkin.index.vectors import Ids, Scores, Space
@@ -17,6 +19,19 @@ from graphkin.settings import KINDS, Settings
 VERDICTS = pl.Schema({"source": pl.UInt32, "target": pl.UInt32, "known": pl.Boolean})
 # Searching by meaning compares every name with every other, which takes seconds at this many pairs.
 MOST_ENCODED_PAIRS = 10**9
+
+
+Result = TypeVar("Result")
+
+
+class Workers(Protocol):
+    """Processes that each hold the inputs of a task."""
+
+    @property
+    def count(self) -> int: ...
+
+    def run(self, task: "Task", work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
+        """`work(task, *job)` for each job, in order."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +56,8 @@ class Task:
     known: pl.DataFrame = field(default_factory=VERDICTS.to_frame)
     """Pairs that the user accepts (`known` is true) or refuses."""
     translator: Translator | None = None
+    workers: "Workers | None" = None
+    """Other processes to share the searching and measuring."""
 
     @property
     def indexes(self) -> tuple[Index, Index]:
@@ -109,8 +126,14 @@ class Task:
 
     def members(self, pool: str) -> tuple[Ids, Ids]:
         """The ids of a pool's sources and targets."""
-        source, target = ((pools == pool).arg_true().to_numpy() for pools in self.pools)
-        return source, target
+        return self._members[pool]
+
+    @cached_property
+    def _members(self) -> dict[str, tuple[Ids, Ids]]:
+        source, target = (
+            {kind: (pools == kind).arg_true().to_numpy() for kind in KINDS} for pools in self.pools
+        )
+        return {kind: (source[kind], target[kind]) for kind in KINDS}
 
     def sizes(self, pool: str) -> tuple[int, int]:
         sources, targets = self.members(pool)
@@ -137,7 +160,13 @@ class Task:
 
     @cached_property
     def bridges(self) -> pl.DataFrame:
-        return bridges(self.source, self.target, self.background)
+        """The pairs that one entity of the background is tied to on both sides, and how surely."""
+        both = self.ties[0].join(self.ties[1], on="middle").group_by(source="entity", target="entity_right")
+        return both.agg(background=(pl.col("tie") * pl.col("tie_right")).max())
+
+    @cached_property
+    def ties(self) -> tuple[pl.DataFrame, pl.DataFrame]:
+        return ties(self.source, self.background), ties(self.target, self.background)
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -166,6 +195,15 @@ class Task:
     @cached_property
     def instance_words(self) -> Space:
         return Space.of(self.source.instance_words, self.target.instance_words).tfidf()
+
+    def spread(self, work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
+        """`work(task, *job)` for each job, here or on the workers."""
+        return self.workers.run(self, work, jobs) if self.workers else [work(self, *job) for job in jobs]
+
+    def in_parts(self, search: Callable[..., Result], *arguments: Any) -> list[Result]:
+        """`search(task, *arguments, part)` for slices that together cover any list, one for each worker."""
+        parts = self.workers.count if self.workers else 1
+        return self.spread(search, [(*arguments, slice(part, None, parts)) for part in range(parts)])
 
     def translated(self, side: int, entities: Ids) -> tuple[Scores, Ids]:
         """A table of multilingual vectors, and the row in it of each of these entities."""

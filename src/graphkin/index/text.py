@@ -63,6 +63,15 @@ def spelling(folded: pl.Series) -> pl.Series:
     )
 
 
+def joined(folded: pl.Series) -> pl.Series:
+    """Run together, but for what keeps "1.1" from "11" and "C++" from "C"."""
+    return (
+        folded.str.replace_all(r"(\d)[\W_]+(\d)", "$1#$2")
+        .str.replace_all(r"(\d)-( |$)", "$1#")
+        .str.replace_all(r"[^\w+#]", "")
+    )
+
+
 def words(folded: pl.Series) -> pl.DataFrame:
     """The `word`s of each `row` in order: singular, numerals as digits, each Han character a word.
 
@@ -71,6 +80,11 @@ def words(folded: pl.Series) -> pl.DataFrame:
     """
     tokens = (
         folded.str.replace_all(r"(\d)(?:st|nd|rd|th)\b", "$1")
+        # The signs that tell "C++" from "C#" and "CD4+" from "CD4-".
+        .str.replace_all(r"(\w)\+(\+?)(\W|$)", "$1 plus$2 $3")
+        .str.replace_all("plus+", "plus plus", literal=True)
+        .str.replace_all(r"([a-z])#(\W|$)", "$1 sharp$2")
+        .str.replace_all(r"([a-z]\d+)-( |$)", "$1 minus$2")
         # "A" after a word labels a thing, as in "vitamin A", and must outlive the articles.
         .str.replace(r"([a-z0-9] ?)\ba$|(\d)a\b", "$1$2 A")
         .str.extract_all(rf"[a-zA]+|[0-9]+|[{_HAN}]")

@@ -3,6 +3,7 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -75,7 +76,7 @@ class Bag:
         columns = np.searchsorted(self.features, features).clip(max=len(self.features) - 1)
         return np.asarray((self.features[columns] == features) & (self.amounts[rows, columns] > 0))
 
-    @property
+    @cached_property
     def frequencies(self) -> Ids:
         """In how many rows each feature occurs."""
         return np.bincount(self.amounts.indices, minlength=len(self.features))
@@ -101,7 +102,7 @@ class Space:
 
         return cls(widened(source), widened(target), features)
 
-    @property
+    @cached_property
     def frequencies(self) -> tuple[Ids, Ids]:
         """In how many source rows, and how many target rows, each feature occurs."""
         width = len(self.features)
@@ -109,7 +110,7 @@ class Space:
             self.target.indices, minlength=width
         )
 
-    @property
+    @cached_property
     def idf(self) -> Scores:
         """How telling each feature is."""
         rows = sum(np.count_nonzero(np.diff(side.indptr)) for side in (self.source, self.target))
@@ -144,12 +145,19 @@ class Space:
         cosines[filled] = self.products(sources[filled], targets[filled])
         return cosines
 
-    def nearest(self, sources: Ids, targets: Ids, count: int, floor: float = 0.0) -> pl.DataFrame:
-        """For each of these sources its closest of these targets, and the reverse."""
-        source, target = self.source[sources], self.target[targets]
-        rows, columns = top_products(source, target, count, floor)
-        back_columns, back_rows = top_products(target, source, count, floor)
-        return id_pairs(sources[np.r_[rows, back_rows]], targets[np.r_[columns, back_columns]]).unique()
+    def nearest(
+        self, sources: Ids, targets: Ids, count: int, floor: float = 0.0, part: slice = slice(None)
+    ) -> pl.DataFrame:
+        """For a `part` of these sources their closest of these targets, and the reverse."""
+        if not self.source.nnz or not self.target.nnz:
+            return id_pairs(sources[:0], targets[:0])
+        rows, columns = top_products(self.source[sources[part]], self.target[targets], count, floor)
+        back_columns, back_rows = top_products(self.target[targets[part]], self.source[sources], count, floor)
+        ours, theirs = (
+            np.append(sources[part][rows], sources[back_rows]),
+            np.append(targets[columns], targets[part][back_columns]),
+        )
+        return id_pairs(ours, theirs).unique().sort("source", "target")
 
 
 def id_pairs(sources: Ids, targets: Ids) -> pl.DataFrame:

@@ -61,7 +61,7 @@ class Vocabulary:
 class _Space(Space):
     weights: Scores | None = None
 
-    @property
+    @cached_property
     def idf(self) -> Scores:
         return super().idf if self.weights is None else self.weights
 

@@ -1,0 +1,52 @@
+"""Proposes the pairs whose names are equal or spelled alike."""
+
+import polars as pl
+
+from graphkin.index import Task
+from graphkin.index.names import Names
+from graphkin.index.vectors import Ids, sides
+
+PAIR = ["source", "target"]
+# A name stands for at most this many pairs, and two names that are only alike for at most this many.
+MOST_NAMESAKES, MOST_NEAR_NAMESAKES = 2_500, 100
+# Below this, two names share little but common endings.
+LEAST_LIKENESS = 0.15
+
+
+def equal_names(task: Task) -> pl.DataFrame:
+    """The pairs of entities that have a name in common."""
+    source, target = (index.names.frame.select("entity", "key") for index in task.indexes)
+    counts = source.group_by("key").len().join(target.group_by("key").len(), on="key")
+    keys = counts.filter(pl.col("len").cast(pl.Int64) * pl.col("len_right") <= MOST_NAMESAKES)
+    return source.join(keys, on="key").join(target, on="key").select(source="entity", target="entity_right")
+
+
+def by_name(task: Task, sources: Ids, targets: Ids, count: int) -> pl.DataFrame:
+    """Each distinct name finds its closest names, and each entity keeps the best that its names found."""
+    source, target = _namesakes(task.source.names, sources), _namesakes(task.target.names, targets)
+    ours, theirs = (side["name"].unique().sort().to_numpy() for side in (source, target))
+    names = pl.concat(task.in_parts(_close_names, ours, theirs, count))
+    for holders, side in zip((source, target), PAIR, strict=True):
+        names = names.join(holders.group_by(pl.col("name").alias(side)).len(), on=side)
+    pairs = (
+        names.filter(pl.col("len").cast(pl.Int64) * pl.col("len_right") <= MOST_NEAR_NAMESAKES)
+        .join(source, left_on="source", right_on="name")
+        .join(target, left_on="target", right_on="name")
+        .group_by(source="entity", target="entity_right")
+        .agg(score=(pl.col("score") * pl.col("weight") * pl.col("weight_right")).max().round(4))
+    )
+    if all(side["entity"].is_unique().all() for side in (source, target)):
+        return pairs.select(PAIR)
+    places = (pl.col("score").rank("dense", descending=True).over(side) for side in PAIR)
+    return pairs.filter(pl.min_horizontal(places) <= count).select(PAIR)
+
+
+def _namesakes(names: Names, entities: Ids) -> pl.DataFrame:
+    """These entities' names, each as the first `name` that is spelled like it."""
+    return names.of(entities).select("entity", "weight", pl.col("name").min().over("joined"))
+
+
+def _close_names(task: Task, ours: Ids, theirs: Ids, count: int, part: slice) -> pl.DataFrame:
+    names = task.letters.beside(task.word_cosines).nearest(ours, theirs, count, part=part)
+    score = (task.letters.products(*sides(names)) + task.word_cosines.products(*sides(names))) / 2
+    return names.with_columns(score=score).filter(score > LEAST_LIKENESS)

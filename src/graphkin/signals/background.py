@@ -1,0 +1,23 @@
+"""What a third ontology says about a pair."""
+
+import polars as pl
+
+from graphkin.index import Task
+
+# A background often splits what the inputs do not, so its telling two entities apart counts for less.
+APART = -0.2
+
+
+def background(task: Task, pairs: pl.DataFrame) -> pl.Series:
+    """Up to 1 where it links both entities to one of its own, and below 0 where only to different ones."""
+    pairs = pairs.select("source", "target").join(
+        task.bridges, on=["source", "target"], how="left", maintain_order="left"
+    )
+    for ties, side in zip(task.ties, ("source", "target"), strict=True):
+        pairs = pairs.join(
+            ties.group_by(pl.col("entity").alias(side)).agg(pl.col("tie").max()),
+            on=side,
+            how="left",
+            maintain_order="left",
+        )
+    return pairs["background"].fill_null(APART * pairs["tie"] * pairs["tie_right"])
