@@ -11,7 +11,10 @@ if TYPE_CHECKING:
     from graphkin.formats import read
     from graphkin.formats.alignments import read_alignment, write_alignment
     from graphkin.graph import Graph
+    from graphkin.network_api import match_network
+    from graphkin.repairing import repair
     from graphkin.settings import Settings
+    from graphkin.tuning import tune
 
 __all__ = [
     "Alignment",
@@ -20,8 +23,11 @@ __all__ = [
     "Settings",
     "evaluate",
     "match",
+    "match_network",
     "read",
     "read_alignment",
+    "repair",
+    "tune",
     "write_alignment",
 ]
 
@@ -33,8 +39,11 @@ _HOMES = {
     "Settings": "settings",
     "evaluate": "evaluation",
     "match": "api",
+    "match_network": "network_api",
     "read": "formats",
     "read_alignment": "formats.alignments",
+    "repair": "repairing",
+    "tune": "tuning",
     "write_alignment": "formats.alignments",
 }
 

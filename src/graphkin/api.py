@@ -57,6 +57,7 @@ def prepare(
     settings = resolve_settings(settings, **overrides)
     pairs = read_alignment(known, encoding=encoding) if isinstance(known, str | Path) else known
     background = [background] if isinstance(background, str | Path) else background
+    source, target = _sides_of_folder(source, target)
     inputs = [(source, source_id), (target, target_id), *((extra, None) for extra in background)]
     with stage("read"), ThreadPoolExecutor() as threads:
         reading = [threads.submit(read, item, id_column=column, encoding=encoding) for item, column in inputs]
@@ -65,7 +66,25 @@ def prepare(
     if pairs is None:
         return task
     origin = str(known) if isinstance(known, str | Path) else "the known pairs"
-    return dataclasses.replace(task, known=verdicts(pairs, first.graph, second.graph, origin))
+    found = verdicts(pairs, first.graph, second.graph, origin)
+    stated = pairs.frame.filter(pl.col("relation").is_in(["=", "!="])).n_unique(["source", "target"])
+    absent = (f"{origin}: {stated - len(found):,} of {stated:,} pairs name an entity that the inputs lack.",)
+    return dataclasses.replace(task, known=found, notes=pairs.notes + absent * (stated > len(found)))
+
+
+def _sides_of_folder(source: Input, target: Input) -> tuple[Input, Input]:
+    """A benchmark folder that is given as both inputs stands for its two graphs."""
+    if (
+        isinstance(source, str | Path)
+        and isinstance(target, str | Path)
+        and Path(source) == Path(target)
+        and Path(source).is_dir()
+    ):
+        from graphkin.formats.graphs.benchmark import sides
+
+        if len(both := sides(Path(source).iterdir())) == 2:
+            return both[0], both[1]
+    return source, target
 
 
 def resolve_settings(settings: Settings | str | Path | None = None, **overrides: Any) -> Settings:

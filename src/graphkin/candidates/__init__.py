@@ -19,6 +19,8 @@ DEEP, USUAL, SHALLOW = 12, 5, 2
 SMALL_POOL, HUGE_POOL = 5_000, 50_000
 # A pool with no more pairs than this is measured whole.
 FEW_PAIRS = 2_500
+# Searching by meaning compares every name with every other, which takes seconds at this many pairs.
+MOST_DENSE_PAIRS = 4 * 10**8
 # Definitions find only what is worded almost alike; below this cosine they share a topic at most.
 LEAST_DEFINITION = 0.2
 # Below this cosine, two entities share no more than a hub.
@@ -45,7 +47,7 @@ def nearest(task: Task, pool: str, sources: Ids, targets: Ids) -> Iterator[pl.Da
     yield from task.in_parts(_by_documents, sources, targets, count)
     if task.translator:
         yield by_translation(task, sources, targets, count)
-    if task.encodes(pool):
+    if task.encodes(pool) and len(sources) * len(targets) <= MOST_DENSE_PAIRS:
         yield by_meaning(task, sources, targets)
 
 

@@ -17,8 +17,6 @@ from graphkin.index.vectors import Ids, Scores, Space
 from graphkin.settings import KINDS, Settings
 
 VERDICTS = pl.Schema({"source": pl.UInt32, "target": pl.UInt32, "known": pl.Boolean})
-# Searching by meaning compares every name with every other, which takes seconds at this many pairs.
-MOST_ENCODED_PAIRS = 10**9
 
 
 Result = TypeVar("Result")
@@ -55,6 +53,8 @@ class Task:
     background: tuple[Index, ...] = ()
     known: pl.DataFrame = field(default_factory=VERDICTS.to_frame)
     """Pairs that the user accepts (`known` is true) or refuses."""
+    notes: tuple[str, ...] = ()
+    """What the user should know about the known pairs."""
     translator: Translator | None = None
     workers: "Workers | None" = None
     """Other processes to share the searching and measuring."""
@@ -88,9 +88,11 @@ class Task:
             index.graph.entities.filter(pl.col("detail").ne_missing("blank") & (not index.graph.local_ids))
             for index in self.indexes
         )
-        both = source.join(target, on="iri", maintain_order="left")
-        return both.select(
+        both = source.join(target, on="iri", maintain_order="left").select(
             source="id", target="id_right", matchable=pl.col("matchable") & pl.col("matchable_right")
+        )
+        return both.join(
+            self.known.filter(~pl.col("known")), on=["source", "target"], how="anti", maintain_order="left"
         )
 
     @cached_property
@@ -141,9 +143,8 @@ class Task:
 
     def encodes(self, pool: str) -> bool:
         """Whether the pool's names are compared by meaning. Those of instances are mostly proper names."""
-        sources, targets = self.sizes(pool)
-        wanted = self.settings.model != "none" and (pool != "instance" or self.settings.model != "auto")
-        return wanted and not self.translator and sources * targets <= MOST_ENCODED_PAIRS
+        model = self.settings.model
+        return model != "none" and (pool != "instance" or model != "auto") and not self.translator
 
     @cached_property
     def words(self) -> Space:

@@ -15,6 +15,7 @@ def summary(task: Task, rows: pl.DataFrame, kept: pl.DataFrame) -> tuple[str, ..
     """`rows` are all the correspondences, and `kept` the candidates among them that were accepted."""
     graphs = [index.graph for index in task.indexes]
     notes = [note for graph in graphs for note in (f"{graph.origin}: {contents(graph)}.", *graph.notes)]
+    notes += task.notes
     wanted = rows.filter(pl.col("kind").is_in(task.kinds))
     if task.settings.top:
         return (*notes, f"Ranked {len(wanted):,} candidates for {wanted['source'].n_unique():,} sources.")
@@ -24,7 +25,17 @@ def summary(task: Task, rows: pl.DataFrame, kept: pl.DataFrame) -> tuple[str, ..
             f"{source} = {target}" for source, target in columns.select("source", "target").rows()
         )
         notes.append(f"Columns aligned: {aligned or 'none'}.")
+    placed = wanted.filter(pl.col("relation") != "=") if "relation" in wanted else wanted.clear()
+    wanted = wanted.join(placed, on=["source", "target"], how="anti")
     notes.append(f"Matched {_counted(wanted['kind']) or 'nothing'}.")
+    if several := [side for side in ("source", "target") if wanted[side].is_duplicated().any()]:
+        counts = (
+            f"{wanted.filter(pl.col(side).is_duplicated())[side].n_unique():,} in the {side}"
+            for side in several
+        )
+        notes.append(f"Entities with several partners: {', '.join(counts)}.")
+    if task.settings.broader:
+        notes.append(f"Found {len(placed):,} broader or narrower partners.")
     smaller = min(
         len(graph.entities.filter("matchable", pl.col("kind").is_in(task.kinds))) for graph in graphs
     )
