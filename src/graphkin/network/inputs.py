@@ -95,6 +95,10 @@ class Network:
         """The node of each entity."""
         return self.entities["node"].to_numpy()
 
+    def nodes_of(self, name: str) -> Ids:
+        """The node of each entity of one input, by its id."""
+        return self.nodes[self.offsets[name] :][: len(self.indexes[name].graph)]
+
     @cached_property
     def owners(self) -> Ids:
         """The position of each entity's input."""

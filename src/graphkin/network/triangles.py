@@ -1,4 +1,4 @@
-"""What third inputs say about a pair: a partner of both vouches, and one that leads elsewhere objects."""
+"""What third inputs say about a pair: a partner of both vouches for it, and two different partners object."""
 
 from collections.abc import Mapping
 
@@ -7,15 +7,15 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from graphkin.formats.alignments.terms import SIDES
-from graphkin.index.vectors import sides
+from graphkin.index.vectors import row_products, sides
 from graphkin.network.inputs import Network, Pair
 
-# Times the logarithm of the number of paths: they share much of their evidence, so further ones count less.
-WEIGHT = 2.0
-AGAINST = 2.0
-# Where a pair starts that has no evidence but one sure path; that path's support then takes it past a half.
-BY_PATH_ALONE = 0.25
-# With this much support, the evidence of a pair names the triangle.
+# Odds grow and shrink by this power of the number of third inputs that agree and that object. A single sure
+# voice then counts eightfold, and further ones, which are seldom independent, ever less.
+POWER = 3
+# Where a pair starts that has no evidence but one sure path, which then takes it past a half.
+BY_PATH_ALONE = 0.2
+# With this much agreement, the evidence of a pair names the triangle.
 CLOSED = 0.5
 # Less sure links would add many paths and little weight.
 LEAST_CONFIDENCE = 0.1
@@ -26,24 +26,27 @@ def revisions(network: Network, candidates: Mapping[Pair, pl.DataFrame]) -> dict
 
     `closes` tells those that third inputs vouch for.
     """
-    links = _links(network, candidates)
+    coherent = pl.when(pl.col("lost") == "repair").then(0).otherwise("confidence")
+    candidates = {pair: frame.select(*SIDES, confidence=coherent) for pair, frame in candidates.items()}
+    links, size = _links(network, candidates), len(network.nodes)
+    # How surely each node has a partner in each input.
+    partnered = (links @ csr_array((np.ones(size, np.float32), (np.arange(size), network.owners)))).minimum(1)
     found = {}
     for pair, own in candidates.items():
-        sources, targets = (
-            links[network.nodes[network.offsets[name] :][: len(network.indexes[name].graph)]] for name in pair
-        )
-        paths = (sources @ targets.T).tocoo()
+        sources, targets = (network.nodes_of(name) for name in pair)
+        paths = (links[sources] @ links[targets].T).tocoo()
         if paths.nnz:
             ends = pl.DataFrame({"source": paths.row, "target": paths.col}).cast(pl.UInt32)
-            found[pair] = _weighed(ends.with_columns(paths=paths.data), own)
+            pairs = ends.with_columns(agree=paths.data).join(own, on=SIDES, how="full", coalesce=True)
+            source, target = sides(pairs)
+            heard = row_products(partnered, sources[source], partnered, targets[target])
+            found[pair] = _weighed(pairs.with_columns(heard=heard).fill_null(0))
     return found
 
 
 def _links(network: Network, candidates: Mapping[Pair, pl.DataFrame]) -> csr_array:
     """The confidence that two nodes are the same thing, from all pairs of inputs and the known pairs."""
-    frames = [
-        network.numbered(pair, frame.select(*SIDES, "confidence")) for pair, frame in candidates.items()
-    ]
+    frames = [network.numbered(pair, frame) for pair, frame in candidates.items()]
     frames.append(network.verdicts.filter("known").select(*SIDES, confidence=pl.lit(1, pl.Float32)))
     links = pl.concat(frames).filter(pl.col("confidence") > LEAST_CONFIDENCE)
     these, those = (network.nodes[side] for side in sides(links))
@@ -53,12 +56,14 @@ def _links(network: Network, candidates: Mapping[Pair, pl.DataFrame]) -> csr_arr
     return csr_array(matrix + matrix.T)
 
 
-def _weighed(paths: pl.DataFrame, own: pl.DataFrame) -> pl.DataFrame:
-    direct = own.select(*SIDES, pl.col("confidence").cast(pl.Float64))
-    pairs = paths.join(direct, on=SIDES, how="full", coalesce=True).fill_null(0)
-    support = pl.col("paths")
-    against = pl.max_horizontal(support.sum().over(side) - support for side in SIDES)
-    start = pl.max_horizontal("confidence", BY_PATH_ALONE * support.clip(0, 1) ** 2)
-    factor = (1 + support) ** WEIGHT / (1 + against) ** AGAINST
+def _weighed(pairs: pl.DataFrame) -> pl.DataFrame:
+    """`agree` counts the third inputs that give both one partner, of the `heard` that give each a partner."""
+    agree = pl.col("agree").cast(pl.Float64)
+    for_rivals = pl.max_horizontal(agree.sum().over(side) - agree for side in SIDES)
+    objections = (pl.col("heard") - agree).clip(0) + for_rivals
+    # A path that is no surer than the pair itself mostly repeats its evidence, the same names.
+    news = (agree - pl.col("confidence") * pl.col("heard")).clip(0)
+    factor = (1 + news) ** POWER / (1 + objections / (1 + agree)) ** POWER
+    start = pl.max_horizontal("confidence", BY_PATH_ALONE * agree.clip(0, 1) ** 2)
     revised = start * factor / (start * factor + 1 - start)
-    return pairs.select(*SIDES, revised=revised.cast(pl.Float32), closes=support > CLOSED)
+    return pairs.select(*SIDES, revised=revised.cast(pl.Float32), closes=agree > CLOSED)
