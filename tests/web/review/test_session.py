@@ -12,9 +12,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from graphkin import api
+from graphkin.alignment import Alignment
 from graphkin.cli import cli
 from graphkin.errors import GraphkinError
+from graphkin.web.local import serving
 from graphkin.web.review.decisions import Change, ConflictError, Decision, DecisionFile, decision_on
+from graphkin.web.review.server import review_app
+from graphkin.web.review.session import Review
 
 
 def decide(review, pair, relation, before=None):
@@ -144,3 +148,44 @@ def test_swapped_inputs_are_named(files):
     result = CliRunner().invoke(cli, ["review", *map(str, (files.target, files.source, files.alignment))])
     assert result.exit_code == 1
     assert "swapped" in result.output
+
+
+@pytest.mark.parametrize("options", [{"top": 3}, {"broader": True}, None], ids=["ranked", "broader", "empty"])
+def test_any_alignment_can_be_listed_shown_and_matched_again(files, options):
+    alignment = (
+        Alignment.of() if options is None else api.match(files.source, files.target, model="none", **options)
+    )
+    task = api.prepare(files.source, files.target, model="none", **options or {})
+    review = Review(task, alignment, DecisionFile(files.decisions), "pairs")
+    first = alignment.frame.filter(rank=1) if "rank" in alignment.frame else alignment.frame
+    assert relations(review.alignment()) == relations(Alignment(first))
+    with (
+        serving(review_app(review)) as url,
+        httpx.Client(base_url=f"{url}/api/", trust_env=False, timeout=30) as client,
+    ):
+        for show in ("open", "target"):
+            row = client.get("queue", params={"show": show}).json()["rows"][0]
+            pair = {side: row[side] for side in ("source", "target") if row[side]}
+            assert client.get("pair", params=pair).json()["cards"]["target"]["label"] == row["target_label"]
+            assert client.get("reasons", params=pair).is_success
+        assert client.post("rematch").is_success
+    assert files.pair("03", "Violin") in relations(review.alignment())
+
+
+def test_rows_of_tables_show_their_cells_and_are_exported_with_kept_columns(files):
+    shop = pl.DataFrame({"id": ["007", "a b"], "name": ["Coping saw", "Spirit level"], "price": ["9", "12"]})
+    stock = pl.DataFrame({"id": ["1", "2"], "name": ["coping saw", "Garden hose"]})
+    alignment = Alignment.of({"source": ["007"], "target": ["1"]})
+    review = Review(api.prepare(shop, stock, model="none"), alignment, DecisionFile(files.decisions), "pairs")
+    decide(review, ("a b", "2"), "=")
+    with (
+        serving(review_app(review, ["price"])) as url,
+        httpx.Client(base_url=f"{url}/api/", trust_env=False, timeout=30) as client,
+    ):
+        card = client.get("pair?source=007&target=1").json()["cards"]["source"]
+        assert {"role": "attribute", "text": "9", "property": "price"} in card["values"]
+        exported = pl.read_csv(client.get("export?format=.csv").content, infer_schema=False)
+    assert exported.select("source", "target", "source_price").rows() == [
+        ("007", "1", "9"),
+        ("a b", "2", "12"),
+    ]

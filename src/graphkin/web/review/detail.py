@@ -13,6 +13,8 @@ from graphkin.web.review.session import Snapshot
 
 # For each side. Both lists together then fit the digit keys.
 MOST_RIVALS = 4
+# A new pair is measured among all the candidates, which beyond this many would hold up the page.
+MOST_REMEASURED = 100_000
 
 Pair = Mapping[str, str | None]
 
@@ -42,9 +44,13 @@ def detail(snapshot: Snapshot, entities: Mapping[str, Entities], pair: Pair) -> 
 
 def reasons(snapshot: Snapshot, pair: Pair) -> Json:
     """The run's account of a pair. Asked for apart, since one that was no candidate is measured first."""
-    if None in _ids(snapshot, pair).values():
+    run, found = snapshot.run, _ids(snapshot, pair)
+    if None in found.values():
         return {"verdict": None, "evidence": None, "signals": []}
-    told = explain(snapshot.run, str(pair["source"]), pair["target"])
+    weighed = any(len(rows.filter(is_pair(**found))) for rows in (run.candidates, run.task.shared))
+    if not weighed and len(run.candidates) > MOST_REMEASURED:
+        return {"verdict": "It was not among the candidates.", "evidence": None, "signals": []}
+    told = explain(run, str(pair["source"]), pair["target"])
     signals = [{"name": signal.name, "share": signal.share} for signal in told.signals if signal.share]
     return {"verdict": told.verdict, "evidence": told.evidence, "signals": signals}
 

@@ -18,6 +18,7 @@ const ends = ({ source, target }) => ({ source, target });
 const isWhole = (pair) => pair && SIDES.every((side) => pair[side] !== null);
 
 let work = Promise.resolve();
+let explaining = Promise.resolve();
 let waiting = 0;
 
 /** Run actions one after the other, so that a quick key meets the pair that it was meant for. */
@@ -64,7 +65,11 @@ async function show(row) {
   state.pair = pair;
   const drawn = (state.drawn += 1);
   drawPair(pair, { inputs: about, visiting: !!state.origin, replaced: replaced(), visit: (rival) => perform(() => visit(rival)) });
-  if (isWhole(pair)) get("reasons", parameters).then((reasons) => drawn === state.drawn && drawReasons(reasons), () => {});
+  // The signals may be slow, so no key waits for them, and none are fetched for a pair already left.
+  explaining = explaining.then(async () => {
+    const reasons = drawn === state.drawn && isWhole(pair) && (await get("reasons", parameters));
+    if (reasons && drawn === state.drawn) drawReasons(reasons);
+  }).catch((error) => say(error.message, "error"));
 }
 
 function visit(pair) {

@@ -37,7 +37,7 @@ export function url(name, parameters = {}) {
 
 export async function request(address, options) {
   const reply = await fetch(address, { cache: "no-store", ...options }).catch(() => {
-    throw new Error("graphkin does not answer, so this was not confirmed. Earlier decisions are saved.");
+    throw new Error("graphkin does not answer. The decisions that were confirmed are saved.");
   });
   if (!reply.ok) throw new Error(await reply.text());
   return reply;
