@@ -11,6 +11,8 @@ import polars as pl
 
 from graphkin import pipeline
 from graphkin.alignment import Alignment
+from graphkin.cluster import Cluster, File, check_reachable
+from graphkin.errors import GraphkinError
 from graphkin.formats import read
 from graphkin.formats.alignments import read_alignment
 from graphkin.graph import Graph
@@ -55,6 +57,9 @@ def prepare(
 ) -> Task:
     """Read the inputs of a task. `overrides` are fields of `Settings`, and win over `settings`."""
     settings = resolve_settings(settings, **overrides)
+    if cluster is not None:
+        _check_shareable(settings)
+        check_reachable(cluster)
     pairs = read_alignment(known, encoding=encoding) if isinstance(known, str | Path) else known
     background = [background] if isinstance(background, str | Path) else background
     source, target = _sides_of_folder(source, target)
@@ -62,7 +67,13 @@ def prepare(
     with stage("read"), ThreadPoolExecutor() as threads:
         reading = [threads.submit(read, item, id_column=column, encoding=encoding) for item, column in inputs]
         first, second, *others = (Index(graph.result()) for graph in reading)
-    task = Task(first, second, settings, tuple(others))
+    files = {
+        index: File(Path(item).absolute(), column, encoding)
+        for index, (item, column) in zip((first, second, *others), inputs, strict=True)
+        if isinstance(item, str | Path)
+    }
+    workers = None if cluster is None else Cluster(cluster, files)
+    task = Task(first, second, settings, tuple(others), workers=workers)
     if pairs is None:
         return task
     origin = str(known) if isinstance(known, str | Path) else "the known pairs"
@@ -70,6 +81,13 @@ def prepare(
     stated = pairs.frame.filter(pl.col("relation").is_in(["=", "!="])).n_unique(["source", "target"])
     absent = (f"{origin}: {stated - len(found):,} of {stated:,} pairs name an entity that the inputs lack.",)
     return dataclasses.replace(task, known=found, notes=pairs.notes + absent * (stated > len(found)))
+
+
+def _check_shareable(settings: Settings) -> None:
+    if settings.method != "auto":
+        raise GraphkinError(
+            f"{settings.method} runs on one machine only. Leave out --cluster, or use --method auto."
+        )
 
 
 def _sides_of_folder(source: Input, target: Input) -> tuple[Input, Input]:
@@ -94,7 +112,12 @@ def resolve_settings(settings: Settings | str | Path | None = None, **overrides:
 
 
 def run(task: Task) -> Run:
-    """Run the method that the task's settings name."""
+    """Run the method that the task's settings name. A cluster is connected only meanwhile."""
+    if isinstance(task.workers, Cluster):
+        _check_shareable(task.settings)
+        with task.workers.session() as session:
+            done = run(dataclasses.replace(task, workers=session))
+        return dataclasses.replace(done, task=dataclasses.replace(done.task, workers=None))
     name = task.settings.method
     method: Callable[[Task], Run] = (
         pipeline.run if name == "auto" else import_module(f"graphkin.methods.{name}").run

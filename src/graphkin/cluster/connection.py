@@ -1,0 +1,140 @@
+"""The one way to a Dask scheduler, and what is said when it or its workers fail."""
+
+import hashlib
+import socket
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from graphkin.errors import GraphkinError, needs_extra
+
+# Seconds. A host that is up accepts at once, but a busy scheduler may be slow to say who it is.
+ACCEPT, GREET = 5, 15
+# Seconds without any worker before a run gives up: enough for a killed one to be started again.
+PATIENCE = 30.0
+# Seconds between two looks at whether any worker is left.
+POLL = 0.5
+# Their hashes and rounding are part of a result.
+LIBRARIES = ("polars", "numpy", "scipy")
+
+
+@dataclass(frozen=True, eq=False)
+class Connection(Executor):
+    """An open Dask client. Waiting for a job fails once the workers are gone; Dask would wait for ever."""
+
+    client: Any
+    address: str
+
+    def workers(self) -> list[str]:
+        """The addresses of the workers, as soon as there is one."""
+        deadline = time.monotonic() + PATIENCE
+        while not (threads := self.client.nthreads()):
+            if time.monotonic() > deadline:
+                raise GraphkinError(
+                    f"{self.address}: the scheduler has had no worker for {PATIENCE:g} seconds. "
+                    f'Start some with "dask worker {self.address}".'
+                )
+            time.sleep(POLL)
+        return sorted(threads)
+
+    def submit(self, job: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
+        """Start a job. `options` are those of Dask's `Client.submit`."""
+        return Pending(self, self.client.submit(job, *arguments, pure=False, **options))
+
+
+@dataclass(frozen=True, eq=False)
+class Pending:
+    """A job that has been started."""
+
+    connection: Connection
+    future: Any
+
+    def result(self) -> Any:
+        while True:
+            try:
+                return self.future.result(timeout=POLL)
+            except TimeoutError:
+                if self.future.status == "error" and isinstance(self.future.exception(), TimeoutError):
+                    raise
+                self.connection.workers()
+
+
+def check_reachable(address: str) -> None:
+    """Refuse at once an address where nothing listens. Dask itself would go on trying."""
+    with needs_extra("cluster", "--cluster"):
+        if not find_spec("distributed"):
+            raise ModuleNotFoundError("distributed")
+    try:
+        parts = urlsplit(address if "://" in address else f"tcp://{address}")
+        if parts.scheme not in ("tcp", "tls") or not parts.hostname or not parts.port:
+            raise ValueError(address)
+        socket.create_connection((parts.hostname, parts.port), ACCEPT).close()
+    except ValueError as error:
+        raise GraphkinError(
+            f'"{address}" is not the address of a Dask scheduler. Write it as tcp://HOST:PORT or tls://HOST:PORT.'
+        ) from error
+    except OSError as error:
+        raise _unreachable(address, error.strerror or str(error)) from error
+
+
+@contextmanager
+def connect(address: str) -> Iterator[Connection]:
+    """A connection to a scheduler that has workers, all of which would compute what this process would."""
+    check_reachable(address)
+    import dask
+    from distributed import Client, KilledWorker
+    from distributed.comm import CommClosedError
+
+    try:
+        client = Client(address, timeout=GREET, set_as_default=False)
+    except (OSError, TypeError) as error:  # A TypeError stands for TLS without certificates.
+        raise _unreachable(address, str(error)) from error
+    # Data goes inside jobs on purpose: scattered data would be lost with the worker that holds it.
+    with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 PB"}):
+        try:
+            connection = Connection(client, address)
+            _check_software(connection)
+            yield connection
+        except KilledWorker as error:
+            raise GraphkinError(
+                f"{address}: one job ended several workers in turn, most likely for lack of memory. "
+                "Start fewer workers on each machine, with a higher --memory-limit."
+            ) from error
+        except Exception as error:
+            if isinstance(error, CancelledError | CommClosedError) or client.status != "running":
+                raise _unreachable(address, "it went away during the run") from error
+            raise
+
+
+def software() -> dict[str, str]:
+    """What must be the same in every process. Clones share a version, so graphkin's code is hashed."""
+    files = sorted(Path(__file__).parents[1].rglob("*.py"), key=Path.as_posix)
+    code = hashlib.sha256("".join(path.read_text("utf-8") for path in files).encode())
+    return {"graphkin": code.hexdigest()[:8]} | {name: version(name) for name in LIBRARIES}
+
+
+def _check_software(connection: Connection) -> None:
+    connection.workers()
+    ours, remedy = software(), "Install the same graphkin and libraries on every machine."
+    for worker, theirs in connection.client.run(software, on_error="return").items():
+        if isinstance(theirs, ImportError):
+            raise GraphkinError(f"the worker {worker} cannot load graphkin ({theirs}). {remedy}")
+        for name in ours if isinstance(theirs, dict) else ():  # Otherwise it has just died.
+            if theirs.get(name) != ours[name]:
+                raise GraphkinError(
+                    f"{worker} has {name} {theirs.get(name)}, and this machine {ours[name]}. {remedy}"
+                )
+
+
+def _unreachable(address: str, cause: str) -> GraphkinError:
+    return GraphkinError(
+        f"{address}: cannot reach a Dask scheduler ({cause}). "
+        'Give the address that "dask scheduler" prints, or leave out --cluster.'
+    )
