@@ -1,6 +1,7 @@
 """The default method, from two prepared inputs to decided candidates."""
 
 import dataclasses
+from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 
@@ -13,7 +14,7 @@ from graphkin.decision.odds import default_weights
 from graphkin.decision.propagation import Calibrations, propagate
 from graphkin.decision.repair import repair
 from graphkin.decision.selection import best_threshold, select
-from graphkin.index import Task
+from graphkin.index import Index, Task
 from graphkin.progress import stage
 from graphkin.results import Run
 from graphkin.signals import measure
@@ -22,6 +23,8 @@ from graphkin.signals import measure
 def run(task: Task) -> Run:
     """Weigh the candidates, again with a multilingual encoder if that is called for, and conclude."""
     default_weights(task.settings.weights)  # An unknown signal is refused before any long work.
+    with stage("prepare"), ThreadPoolExecutor() as threads:
+        list(threads.map(Index.prepare, () if task.workers else task.indexes))
     candidates, calibrations = weigh(task)
     translator, notes = plan_translation(task, candidates)
     if translator:

@@ -11,6 +11,8 @@ PAIR = ["source", "target"]
 MOST_NAMESAKES, MOST_NEAR_NAMESAKES = 2_500, 100
 # Below this, two names share little but common endings.
 LEAST_LIKENESS = 0.15
+# Among this many names few trigrams are rare, and names of this many words keep one spelled right.
+MANY_NAMES, ENOUGH_WORDS = 50_000, 3
 
 
 def equal_names(task: Task) -> pl.DataFrame:
@@ -47,6 +49,11 @@ def _namesakes(names: Names, entities: Ids) -> pl.DataFrame:
 
 
 def _close_names(task: Task, ours: Ids, theirs: Ids, count: int, part: slice) -> pl.DataFrame:
-    names = task.letters.beside(task.word_cosines).nearest(ours, theirs, count, part=part)
+    wordy = all(
+        len(names) > MANY_NAMES and words.nnz >= ENOUGH_WORDS * words.shape[0]
+        for names, words in ((ours, task.words.source), (theirs, task.words.target))
+    )
+    space = task.word_cosines if wordy else task.letters.beside(task.word_cosines)
+    names = space.nearest(ours, theirs, count, part=part)
     score = (task.letters.products(*sides(names)) + task.word_cosines.products(*sides(names))) / 2
     return names.with_columns(score=score).filter(score > LEAST_LIKENESS)

@@ -1,12 +1,10 @@
 """The attribute values of one input, with numbers and dates in one spelling."""
 
-from functools import cached_property
-
 import polars as pl
 
 from graphkin.graph import Graph
 from graphkin.index import text
-from graphkin.index.vectors import Bag
+from graphkin.index.vectors import Bag, Ids
 
 # The start of a long text says what it is about; the rest is compared by its words only.
 SPELLED_LENGTH = 120
@@ -32,15 +30,15 @@ class Cells:
         self.frame = values.join(_counters(values), on="property", how="anti", maintain_order="left")
         self.frame = self.frame.with_row_index("cell")
 
-    @cached_property
+    @property
     def words(self) -> pl.DataFrame:
         """The entity, property and word of each word in a cell."""
         words = text.words(self.frame["text"])
         return self.frame.select("entity", "property")[words["row"]].hstack(words)
 
-    @cached_property
-    def trigram_bag(self) -> Bag:
-        return Bag.of_trigrams(text.spelling(self.frame["text"].str.head(SPELLED_LENGTH)))
+    def trigrams(self, cells: Ids) -> Bag:
+        """The character trigrams of these cells."""
+        return Bag.of_trigrams(text.spelling(self.frame["text"].gather(cells).str.head(SPELLED_LENGTH)))
 
 
 def _with_numbers(values: pl.DataFrame) -> pl.DataFrame:

@@ -14,8 +14,10 @@ from graphkin.index.vectors import Bag
 FADE, REACH = 0.7, 3
 # A resource that more entities than this point at describes none of them in particular.
 MOST_READERS = 50
+# A value of up to this many words counts each in full; a longer one counts no more as a whole.
+SHORT_VALUE = 8
 
-_CODE = r"\b[a-z]+\d[a-z\d]*|\b\d+[a-z][a-z\d]*|\b\d{7,}"
+_CODE = r"(?-u)\b[a-z]+\d[a-z\d]*|\b\d+[a-z][a-z\d]*|\b\d{7,}"
 _PREFIXED_ID = r"([a-z][a-z\d\-]*)[:_/]([a-z]{0,3}\d[\w.\-]*)$"
 
 
@@ -28,13 +30,19 @@ def definitions(graph: Graph) -> Bag:
 
 def attribute_words(graph: Graph, cells: Cells) -> Bag:
     """The words of each entity's values. A short, distinctive attribute weighs most."""
-    weights = cells.frame.group_by("property").agg(distinct=pl.col("text").n_unique() / pl.len())
-    words = (
-        cells.words.with_columns(length=pl.len().over("row"))
-        .join(weights, on="property")
-        .select("entity", "word", amount=pl.col("distinct") ** 0.125 / pl.col("length").clip(8).sqrt())
+    distinct = pl.col("text").n_unique().over("property") / pl.len().over("property")
+    weights = cells.frame.select(distinct**0.125).to_series().to_numpy()
+    words = text.words(cells.frame["text"])
+    cell = words["row"].to_numpy()
+    amounts = (weights / np.sqrt(np.bincount(cell, minlength=len(weights)).clip(SHORT_VALUE)))[cell]
+    words = pl.DataFrame(
+        {
+            "entity": cells.frame["entity"].gather(cell),
+            "word": words["word"].hash(),
+            "amount": amounts.astype(np.float32),
+        }
     )
-    words = words.group_by("entity", "word").agg(pl.col("amount").max())
+    words = words.group_by("entity", "word").max()
     bag = Bag.of(words["entity"], words["word"], len(graph), words["amount"])
     nearby = _nearby(graph) if bag.amounts.nnz else None
     if nearby is None:
@@ -75,7 +83,12 @@ def context_words(graph: Graph, names: Names) -> Bag:
     steps = graph.links.filter(upward).select("subject", entity="object")
     further = steps.join(steps, left_on="entity", right_on="subject").select("subject", entity="entity_right")
     above = pl.concat([steps, further]).join(names.first.select("entity", "name"), on="entity")
-    words = above.join(names.words, on="name")
+    ranges = graph.linked("range").filter(
+        (graph.entities["detail"] == "builtin").gather(graph.linked("range")["object"])
+    )
+    datatypes = text.words(text.fold(text.readable(graph.labels.gather(ranges["object"]))))
+    datatypes = datatypes.select(subject=ranges["subject"].gather(datatypes["row"]), word="word")
+    words = pl.concat([above.join(names.words, on="name").select("subject", "word"), datatypes])
     return Bag.of(words["subject"], words["word"], len(graph))
 
 

@@ -66,7 +66,7 @@ class Names:
     def word_bag(self) -> Bag:
         return Bag.of(self.words["name"], self.words["word"], len(self))
 
-    @cached_property
+    @property
     def trigram_bag(self) -> Bag:
         return Bag.of_trigrams(self.frame["spelling"])
 
@@ -90,7 +90,7 @@ class Names:
 
 
 def _keys(words: pl.DataFrame) -> pl.DataFrame:
-    """The `key` of each row, and its part `order`, which is 0 unless it has several numbers or Han characters."""
+    """The `key` of each row, and the part of it for the `order` of its numbers and Han characters."""
     word = pl.col("word")
     ordered = words.filter(word.str.contains("^[^a-z]")).filter(pl.col("row").is_duplicated())
     place = pl.int_range(pl.len(), dtype=pl.UInt64).over("row")

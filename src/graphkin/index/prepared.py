@@ -67,6 +67,22 @@ class Index:
         """The distinct relations of `edges`."""
         return self.edges.select("relation", "property", "forward").unique()
 
+    def prepare(self) -> None:
+        """Compute the parts that every match needs, so that two indexes can do so side by side."""
+        for part in (
+            "names",
+            "cells",
+            "definitions",
+            "attribute_words",
+            "identifiers",
+            "slots",
+            "word_swaps",
+            "context_words",
+        ):
+            # Up to Python 3.11, a cached property holds one lock for all instances while it computes.
+            if part not in vars(self):
+                vars(self)[part] = vars(Index)[part].func(self)
+
     def embed(self, texts: pl.Series, model: str) -> tuple[Scores, np.ndarray]:
         """A table of vectors, and each text's row in it. No text is encoded twice."""
         known, vectors = self._embedded.get(model, (pl.Series(dtype=pl.String), None))

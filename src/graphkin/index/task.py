@@ -181,11 +181,6 @@ class Task:
         return Space.of(self.source.names.trigram_bag, self.target.names.trigram_bag).tfidf()
 
     @cached_property
-    def cells(self) -> Space:
-        """The character trigrams of each attribute value."""
-        return Space.of(self.source.cells.trigram_bag, self.target.cells.trigram_bag).tfidf()
-
-    @cached_property
     def definitions(self) -> Space:
         return Space.of(self.source.definitions, self.target.definitions).tfidf()
 

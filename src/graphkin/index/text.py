@@ -56,9 +56,9 @@ def spelling(folded: pl.Series) -> pl.Series:
     """Only ASCII letters, digits and single spaces, with codes such as "kx-tg67" closed up."""
     return (
         _rewrite(folded, r"[^\x00-\x7f]", lambda text: anyascii(text).lower())
-        .str.replace_all(r"[-/.](\w*\d)", "$1")
-        .str.replace_all(r"(\d)[-/.]", "$1")
-        .str.replace_all("[^a-z0-9]+", " ")
+        .str.replace_all(r"[-/.]([a-z0-9]*[0-9])", "$1")
+        .str.replace_all(r"([0-9])[-/.]", "$1")
+        .str.replace_all("[^a-z0-9]{2,}|[^a-z0-9 ]", " ")
         .str.strip_chars()
     )
 
@@ -66,9 +66,10 @@ def spelling(folded: pl.Series) -> pl.Series:
 def joined(folded: pl.Series) -> pl.Series:
     """Run together, but for what keeps "1.1" from "11" and "C++" from "C"."""
     return (
-        folded.str.replace_all(r"(\d)[\W_]+(\d)", "$1#$2")
-        .str.replace_all(r"(\d)-( |$)", "$1#")
-        .str.replace_all(r"[^\w+#]", "")
+        folded.str.replace_all("([0-9])[ -/:-@_]+([0-9])", "$1#$2")
+        .str.replace_all("([0-9])-( |$)", "$1#")
+        .str.replace_many([" "], [""])
+        .str.replace_all(f"[^a-z0-9+#{_HAN}]", "")
     )
 
 
@@ -79,14 +80,15 @@ def words(folded: pl.Series) -> pl.DataFrame:
     ['artery', 'type', '2']
     """
     tokens = (
-        folded.str.replace_all(r"(\d)(?:st|nd|rd|th)\b", "$1")
+        folded.str.replace_all(r"(?-u)(\d)(?:st|nd|rd|th)\b", "$1")
         # The signs that tell "C++" from "C#" and "CD4+" from "CD4-".
-        .str.replace_all(r"(\w)\+(\+?)(\W|$)", "$1 plus$2 $3")
+        .str.replace_all(r"([a-z0-9])\+(\+?)([^a-z0-9]|$)", "$1 plus$2 $3")
         .str.replace_all("plus+", "plus plus", literal=True)
-        .str.replace_all(r"([a-z])#(\W|$)", "$1 sharp$2")
-        .str.replace_all(r"([a-z]\d+)-( |$)", "$1 minus$2")
+        .str.replace_all(r"([a-z])#([^a-z0-9]|$)", "$1 sharp$2")
+        .str.replace_all(r"([a-z][0-9]+)-( |$)", "$1 minus$2")
         # "A" after a word labels a thing, as in "vitamin A", and must outlive the articles.
-        .str.replace(r"([a-z0-9] ?)\ba$|(\d)a\b", "$1$2 A")
+        .str.replace(r" a$", " A")
+        .str.replace_all(r"(?-u)(\d)a\b", "$1 A")
         .str.extract_all(rf"[a-zA]+|[0-9]+|[{_HAN}]")
         .to_frame("token")
         .with_row_index("row")

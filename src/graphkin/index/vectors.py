@@ -18,11 +18,15 @@ Scores = NDArray[np.float32]
 THREADS = os.cpu_count() or 1
 # Rows are multiplied in blocks of about this many entries, which bounds memory and stays near the cache.
 BLOCK_ENTRIES = 1_000_000
-# A search looks through this many postings for each row, rarest features first, so its time is linear.
-POSTINGS_PER_ROW = 1_000
+# A search looks through about so many postings for each row, rarest features first, so its time is linear.
+# By the size of the corpus: a large one has rarer features to go by, and each posting misses the cache.
+POSTINGS_PER_ROW = (20_000, 100_000), (700, 300)
+# Features are ranked in bands by their postings, as shares of that budget. Commoner ones are never searched.
+BANDS = 2 ** np.arange(-4, 2.5, 0.5)
+QUERY_BLOCK = 100_000
 
 _ALPHABET = b" 0123456789abcdefghijklmnopqrstuvwxyz"
-_LETTER_CODES = np.array([max(_ALPHABET.find(byte), 0) for byte in range(256)], np.int32)
+_LETTER_CODES = bytes(max(_ALPHABET.find(byte), 0) for byte in range(256))
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,10 @@ class Bag:
 
     amounts: csr_array
     features: NDArray[np.uint64]
+
+    def __post_init__(self) -> None:
+        # Matrices made from this one share its columns, so none of them may need sorting later.
+        self.amounts.sort_indices()
 
     @classmethod
     def of(cls, rows: pl.Series, features: pl.Series, height: int, amounts: pl.Series | None = None) -> Self:
@@ -49,25 +57,20 @@ class Bag:
     def of_trigrams(cls, spellings: pl.Series) -> Self:
         """The runs of three characters in each ASCII text, with a space at both ends."""
         padded = " " + spellings + " "
-        lengths = padded.str.len_bytes().to_numpy()
-        ascii_bytes = np.frombuffer(padded.str.join("").item().encode(), np.uint8)
-        letters, base = _LETTER_CODES[ascii_bytes], len(_ALPHABET)
-        codes = (letters[:-2] * base + letters[1:-1]) * base + letters[2:]
-        rows = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-        inside = rows[:-2] == rows[2:]
-        entries = (np.ones(inside.sum(), np.float32), (rows[:-2][inside], codes[inside]))
-        matrix = csr_array(entries, shape=(len(lengths), base**3))
+        ends = np.cumsum(padded.str.len_bytes().to_numpy(), dtype=np.int64)
+        letters = np.frombuffer(padded.str.join("").item().encode().translate(_LETTER_CODES), np.uint8)
+        base = np.uint16(len(_ALPHABET))
+        inside = np.ones(len(letters), bool)
+        inside[ends - 1] = inside[ends - 2] = False
+        codes = ((letters[:-2] * base + letters[1:-1]) * base + letters[2:])[inside[:-2]]
+        used = np.zeros(len(_ALPHABET) ** 3, bool)
+        used[codes] = True
+        columns = (np.cumsum(used, dtype=np.int32) - 1)[codes]
+        starts = np.append(0, ends - 2 * np.arange(1, len(ends) + 1)).astype(np.int32)
+        matrix = csr_array((np.ones(len(codes), np.float32), columns, starts), shape=(len(ends), used.sum()))
+        matrix.sum_duplicates()
         matrix.data[:] = 1
-        return cls(matrix, np.arange(base**3, dtype=np.uint64)).compact()
-
-    def compact(self) -> Self:
-        """Without the features that no row has."""
-        used = self.frequencies > 0
-        columns = (np.cumsum(used, dtype=np.int32) - 1)[self.amounts.indices]
-        shape = (self.amounts.shape[0], used.sum())
-        return type(self)(
-            csr_array((self.amounts.data, columns, self.amounts.indptr), shape), self.features[used]
-        )
+        return cls(matrix, np.flatnonzero(used).astype(np.uint64))
 
     def has(self, rows: Ids, features: NDArray[np.uint64]) -> NDArray[np.bool_]:
         """Whether each row has its feature."""
@@ -75,11 +78,6 @@ class Bag:
             return np.zeros(len(rows), bool)
         columns = np.searchsorted(self.features, features).clip(max=len(self.features) - 1)
         return np.asarray((self.features[columns] == features) & (self.amounts[rows, columns] > 0))
-
-    @cached_property
-    def frequencies(self) -> Ids:
-        """In how many rows each feature occurs."""
-        return np.bincount(self.amounts.indices, minlength=len(self.features))
 
 
 @dataclass(frozen=True)
@@ -105,10 +103,7 @@ class Space:
     @cached_property
     def frequencies(self) -> tuple[Ids, Ids]:
         """In how many source rows, and how many target rows, each feature occurs."""
-        width = len(self.features)
-        return np.bincount(self.source.indices, minlength=width), np.bincount(
-            self.target.indices, minlength=width
-        )
+        return column_counts(self.source), column_counts(self.target)
 
     @cached_property
     def idf(self) -> Scores:
@@ -123,8 +118,10 @@ class Space:
 
     def tfidf(self, slack: float = 0.0) -> Self:
         """Weighted by IDF and of unit length, so that products are cosines."""
-        weighted = self.scaled(self.idf)
-        return type(self)(unit_rows(weighted.source, slack), unit_rows(weighted.target, slack), self.features)
+        source, target = (
+            unit_rows(_with_data(m, m.data * self.idf[m.indices]), slack) for m in (self.source, self.target)
+        )
+        return type(self)(source, target, self.features)
 
     def beside(self, other: Self) -> Self:
         """The columns of two spaces over the same rows, so that a product is the mean of theirs."""
@@ -176,6 +173,12 @@ def unit_rows(matrix: csr_array, slack: float = 0.0) -> csr_array:
     return _with_data(matrix, matrix.data / np.repeat(np.maximum(lengths, 1e-12), np.diff(matrix.indptr)))
 
 
+def column_counts(matrix: csr_array) -> Ids:
+    """How many entries each column has."""
+    blocks = np.array_split(matrix.indices, matrix.nnz // (8 * BLOCK_ENTRIES) + 1)
+    return np.asarray(sum(np.bincount(block, minlength=matrix.shape[1]) for block in blocks))
+
+
 def row_sums(matrix: csr_array) -> Scores:
     """The sum of each row."""
     return np.asarray(matrix @ np.ones(matrix.shape[1], np.float32))
@@ -199,21 +202,25 @@ def row_products(left: csr_array, left_rows: Ids, right: csr_array, right_rows: 
 
 def top_products(queries: csr_array, corpus: csr_array, count: int, floor: float = 0.0) -> tuple[Ids, Ids]:
     """Up to `count` corpus rows for each query, judged on the query's rarest features."""
-    if not queries.nnz or not corpus.nnz:
-        return np.empty(0, np.int32), np.empty(0, np.int32)
-    postings = corpus.T.tocsr()
-    rare = _rarest(queries, np.diff(postings.indptr))
-    threads = THREADS if rare.nnz > 10_000 else None
+    rows, columns = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
+    if queries.nnz and corpus.nnz:
+        postings = csr_matrix(corpus.T.tocsr())
+        budget = np.interp(corpus.shape[0], *POSTINGS_PER_ROW)
+        for start in range(0, queries.shape[0], QUERY_BLOCK):
+            rare = _rarest(queries[start : start + QUERY_BLOCK], np.diff(postings.indptr), budget)
+            row, column = _top(rare, postings, count, floor)
+            rows.append(row + start)
+            columns.append(column)
+    return np.concatenate(rows), np.concatenate(columns)
+
+
+def _top(queries: csr_matrix, postings: csr_matrix, count: int, floor: float) -> tuple[Ids, Ids]:
+    threads = THREADS if queries.nnz > 10_000 else None
     top = sp_matmul_topn(
-        csr_matrix(rare),
-        csr_matrix(postings),
-        count + 1,
-        threshold=max(floor, 1e-6),
-        sort=True,
-        n_threads=threads,
+        queries, postings, count + 1, threshold=max(floor, 1e-6), sort=True, n_threads=threads
     )
     found = np.diff(top.indptr)
-    rows = np.repeat(np.arange(len(found)), found)
+    rows = np.repeat(np.arange(len(found), dtype=np.int32), found)
     # Rows that tie with the first one left out go with it, or their order would decide among them.
     cut = np.zeros(len(found), np.float32)
     cut[found > count] = top.data[top.indptr[1:][found > count] - 1]
@@ -221,22 +228,23 @@ def top_products(queries: csr_array, corpus: csr_array, count: int, floor: float
     return rows[keep], top.indices[keep]
 
 
-def _rarest(queries: csr_array, postings: Ids) -> csr_array:
-    """Each row cut down to the rarest features whose postings fit its budget."""
-    order = np.argsort(postings, kind="stable").astype(np.int32)
-    rank = np.empty_like(order)
-    rank[order] = np.arange(len(order))
-    ranked = csr_array(
-        (queries.data.copy(), rank[queries.indices], queries.indptr.copy()), shape=queries.shape
+def _rarest(queries: csr_array, postings: Ids, budget: float) -> csr_matrix:
+    """Each row cut down to its rarest features, taken in bands until their postings pass the budget."""
+    bands = np.searchsorted(budget * BANDS, postings).astype(np.uint8)
+    bands[postings == 0] = len(BANDS)
+    band = bands[queries.indices]
+    entries = np.flatnonzero(band < len(BANDS))
+    rows = np.repeat(np.arange(queries.shape[0]), np.diff(queries.indptr))[entries]
+    cells = rows * len(BANDS) + band[entries]
+    costs = np.bincount(cells, postings[queries.indices[entries]], queries.shape[0] * len(BANDS)).reshape(
+        -1, len(BANDS)
     )
-    ranked.sort_indices()
-    costs = postings[order][ranked.indices]
-    spent = np.r_[0, np.cumsum(costs, dtype=np.int64)]
-    before = spent[:-1] - np.repeat(spent[ranked.indptr[:-1]], np.diff(ranked.indptr))
-    ranked.data[(costs == 0) | (before > POSTINGS_PER_ROW) | (costs > 4 * POSTINGS_PER_ROW)] = 0
-    ranked.eliminate_zeros()
-    return csr_array((ranked.data, order[ranked.indices], ranked.indptr), shape=queries.shape)
+    before = costs.cumsum(axis=1) - costs
+    affordable = ((before == 0) | (before + costs <= 2 * budget)).ravel()[cells]
+    starts = np.append(0, np.bincount(rows[affordable], minlength=queries.shape[0]).cumsum())
+    entries = entries[affordable]
+    return csr_matrix((queries.data[entries], queries.indices[entries], starts), shape=queries.shape)
 
 
 def _with_data(matrix: csr_array, data: Scores) -> csr_array:
-    return csr_array((data, matrix.indices.copy(), matrix.indptr), shape=matrix.shape)
+    return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)

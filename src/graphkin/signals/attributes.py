@@ -5,7 +5,7 @@ import polars as pl
 
 from graphkin.index import Task
 from graphkin.index.pairs import in_places, sample, summable
-from graphkin.index.vectors import sides
+from graphkin.index.vectors import Space, sides
 
 ATTRIBUTES = pl.Schema({"property": pl.UInt32, "property_right": pl.UInt32, "agreement": pl.Float32})
 # This many accepted pairs tell which attributes correspond as well as all of them would.
@@ -95,9 +95,11 @@ def cell_likeness(task: Task, cells: pl.DataFrame) -> pl.Series:
         .cast(pl.Float32)
     )
     texts = likeness.is_null().arg_true()
-    return likeness.scatter(
-        texts, task.cells.products(cells["cell"].to_numpy()[texts], cells["cell_right"].to_numpy()[texts])
+    (ours, these), (theirs, those) = (
+        np.unique(cells[cell].to_numpy()[texts], return_inverse=True) for cell in ("cell", "cell_right")
     )
+    space = Space.of(task.source.cells.trigrams(ours), task.target.cells.trigrams(theirs)).tfidf()
+    return likeness.scatter(texts, space.products(these, those))
 
 
 def _rivalry(candidates: pl.DataFrame) -> np.ndarray:

@@ -16,7 +16,7 @@ OPEN, LEANING, WEAK_ODDS = 0.6, 0.35, -7.0
 
 
 def signature(task: Task, candidates: pl.DataFrame, anchors: pl.DataFrame) -> pl.Series:
-    """How well the domains of each pair of properties correspond, or their ranges if those do less."""
+    """How well the domains of each pair of properties correspond, times how well their ranges do."""
     pairs = candidates.select(PAIR).with_row_index("pair")
     properties = pairs.filter(candidates["pool"] == "property")
     source, target = (
@@ -38,7 +38,7 @@ def signature(task: Task, candidates: pl.DataFrame, anchors: pl.DataFrame) -> pl
         ends.group_by("pair", "role", side).agg(pl.col("likeness").max()).drop(side) for side in PAIR
     )
     both = covered.group_by("pair", "role").agg(summable(pl.col("likeness")).mean())
-    weakest = both.group_by("pair").agg(signature=pl.col("likeness").min().cast(pl.Float32))
+    weakest = both.group_by("pair").agg(signature=pl.col("likeness").product().cast(pl.Float32))
     return pairs.join(weakest, on="pair", how="left", maintain_order="left")["signature"]
 
 
