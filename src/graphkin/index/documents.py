@@ -18,6 +18,7 @@ MOST_READERS = 50
 SHORT_VALUE = 8
 
 _CODE = r"(?-u)\b[a-z]+\d[a-z\d]*|\b\d+[a-z][a-z\d]*|\b\d{7,}"
+_SPACED_CODE = "^([a-z]{1,3} )?[a-z0-9]*[0-9]{3}[a-z0-9]*( [a-z0-9]{1,3}| [0-9]+)*$"
 _PREFIXED_ID = r"([a-z][a-z\d\-]*)[:_/]([a-z]{0,3}\d[\w.\-]*)$"
 
 
@@ -105,8 +106,12 @@ def identifiers(graph: Graph, cells: Cells) -> pl.DataFrame:
         "entity", code=pl.when(whole).then(cited.str.replace("^https", "http")).otherwise(prefixed), own="own"
     )
     coded = cells.frame.filter(pl.col("text").str.contains(r"\d"))
+    # A short value is one code however it is spaced, as "XL 20248 Y" is.
+    spelled = text.spelling(coded["text"])
+    closed_up = spelled.str.replace_all(" ", "", literal=True)
+    spelled = closed_up.zip_with(spelled.str.contains(_SPACED_CODE), spelled)
     codes = (
-        coded.select("entity", code=text.spelling(coded["text"]).str.extract_all(_CODE), own=False)
+        coded.select("entity", code=spelled.str.extract_all(_CODE), own=False)
         .explode("code")
         .filter(pl.col("code").str.len_bytes() >= 4)
     )
