@@ -179,3 +179,23 @@ def test_pairs_run_on_a_dask_cluster(ontology):
     inputs = [ontology(name, "Flute Drum") for name in "abc"]
     with distributed.LocalCluster(n_workers=1, threads_per_worker=1, dashboard_address=None) as cluster:
         assert len(match_network(inputs, cluster=cluster.scheduler_address, model="none")) == 6
+
+
+def test_broader_partners_survive_the_triangles_and_join_no_cluster(ontology):
+    inputs = [ontology(name, "Flute Drum") for name in "ab"]
+    inputs.append(ontology("c", "Flute Drum AltoFlute", ":AltoFlute rdfs:subClassOf :Flute ."))
+    result = match_network(inputs, broader=True, model="none")
+    assert result.frame.filter(target_label="AltoFlute")["relation"].to_list() == [">", ">"]
+    assert "AltoFlute" not in result.clusters()["label"]
+
+
+def test_third_inputs_that_give_two_entities_different_partners_count_against_them(ontology):
+    a, b, c = (ontology(name, "Flute Fife") for name in "abc")
+    crossed = {"source": [IRI("a#Flute"), IRI("b#Flute")], "target": [IRI("c#Fife"), IRI("c#Flute")]}
+    plain, doubted = (
+        match_network([a, b, c], known=known, model="none")
+        .frame.filter(target=IRI("b#Flute"))["confidence"]
+        .sum()
+        for known in ((), Alignment.of(crossed))
+    )
+    assert doubted < plain

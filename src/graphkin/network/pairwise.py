@@ -46,6 +46,8 @@ def by_method(method: Method, task: Task) -> Outcome:
     """Run one of graphkin's methods."""
     run = method(task)
     near = run.candidates.filter((pl.col("confidence") > NEAR_MISS) | pl.col("lost").is_null())
+    if "relation" in near:  # Broader and narrower partners are no equivalents, and are chosen anew.
+        near = near.filter(pl.col("relation").fill_null("=") == "=").drop("relation")
     revisable = bool(run.calibrations) and not task.settings.top
     return Outcome(
         run.alignment().frame, _comparisons(task), run.notes, near if revisable else None, run.calibrations
@@ -84,7 +86,7 @@ def reconsidered(task: Task, outcome: Outcome, revisions: pl.DataFrame) -> Outco
     notes = tuple(note for note in outcome.notes if not note.startswith("Dropped"))  # Repair speaks anew.
     run = pipeline.conclude(task, candidates.with_columns(confidence="revised"), outcome.calibrations, notes)
     clauses = pl.col("evidence").replace("", None), pl.when("closes").then(pl.lit("closes a triangle"))
-    told = run.explained(run.candidates).with_columns(
+    told = run.explained(run.kept).with_columns(
         evidence=pl.concat_str(clauses, separator="; ", ignore_nulls=True)
     )
     return Outcome(
