@@ -4,8 +4,10 @@ import dataclasses
 import os
 import signal
 import socket
+import sys
 import time
 from itertools import count
+from types import ModuleType
 
 import polars as pl
 import pytest
@@ -151,6 +153,15 @@ def test_explain_and_tune_see_the_local_run(address, tables, alone):
 def test_a_worker_with_other_software_is_refused(address, tables, monkeypatch):
     monkeypatch.setattr(connection, "version", lambda name: "0.1")
     with pytest.raises(GraphkinError, match=r"has polars \S+, and this machine 0\.1"):
+        match(*tables, cluster=address)
+
+
+def test_a_worker_that_cannot_import_the_code_is_refused(address, tables, monkeypatch):
+    absent = ModuleType("only_on_this_machine")
+    exec("def software(): return {}", vars(absent))
+    monkeypatch.setitem(sys.modules, absent.__name__, absent)
+    monkeypatch.setattr(connection, "software", absent.software)
+    with pytest.raises(GraphkinError, match="cannot load graphkin"):
         match(*tables, cluster=address)
 
 

@@ -123,13 +123,20 @@ def software() -> dict[str, str]:
 def _check_software(connection: Connection) -> None:
     connection.workers()
     ours, remedy = software(), "Install the same graphkin and libraries on every machine."
-    for worker, theirs in connection.client.run(software, on_error="return").items():
-        if isinstance(theirs, ImportError):
-            raise GraphkinError(f"the worker {worker} cannot load graphkin ({theirs}). {remedy}")
-        for name in ours if isinstance(theirs, dict) else ():  # Otherwise it has just died.
+    try:
+        connection.client.run_on_scheduler(software)  # It unpickles every job, but computes none.
+        answers = connection.client.run(software, on_error="return")
+    except ImportError as error:
+        answers = {connection.address: error}
+    for address, theirs in answers.items():
+        if isinstance(theirs, OSError):  # It has just died.
+            continue
+        if isinstance(theirs, Exception):
+            raise GraphkinError(f"{address} cannot load graphkin ({theirs}). {remedy}")
+        for name in ours:
             if theirs.get(name) != ours[name]:
                 raise GraphkinError(
-                    f"{worker} has {name} {theirs.get(name)}, and this machine {ours[name]}. {remedy}"
+                    f"{address} has {name} {theirs.get(name)}, and this machine {ours[name]}. {remedy}"
                 )
 
 
