@@ -1,0 +1,82 @@
+"""Sparse and dense searches against the full product."""
+
+from unittest.mock import patch
+
+import numpy as np
+import polars as pl
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse import csr_array
+
+from graphkin.index import dense, vectors
+from graphkin.index.encoders import unit
+from tests.matching import examples
+
+COUNTS = st.integers(1, 5)
+
+
+@st.composite
+def matrices(draw):
+    """Two matrices of small whole numbers, so that products are exact and often tie."""
+    random = np.random.default_rng(draw(st.integers(0, 10_000)))
+    shapes = [(draw(st.integers(1, 15)), 6) for _ in range(2)]
+    return [random.choice(4, shape, p=[0.55, 0.15, 0.15, 0.15]).astype(np.float32) for shape in shapes]
+
+
+def pairs(rows, columns):
+    return set(zip(rows.tolist(), columns.tolist(), strict=True))
+
+
+def among_the_best(products, count):
+    """Whether each product is one of the `count` best of its row, however ties are broken."""
+    return (products[:, None, :] >= products[:, :, None]).sum(axis=2) <= count
+
+
+@examples(80)
+@given(matrices(), COUNTS)
+def test_a_sparse_search_finds_the_best_rows_and_leaves_out_ties_for_the_last_place(both, count):
+    products = both[0] @ both[1].T
+    found = vectors.top_products(*map(csr_array, both), count)
+    assert pairs(*found) == pairs(*np.nonzero(among_the_best(products, count) & (products > 0)))
+
+
+@examples(80)
+@given(matrices(), COUNTS)
+def test_a_dense_search_finds_the_best_rows_across_blocks(both, count):
+    with patch.object(dense, "BLOCK", 30):
+        found = dense.dense_nearest(*both, count)
+    assert pairs(*found) == pairs(*np.nonzero(among_the_best(both[0] @ both[1].T, count)))
+
+
+@examples(50)
+@given(st.integers(0, 10_000), COUNTS)
+def test_dense_neighbours_hold_the_nearest_of_every_row_on_either_side(seed, count):
+    left, right = np.split(unit(np.random.default_rng(seed).normal(size=(25, 4))), [11])
+    products = left @ right.T
+    with patch.object(dense, "BLOCK", 30):
+        found = pairs(*dense.dense_neighbours(left, right, count, 0.5))
+
+    def best(among):
+        either = among_the_best(products, among) | among_the_best(products.T, among).T
+        return pairs(*np.nonzero(either & (products > 0.5)))
+
+    assert best(1) <= found <= best(count)
+
+
+@examples(30)
+@given(matrices())
+def test_products_of_chosen_rows_agree_with_the_full_product(both):
+    left, right = both
+    rows, columns = (each.ravel() for each in np.indices((len(left), len(right))))
+    with patch.object(vectors, "BLOCK_ENTRIES", 50):
+        sparse = vectors.row_products(csr_array(left), rows, csr_array(right), columns)
+    assert sparse.tolist() == (left @ right.T).ravel().tolist()
+    assert dense.dense_products(left, rows, right, columns).tolist() == sparse.tolist()
+
+
+@examples(40)
+@given(st.lists(st.text("ab1 ", min_size=1, max_size=6), min_size=1, max_size=5))
+def test_a_bag_counts_the_trigrams_that_two_texts_share(texts):
+    trigrams = [{f" {text} "[at : at + 3] for at in range(len(text))} for text in texts]
+    bag = vectors.Bag.of_trigrams(pl.Series(texts)).amounts.toarray()
+    assert (bag @ bag.T).tolist() == [[len(one & other) for other in trigrams] for one in trigrams]

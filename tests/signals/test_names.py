@@ -1,0 +1,99 @@
+"""Which names make a match, where no better partner exists."""
+
+import pytest
+
+from tests.matching import classes, ids, labels, paired, term
+
+FORGE = ["Anvil", "Bellows", "Crucible", "Tongs", "Quenching tub", "Swage block"]
+SAME = [
+    ("Type II restriction", "type 2 restriction"),
+    ("β-carotene", "beta carotene"),
+    ("Crème brûlée", "creme brulee"),
+    ("colour wheel", "color wheel"),
+    ("Steam engines", "steam engine"),
+    ("bill of lading", "lading bill"),
+    ("non-stick pan", "nonstick pan"),
+    ("data base", "database"),
+    ("H₂O tank", "H2O tank"),
+    ("Wheat, durum", "durum wheat"),
+    ("北京大学", "北京大学"),
+    ("Москва", "Moskva"),
+    ("トヨタ", "Toyota"),
+    ("🎻", "🎻"),
+]
+DIFFERENT = {
+    "numbers": [("Type 1 supernova", "Type 2 supernova"), ("Henry VII", "Henry VIII")],
+    "sides": [("left rudder pedal", "right rudder pedal"), ("upper deck beam", "lower deck beam")],
+    "negations": [
+        ("ferrous metal", "non-ferrous metal"),
+        ("saturated fat", "unsaturated fat"),
+        ("loan with collateral", "loan without collateral"),
+    ],
+    "prefixes": [
+        ("hypertonic solution", "hypotonic solution"),
+        ("endothermic reaction", "exothermic reaction"),
+        ("microeconomics", "macroeconomics"),
+    ],
+    "letters": [("α-pinene", "β-pinene"), ("vitamin A", "vitamin D")],
+    "signs": [("C++", "C#")],
+    "Han homophones and order": [("公式", "攻势"), ("牛奶", "奶牛")],
+}
+
+
+@pytest.fixture(params=["auto", "none"])
+def matched(request, match):
+    """What is found among these pairs of labels, beside some sure pairs."""
+
+    def matched(pairs):
+        sources, targets = zip(*pairs, strict=True)
+        found = labels(match(classes(*FORGE, *sources), classes(*targets, *FORGE), model=request.param))
+        sure = {(name, name) for name in FORGE}
+        assert sure <= found
+        return found - sure
+
+    return matched
+
+
+def test_spellings_of_one_name_match(matched):
+    assert matched(SAME) == set(SAME)
+
+
+@pytest.mark.parametrize("difference", DIFFERENT)
+def test_names_one_telling_difference_apart_do_not_match(matched, difference):
+    assert matched(DIFFERENT[difference]) == set()
+
+
+def test_an_exact_synonym_matches_a_label(match):
+    source = term("a", "Aubergine", 'oio:hasExactSynonym "brinjal"')
+    assert ids(match(source, term("x", "Brinjal"), model="none")) == paired("a=x")
+
+
+def test_a_label_wins_over_a_related_synonym(match):
+    target = term("x", "Rocket") + term("y", "Endive", 'oio:hasRelatedSynonym "rocket"')
+    assert ids(match(term("a", "Rocket"), target)) == paired("a=x")
+
+
+@pytest.mark.parametrize("scope", ["Broad", "Narrow"])
+def test_a_loose_synonym_alone_makes_no_match(match, scope):
+    synonym = f'oio:has{scope}Synonym "salad leaf"'
+    assert not ids(match(term("a", "Rocket", synonym), term("x", "Endive", synonym)))
+
+
+@pytest.mark.parametrize("acronym", ["ATM"])
+def test_a_shared_acronym_alone_makes_no_match(match, acronym):
+    synonym = f'oio:hasExactSynonym "{acronym}"'
+    source, target = (
+        term("a", "automated teller machine", synonym),
+        term("x", "asynchronous transfer mode", synonym),
+    )
+    assert not ids(match(source, target))
+
+
+def test_without_labels_the_ends_of_iris_are_names(match):
+    source, target = ":SwageBlock a owl:Class .", ":swage_block a owl:Class . :swage-hammer a owl:Class ."
+    assert ids(match(source, target)) == paired("SwageBlock=swage_block")
+
+
+def test_equal_codes_in_iris_are_no_names(match):
+    coded = ":C001 a owl:Class . :C002 a owl:Class ."
+    assert not ids(match(coded, coded))

@@ -1,0 +1,136 @@
+"""Rows of tables as people keep them."""
+
+import polars as pl
+import pytest
+
+from tests.matching import classes, ids, paired, summary, table
+
+# In each case the rows a, b and c are the rows z, x and y.
+CASES = {
+    "codes": (
+        "id | code \n a | KX-4410/B \n b | KX-4411/B \n c | ZT 900 A",
+        "id | part \n x | kx4411b \n y | ZT900A \n z | KX4410B",
+    ),
+    "dates": (
+        "id | when | amount \n a | 2024-03-14 | 12.50 \n b | 2024-03-15 | 12.50 \n c | 2024-05-20 | 12.50",
+        "id | day | total \n x | 15/03/2024 | 12.5 \n y | 20/05/2024 | 12.5 \n z | 14/03/2024 | 12.5",
+    ),
+    "prices": (
+        "id | name | price \n a | Gift card | 25.50 \n b | Gift card | 1250 \n c | Gift card | 70",
+        "id | item | cost \n x | gift card | $1,250.00 \n y | gift card | $70.00 \n z | gift card | $25.5",
+    ),
+    "lists": (
+        "id | cast \n a | Ada Brandt; Lio Moss \n b | Lio Moss; Eva Roth \n c | Eva Roth; Kai Sand",
+        "id | actors \n x | Eva Roth, Lio Moss \n y | Kai Sand, Eva Roth \n z | Lio Moss, Ada Brandt",
+    ),
+    "names in either order": (
+        "id | name \n a | Ingrid Halvorsen \n b | Amara Okonkwo \n c | Mei Tanaka",
+        "id | name \n x | Okonkwo, Amara \n y | TANAKA Mei \n z | Halvorsen, Ingrid",
+    ),
+    "split names": (
+        "id | name \n a | Ingrid Halvorsen \n b | Amara Okonkwo \n c | Erik Halvorsen",
+        "id | first name | last name \n x | Amara | Okonkwo \n y | Erik | Halvorsen \n z | Ingrid | Halvorsen",
+    ),
+    "HTML entities": (
+        "id | name \n a | Caf&eacute; Ol&#233; \n b | B&amp;B \n c | &Aring;s",
+        "id | name \n x | B&B \n y | Ås \n z | Café Olé",
+    ),
+    "wrong columns": (
+        "id | title | maker | year \n a | Silent Harbour | Northlight | 1999 \n"
+        "b | Iron Orchard | Bluebell | 2011 \n c | Paper Moons | Kestrel | 2004",
+        "id | title | maker | year \n x | Iron Orchard Bluebell 2011 | | \n"
+        "y | Kestrel | Paper Moons | 2004 \n z | | Silent Harbour Northlight | 1999",
+    ),
+    "empty cells": (
+        "id | name | town \n a | Anvil Works | \n b | Bellows Ltd | Graz \n c | Crucible Co | \n d | |",
+        "id | name | town \n w | | \n x | Bellows Ltd | \n y | Crucible Co | Riga \n z | Anvil Works |",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_rows_match_however_their_cells_are_written(match, case):
+    assert ids(match(*map(table, CASES[case]))) == paired("a=z b=x c=y")
+
+
+def test_people_match_despite_typos_and_not_by_a_name_or_an_address_alone(match):
+    members = table("""id | name | born | street
+        1 | Ingrid Halvorsen  | 1971-03-14 | 12 Birch Street
+        2 | Tomasz Wierzbicki | 1985-11-02 | 7 Mill Lane
+        3 | Amara Okonkwo     | 1990-07-23 | 45 Harbour Road
+        4 | John Smith        | 1960-01-05 | 3 Elm Court
+        5 | John Smith        | 1992-09-30 | 88 Quarry Avenue
+        6 | Mei Tanaka        | 1978-05-19 | 21 Station Road""")
+    donors = table("""id | surname | given | dob | address
+        1 | Smith      | John   | 30/09/1992 | 88 Quarry Ave
+        2 | Okonkow    | Amara  | 23/07/1990 | 45 Harbour Rd
+        3 | Halvorsen  | Ingrid | 14/03/1971 | 12 Birch St
+        4 | Smith      | Jon    | 05/01/1960 | 3 Elm Ct.
+        5 | Wierzbicki | Tomas  | 02/11/1985 | 7 Mill Ln
+        6 | Tanaka     | Ken    | 08/12/2005 | 21 Station Road""")
+    assert ids(match(members, donors)) == paired("1=3 2=5 3=2 4=4 5=1")
+
+
+def test_columns_are_aligned_in_the_summary_and_written_only_on_request(match):
+    tables = [table(text) for text in CASES["prices"]]
+    assert "name = item, price = cost" in summary(match(*tables))
+    assert ids(match(*tables, kinds=["property"])) == paired("name=item price=cost")
+
+
+@pytest.mark.parametrize("numbers", [[1, 2, 3, 4], [101, 102, 103, 104], ["R01", "R02", "R03", "R04"]])
+def test_running_numbers_and_the_order_of_rows_are_no_evidence(match, numbers):
+    tools = pl.DataFrame({"id": numbers, "line": numbers, "name": ["Anvil", "Tongs", "Bellows", "Crucible"]})
+    fish = tools.with_columns(name=pl.Series(["Trout", "Salmon", "Perch", "Pike"]))
+    assert not ids(match(tools, fish))
+
+
+def test_one_row_matches_one_row_with_its_id_as_typed(match):
+    assert ids(match(table("id | name \n 007 | Anvil"), table("id | name \n 1.50 | anvil"))) == {
+        ("007", "1.50")
+    }
+
+
+def test_duplicates_on_one_side_all_get_the_partner(match):
+    found = match(table("id|name \n a|Anvil \n b|Tongs"), table("id|name \n x|ANVIL \n y|anvil \n z|tongs"))
+    assert ids(found) == paired("a=x a=y b=z")
+    assert "several partners" in summary(found)
+
+
+def test_duplicates_on_both_sides_match_many_to_many(match):
+    tools = ["anvil", "tongs", "bellows", "crucible", "chisel", "mallet", "rasp", "vice", "punch", "swage"]
+    twice = pl.DataFrame({"id": range(20), "name": tools * 2})
+    assert ids(match(twice, twice)) == {(str(a), str(b)) for a in range(20) for b in (a % 10, a % 10 + 10)}
+
+
+def test_where_few_rows_have_a_partner_the_others_get_none(match):
+    colours = ["red", "green", "blue", "black", "white", "amber", "grey"]
+    things = ["lion", "swan", "anchor", "crown", "horse", "barrel", "plough", "bell", "oak", "fox"]
+    towns = ["Leeds", "Bath", "York", "Derby", "Truro", "Ripon", "Ely"]
+    inns = [f"{colour} {thing}" for colour in colours for thing in things]
+    rows = pl.DataFrame({"id": range(70), "name": inns, "town": towns * 10}).sample(
+        fraction=1, shuffle=True, seed=1
+    )
+    assert ids(match(rows[:38], rows[33:])) == {(str(n), str(n)) for n in rows["id"][33:38]}
+
+
+def test_many_rows_of_one_name_do_not_hide_the_others(match):
+    rows = pl.DataFrame({"id": range(3_001), "name": ["Tongs"] + ["Anvil"] * 3_000})
+    found = ids(match(rows, rows))
+    assert ("0", "0") in found
+    assert len(found) < 10 * len(rows)
+
+
+def test_a_list_of_terms_matches_the_classes_of_an_ontology(match):
+    found = match(table("term \n anvils \n TONGS \n trout"), classes("Anvil", "Tongs", "Forge"))
+    assert ids(found) == paired("anvils=c0 TONGS=c1")
+
+
+def test_a_table_matches_the_instances_of_a_graph(match):
+    rivers = table(
+        "id | name | length \n a | Avon | 137 \n b | Avon | 96 \n c | Rhine | 1233 \n d | Volga | 3530"
+    )
+    graph = "".join(
+        f':{n} a :River ; rdfs:label "{name}" ; :kilometres {length} .'
+        for n, (name, length) in enumerate([("Avon", 96), ("Avon", 137), ("Rhine", 1233), ("Loire", 1006)])
+    )
+    assert ids(match(rivers, graph, kinds=["instance"])) == paired("a=1 b=0 c=2")
