@@ -29,7 +29,7 @@ CASES = {
     ),
     "split names": (
         "id | name \n a | Ingrid Halvorsen \n b | Amara Okonkwo \n c | Erik Halvorsen",
-        "id | first name | last name \n x | Amara | Okonkwo \n y | Erik | Halvorsen \n z | Ingrid | Halvorsen",
+        "id | first | last \n x | Amara | Okonkwo \n y | Erik | Halvorsen \n z | Ingrid | Halvorsen",
     ),
     "HTML entities": (
         "id | name \n a | Caf&eacute; Ol&#233; \n b | B&amp;B \n c | &Aring;s",

@@ -10,7 +10,7 @@ PORT = ":Ship a owl:Class . :Port a owl:Class . :Sailor a owl:Class .\n"
 
 
 def attribute(name, label, domain):
-    return f':{name} a owl:DatatypeProperty ; rdfs:label "{label}" ; rdfs:domain :{domain} ; rdfs:range xsd:string .'
+    return f':{name} rdfs:label "{label}" ; rdfs:domain :{domain} ; rdfs:range xsd:string .'
 
 
 def members(**groups):
