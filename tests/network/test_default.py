@@ -199,3 +199,8 @@ def test_third_inputs_that_give_two_entities_different_partners_count_against_th
         for known in ((), Alignment.of(crossed))
     )
     assert doubted < plain
+
+
+def test_a_pair_that_no_third_input_speaks_of_keeps_its_matches(ontology, pairs):
+    inputs = [ontology("a", "Flute"), ontology("b", "Flute"), ontology("c", "Invoice"), table("7")]
+    assert pairs(match_network(inputs, model="none")) == {"a#Flute b#Flute"}

@@ -40,7 +40,7 @@ def match_by_default(
                 "names. --strategy thorough searches each pair, by structure too."
             )
         outcomes = map_pairs(
-            pairwise.by_method,
+            partial(pairwise.by_method, again=network.is_complete),
             {pair: (methods.get(pair, method), network.task(pair)) for pair in network.pairs},
             executor,
         )

@@ -40,6 +40,11 @@ class Network:
                 distinct.setdefault(frozenset((source, target)), (source, target))
         return list(distinct.values())
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether it is all against all, so that every pair of inputs lies in a triangle."""
+        return not self.second and len(self.first) > 2
+
     def task(self, pair: Pair) -> Task:
         source, target = (self.indexes[name] for name in pair)
         return Task(source, target, self.settings, self.background, self.known.get(pair, VERDICTS.to_frame()))

@@ -42,16 +42,16 @@ class Outcome:
     calibrations: Mapping[str, Calibration] = field(default_factory=dict)
 
 
-def by_method(method: Method, task: Task) -> Outcome:
-    """Run one of graphkin's methods."""
+def by_method(method: Method, task: Task, again: bool = False) -> Outcome:
+    """Run one of graphkin's methods. If it is sure to be decided `again`, its rows are not worded yet."""
     run = method(task)
+    if not run.calibrations or task.settings.top:
+        return Outcome(run.alignment().frame, _comparisons(task), run.notes)
     near = run.candidates.filter((pl.col("confidence") > NEAR_MISS) | pl.col("lost").is_null())
     if "relation" in near:  # Broader and narrower partners are no equivalents, and are chosen anew.
         near = near.filter(pl.col("relation").fill_null("=") == "=").drop("relation")
-    revisable = bool(run.calibrations) and not task.settings.top
-    return Outcome(
-        run.alignment().frame, _comparisons(task), run.notes, near if revisable else None, run.calibrations
-    )
+    rows = (Alignment.of() if again else run.alignment()).frame
+    return Outcome(rows, _comparisons(task), run.notes, near, run.calibrations)
 
 
 def by_matcher(matcher: Matcher, task: Task) -> Outcome:

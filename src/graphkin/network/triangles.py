@@ -35,7 +35,7 @@ def revisions(network: Network, candidates: Mapping[Pair, pl.DataFrame]) -> dict
     for pair, own in candidates.items():
         sources, targets = (network.nodes_of(name) for name in pair)
         paths = (links[sources] @ links[targets].T).tocoo()
-        if paths.nnz:
+        if paths.nnz or network.is_complete:
             ends = pl.DataFrame({"source": paths.row, "target": paths.col}).cast(pl.UInt32)
             pairs = ends.with_columns(agree=paths.data).join(own, on=SIDES, how="full", coalesce=True)
             source, target = sides(pairs)
