@@ -4,6 +4,7 @@ import dataclasses
 import pickle
 import resource
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,20 +27,25 @@ HUGE_ROWS = 10**8
 
 @dataclasses.dataclass
 class Meter:
-    """Does the jobs of two workers here, and counts the pickled bytes that would travel."""
+    """Stands for two workers, and does their jobs twice: the second time, nothing is left to prepare."""
 
+    task: Task
     count: int = 2
-    inputs: int = 0
+    seconds: np.ndarray = dataclasses.field(default_factory=lambda: np.zeros(2))
+    """The CPU seconds of the first time, and of the second."""
     common: int = 0
-    own: int = 0
+    """The pickled bytes of the arguments that all jobs share."""
+    total: int = 0
+    """The same of all jobs and results. Pickle writes an object once, however many jobs name it."""
 
     def run(self, task: Task, work: Callable[..., Any], jobs: Sequence[tuple[Any, ...]]) -> list[Any]:
-        results = [work(task, *job) for job in jobs]
+        for attempt in range(2):
+            start = time.process_time()
+            results = [work(self.task, *job) for job in jobs]
+            self.seconds[attempt] += time.process_time() - start
         common = [item for item, other in zip(jobs[0], jobs[-1], strict=True) if item is other and jobs[1:]]
-        self.inputs = self.inputs or len(pickle.dumps([index.graph for index in task.indexes]))
         self.common += len(pickle.dumps(common))
-        # Pickle writes an object once, however many jobs name it.
-        self.own += len(pickle.dumps((jobs, results))) - len(pickle.dumps(common))
+        self.total += len(pickle.dumps((jobs, results)))
         return results
 
 
@@ -76,33 +82,36 @@ def parquet_tables(work: Path, rows: int) -> list[Path]:
 @work_option
 @click.option("--rows", type=click.IntRange(min=10 * FEW_ROWS), default=50_000, help="Rows on each side.")
 def command(work: Path, rows: int) -> None:
-    """Match two Parquet tables alone, with one worker and with two, and scale the costs up."""
+    """Match two Parquet tables alone and with two workers, and scale the costs to 100M rows."""
     few, many = parquet_tables(work, FEW_ROWS), parquet_tables(work, rows)
-    outputs, costs = [many[0].with_name(f"with-{workers}.tsv") for workers in range(3)], []
-    for workers, output in enumerate(outputs):
+    outputs, costs = {workers: many[0].with_name(f"with-{workers}.tsv") for workers in (0, 2)}, []
+    for workers, output in outputs.items():
         with loopback_cluster(workers) as client:
-            *_, small, large = (_costs(client, inputs, output) for inputs in (few, few, many))
+            small, large = (_costs(client, inputs, output) for inputs in (few, many))
         costs.append((large - small) / (rows - FEW_ROWS))
-    if len({output.read_bytes() for output in outputs}) > 1:
-        raise click.ClickException(f"the outputs differ: {', '.join(map(str, outputs))}")
-    (cpu, memory, *_), one, two = costs
-    meter = Meter()
+    if outputs[0].read_bytes() != outputs[2].read_bytes():
+        raise click.ClickException(f"{outputs[0]} and {outputs[2]} differ.")
+    alone, shared = costs
+    api.match(*few)  # Imports and loads the model, which is no cost of a row.
+    start = time.process_time()
+    meter = Meter(api.prepare(*many))
+    reading = time.process_time() - start
     api.run(dataclasses.replace(api.prepare(*many), workers=meter))
-    # What a second worker adds is repeated by every worker; the rest of one worker's cost is shared.
-    repeated, shared = two[2] - one[2], 2 * one[2] - two[2]
+    first, second = meter.seconds
     seconds = {
-        "CPU: with no cluster": cpu,
-        "CPU: client": two[0],
-        "CPU: repeated by each worker": repeated,
-        "CPU: divided among workers": shared,
+        "CPU: with no cluster": alone[0],
+        "CPU: client": shared[0],
+        "CPU: repeated by each worker": (reading + first - second) / rows,
+        "CPU: divided among workers": second / rows,
     }
+    graphs = pickle.dumps([index.graph for index in meter.task.indexes])
     sizes = {
-        "memory: with no cluster": memory,
-        "memory: client": two[1],
-        "memory: each worker": two[3],
+        "memory: with no cluster": alone[1],
+        "memory: client": shared[1],
+        "memory: each worker": shared[2],
+        "traffic: jobs and results": meter.total / rows,
         "traffic: to each worker": meter.common / rows,
-        "traffic: jobs and results": meter.own / rows,
-        "traffic: inputs, to each worker that cannot read them": meter.inputs / rows,
+        "traffic: to each worker that cannot read the files": len(graphs) / rows,
     }
     table = [(name, f"{s * 1e6:,.0f} µs", f"{s * HUGE_ROWS / 3600:,.1f} h") for name, s in seconds.items()]
     table += [(name, f"{b:,.0f} B", f"{b * HUGE_ROWS / 1e9:,.0f} GB") for name, b in sizes.items()]
@@ -113,19 +122,11 @@ def command(work: Path, rows: int) -> None:
 
 
 def _costs(client: Any, inputs: list[Path], output: Path) -> np.ndarray:
-    """The client's CPU seconds and peak bytes, and the workers' summed seconds and highest peak."""
-
-    def usage(who: int = resource.RUSAGE_SELF) -> tuple[float, int]:
-        used = resource.getrusage(who)
-        return used.ru_utime + used.ru_stime, used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-
-    def counters() -> np.ndarray:
-        seconds, peaks = np.array([(0, 0), *client.run(usage).values()]).T
-        return np.array([usage(resource.RUSAGE_CHILDREN)[0], seconds.sum(), peaks.max()])
-
+    """The CPU seconds and peak bytes of one `graphkin match`, and the highest peak of any worker so far."""
     option = ["--cluster", client.scheduler.address] if client.nthreads() else []
-    before = counters()
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     cost, _ = run_process([*GRAPHKIN, "match", *inputs, "-o", output, *option])
-    after = counters()
-    own, theirs, _ = after - before
-    return np.array([own, cost.megabytes * MEGABYTE, theirs, after[-1]])
+    seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    peaks = client.run(lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss).values()
+    unit = 1 if sys.platform == "darwin" else 1024
+    return np.array([seconds, cost.megabytes * MEGABYTE, max(peaks, default=0) * unit])
