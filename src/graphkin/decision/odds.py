@@ -24,7 +24,7 @@ TERMS = {
     "words": Term(8, 0.65, 0.25),
     "letters": Term(4, 0.6, 0.2),
     "exact": Term(1.5),
-    "meaning": Term(4, 0.7, 0.3),
+    "meaning": Term(5, 0.7, 0.3),
     "translation": Term(24, 0.45, 0.3),
     "implied": Term(6),
     "conflict": Term(-8),
@@ -37,9 +37,9 @@ TERMS = {
     "clash": Term(-4),
     "neighbours": Term(4, 0.25),
     "support": Term(3),
-    "signature": Term(14, 0.8),
+    "signature": Term(19, 0.8),
     "usage": Term(10),
-    "sparseness": Term(0.5, floor=-np.inf),
+    "sparseness": Term(0.4, floor=-np.inf),
 }
 BIAS = -2.5
 

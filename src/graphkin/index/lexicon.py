@@ -22,26 +22,15 @@ CROSSING = 0.5
 CHANCE_SPELLING, CHANCE_MEANING = 0.6, 0.25
 SAME_SPELLING = 0.95
 
-_OPPOSITE_PREFIXES = r"^(?:non|un|in|im|ir|dis|anti|ab|ad|an|a|hyper|hypo|micro|macro|inter|intra|extra|endo|ecto|exo|pre|post|sub|supra|infra)"  # noqa: E501
-_NUMBER = (
-    r"^(?:\d+|[a-z]|alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|lambda|sigma|omega|plus|minus|sharp)$"
-)
-_SIDES = [
-    "left",
-    "right",
-    "upper",
-    "lower",
-    "inner",
-    "outer",
-    "front",
-    "rear",
-    "north",
-    "south",
-    "east",
-    "west",
-]
-_SIDES += ["anterior", "posterior", "male", "female", "minimum", "maximum", "positive", "negative"]
-_NEGATIONS = ["no", "non", "not", "without"]
+# Words that differ only in these are opposites, or different members of one family such as the salts.
+_PREFIXES = "counter|hyper|hypo|micro|macro|inter|intra|extra|supra|infra|under|over|down|anti|endo|ecto|exo"
+_PREFIXES += "|post|pre|sub|non|dis|up|un|in|im|il|ir|ab|ad|an|a"
+_SUFFIXES = "less|ful|ate|ite|ide|ane|ene|yne"
+_NUMBER = r"^(?:[0-9.]+|[a-z]|alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|lambda|sigma|omega)$"
+_SIDES = ["left", "right", "upper", "lower", "inner", "outer", "front", "rear", "over", "under", "or"]
+_SIDES += ["north", "south", "east", "west", "anterior", "posterior", "male", "female"]
+_SIDES += ["minimum", "maximum", "positive", "negative"]
+_NEGATIONS = ["no", "non", "not", "without", "free", "plus", "minus", "sharp"]
 
 
 def joint_swaps(source: Index, target: Index, background: Sequence[Index]) -> pl.DataFrame:
@@ -64,17 +53,36 @@ class Lexicon:
         self._hashes = self.words.hash()
 
     def likeness(self, left: Ids, right: Ids) -> Scores:
-        """From 0 to 1, how well each word of `left` can stand for its counterpart in `right`."""
+        """Up to 1, how well each word of `left` can stand for its counterpart in `right`; -1 if opposite."""
         alike = self._spelled_alike(left, right)
         if self._model == "auto":
             used, rows = np.unique(np.r_[left, right], return_inverse=True)
             vectors, places = self._indexes[0].embed(self.words.gather(used), self._model)
             cosines = dense_products(vectors, places[rows[: len(left)]], vectors, places[rows[len(left) :]])
             alike = np.maximum(alike, (cosines - CHANCE_MEANING) / (1 - CHANCE_MEANING))
-        close = np.flatnonzero(alike)
-        alike[close[_opposed(self.words.gather(left[close]), self.words.gather(right[close]))]] = 0
+        alike[self._symbols[left] | self._symbols[right]] = 0
         same, swaps = self._seen(self._hashes.gather(left), self._hashes.gather(right))
-        return np.asarray((alike + same * 2) / (1 + same + swaps), np.float32)
+        likeness = (alike + same * 2) / (1 + same + swaps)
+        return np.where(self._opposed(left, right) & (same < 1), -1, likeness).astype(np.float32)
+
+    def _opposed(self, left: Ids, right: Ids) -> NDArray[np.bool_]:
+        whole, less_prefix, less_suffix, root, lacking = self._roots
+        opposed = (less_prefix[left] == less_prefix[right]) | (less_prefix[left] == whole[right]) | (whole[left] == less_prefix[right])
+        opposed |= (less_suffix[left] == less_suffix[right]) | (root[left] == root[right]) & (lacking[left] != lacking[right])
+        return np.asarray(opposed)
+
+    @cached_property
+    def _roots(self) -> list[Ids]:
+        """By word, hashes of itself, less a prefix, less a suffix, and of its start; and whether it negates."""
+        words = self.words
+        shortened = words.str.replace(f"^(?:{_PREFIXES})(...)", "$1"), words.str.replace(f"(...)(?:{_SUFFIXES})$", "$1-")
+        hashes = [forms.hash().to_numpy() for forms in (words, *shortened, words.str.head(4))]
+        return [*hashes, words.str.ends_with("less").to_numpy()]
+
+    @cached_property
+    def _symbols(self) -> NDArray[np.bool_]:
+        """Numbers and Han characters, which are equal or nothing."""
+        return self.words.str.contains("^[^a-z]").to_numpy()
 
     @cached_property
     def marks(self) -> dict[str, NDArray[np.bool_]]:
@@ -129,10 +137,3 @@ class Lexicon:
         spelled = np.interp(letters * (shorter >= 4), [CHANCE_SPELLING, SAME_SPELLING], [0, 1])
         alike[close] = np.maximum(spelled, rooted * SAME_STEM)
         return alike
-
-
-def _opposed(these: pl.Series, those: pl.Series) -> np.ndarray:
-    """Words such as "typical" and "atypical", and any two numbers."""
-    left, right = these.str.replace(_OPPOSITE_PREFIXES, ""), those.str.replace(_OPPOSITE_PREFIXES, "")
-    numbers = these.str.contains(r"^[^a-z]") | those.str.contains(r"^[^a-z]")
-    return ((left == right) | (left == those) | (these == right) | numbers).to_numpy()

@@ -27,6 +27,7 @@ ROLE_WEIGHTS = {
 MOST_NAMES = 40
 # "hasEmail" and "email" name the same property.
 _AUXILIARY = r"^(?:(?:has|have|had|is|are|was|been|an?|the) )+(\S)"
+_DIRECTIONS = ["to", "from", "into", "per", "than"]
 _ACRONYM = r"^[A-Z][A-Z0-9\-]{1,6}s?$"
 
 
@@ -41,7 +42,7 @@ class Names:
     def __init__(self, graph: Graph) -> None:
         names = _weighed(graph)
         readable = text.readable(names["text"])
-        folded = text.fold(readable)
+        folded = text.spell_signs(text.fold(readable))
         of_property = graph.entities["kind"].gather(names["entity"]) == "property"
         folded = folded.scatter(
             of_property.arg_true(), folded.filter(of_property).str.replace(_AUXILIARY, "$1")
@@ -53,7 +54,7 @@ class Names:
             .with_row_index("row")
             .join(keys, on="row")
             .sort("entity", pl.col("weight").neg(), pl.col("language").ne("en").fill_null(False), "text")
-            .unique(["entity", "key"], keep="first", maintain_order=True)
+            .unique(["entity", "key", "order"], keep="first", maintain_order=True)
             .filter(pl.int_range(pl.len()).over("entity") < MOST_NAMES)
             .with_row_index("name")
         )
@@ -90,15 +91,17 @@ class Names:
 
 
 def _keys(words: pl.DataFrame) -> pl.DataFrame:
-    """The `key` of each row, and the part of it for the `order` of its numbers and Han characters."""
-    word = pl.col("word")
-    ordered = words.filter(word.str.contains("^[^a-z]")).filter(pl.col("row").is_duplicated())
+    """For each row, the `key` of its words in any order, and a key of their `order` where that matters.
+
+    It does for numbers, for Han characters, and for what follows a word such as "to".
+    """
+    word, row = pl.col("word"), pl.col("row")
+    directed = (word.shift().is_in(_DIRECTIONS) & (row == row.shift())).fill_null(False)
+    ordered = words.filter(word.str.contains("^[^a-z]") | directed)
     place = pl.int_range(pl.len(), dtype=pl.UInt64).over("row")
-    orders = (
-        ordered.with_columns(order=word_key(word.hash() ^ place)).group_by("row").agg(pl.col("order").sum())
-    )
+    orders = ordered.with_columns(order=word_key(word.hash() ^ place)).group_by("row").agg(pl.col("order").sum())
     keys = words.with_columns(key=word_key(word)).group_by("row").agg(pl.col("key").sum())
-    return keys.join(orders, on="row", how="left").fill_null(0).with_columns(pl.col("key") + pl.col("order"))
+    return keys.join(orders, on="row", how="left").fill_null(0)
 
 
 def word_key(word: pl.Expr) -> pl.Expr:

@@ -5,13 +5,27 @@ import re
 import unicodedata
 from collections.abc import Callable
 
+import numpy as np
 import polars as pl
 from anyascii import anyascii
 
 FUNCTION_WORDS = ["a", "an", "the", "of", "and", "s"]
+# "A" is an article at the start and after these; elsewhere it labels a thing, as in "vitamin A".
+_BEFORE_ARTICLE = ["and", "as", "at", "by", "for", "from", "has", "in", "is", "of", "on", "or", "to", "with"]
+# The signs that tell "C++" from "C#", "CD4+" from "CD4-" and "< 5" from "> 5".
+_SIGNS = {
+    r"([a-z0-9])\+\+": "$1 plus plus ",
+    r"([a-z0-9])\+([^a-z0-9]|$)": "$1 plus $2",
+    "([a-z])#([^a-z0-9]|$)": "$1 sharp $2",
+    "((?:^| )[a-z]{1,2}|[a-z][0-9]+)-( |$)": "$1 minus$2",
+    "(^|[ (])-([0-9])": "$1 minus $2",
+    "<=? ?([0-9])": " under $1",
+    ">=? ?([0-9])": " over $1",
+}
 
-_ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii", "xiv", "xv"]
-_ROMAN += ["xvi", "xvii", "xviii", "xix", "xx"]
+_UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
+# Up to 39, since numerals with an L, C, D or M are words too often.
+_ROMAN = ["x" * tens + unit for tens in range(4) for unit in _UNITS][1:]
 _ORDINAL = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
 _ORDINAL += ["eleventh", "twelfth"]
 _CARDINAL = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
@@ -63,14 +77,23 @@ def spelling(folded: pl.Series) -> pl.Series:
     )
 
 
+def spell_signs(folded: pl.Series) -> pl.Series:
+    """With words for the signs that change what a name means.
+
+    >>> spell_signs(pl.Series(["c#", "-5 v"])).to_list()
+    ['c sharp ', ' minus 5 v']
+    """
+    signed = folded.str.contains("|".join(_SIGNS)).arg_true()
+    spelled = folded.gather(signed)
+    for pattern, word in _SIGNS.items() if len(signed) else ():
+        spelled = spelled.str.replace_all(pattern, word)
+    return folded.clone().scatter(signed, spelled)
+
+
 def joined(folded: pl.Series) -> pl.Series:
-    """Run together, but for what keeps "1.1" from "11" and "C++" from "C"."""
-    return (
-        folded.str.replace_all("([0-9])[ -/:-@_]+([0-9])", "$1#$2")
-        .str.replace_all("([0-9])-( |$)", "$1#")
-        .str.replace_many([" "], [""])
-        .str.replace_all(f"[^a-z0-9+#{_HAN}]", "")
-    )
+    """Run together, but for what keeps "1.1" from "11"."""
+    apart = folded.str.replace_all("([0-9])[ -/:-@_]+([0-9])", "$1#$2")
+    return apart.str.replace_many([" "], [""]).str.replace_all(f"[^a-z0-9#{_HAN}]", "")
 
 
 def words(folded: pl.Series) -> pl.DataFrame:
@@ -80,30 +103,27 @@ def words(folded: pl.Series) -> pl.DataFrame:
     ['artery', 'type', '2']
     """
     tokens = (
-        folded.str.replace_all(r"(?-u)(\d)(?:st|nd|rd|th)\b", "$1")
-        # The signs that tell "C++" from "C#" and "CD4+" from "CD4-".
-        .str.replace_all(r"([a-z0-9])\+(\+?)([^a-z0-9]|$)", "$1 plus$2 $3")
-        .str.replace_all("plus+", "plus plus", literal=True)
-        .str.replace_all(r"([a-z])#([^a-z0-9]|$)", "$1 sharp$2")
-        .str.replace_all(r"([a-z][0-9]+)-( |$)", "$1 minus$2")
-        # "A" after a word labels a thing, as in "vitamin A", and must outlive the articles.
-        .str.replace(r" a$", " A")
-        .str.replace_all(r"(?-u)(\d)a\b", "$1 A")
-        .str.extract_all(rf"[a-zA]+|[0-9]+|[{_HAN}]")
+        folded.str.extract_all(rf"[a-z]+|[0-9]+(?:\.[0-9]+|(?:st|nd|rd|th)(?-u:\b))?|[{_HAN}]")
         .to_frame("token")
         .with_row_index("row")
         .explode("token")
         .drop_nulls()
-        .filter(~pl.col("token").is_in(FUNCTION_WORDS))
     )
-    vocabulary = tokens.select(pl.col("token").unique()).with_columns(word=_base_form(pl.col("token")))
+    token, row = pl.col("token"), pl.col("row")
+    inside, last = row == row.shift(), row.ne_missing(row.shift(-1))
+    label = (token == "a") & inside & (last | ~token.shift().is_in(_BEFORE_ARTICLE))
+    counts = tokens.select(~token.is_in(FUNCTION_WORDS) | label.fill_null(False)).to_series().to_numpy()
+    rows = tokens["row"].to_numpy()
+    # "The The" has nothing else to go by.
+    tokens = tokens.filter(counts | (np.bincount(rows, counts)[rows] == 0))
+    vocabulary = tokens.select(token.unique()).with_columns(word=_base_form(token))
     return tokens.join(vocabulary, on="token", maintain_order="left").select("row", "word")
 
 
 def _base_form(token: pl.Expr) -> pl.Expr:
     return (
-        token.str.to_lowercase()
-        .replace(_NUMERALS)
+        token.replace(_NUMERALS)
+        .str.replace(r"(\d)(?:st|nd|rd|th|\.0+)$", "$1")
         .str.replace(r"^0+(\d)", "$1")
         .str.replace(r"(\w\w)ies$", "${1}y")
         .str.replace(r"(ss|x|ch|sh)es$", "$1")

@@ -37,14 +37,14 @@ def _closest_names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     pair, ours, theirs = crossed(
         source.spans(pairs["source"].to_numpy()), target.spans(pairs["target"].to_numpy())
     )
-    columns = ["key", "joined", "weight", "language"]
+    columns = ["key", "order", "joined", "weight", "language"]
     these, those = source.frame.select(columns)[ours], target.frame.select(columns)[theirs]
     names = pl.DataFrame(
         {
             "pair": pair,
             "source_name": ours,
             "target_name": theirs,
-            "exact": (these["key"] == those["key"]) | (these["joined"] == those["joined"]),
+            "exact": (these["key"] == those["key"]) & (these["order"] == those["order"]) | (these["joined"] == those["joined"]),
             "weight": these["weight"] * those["weight"],
             "tie": these["key"] + those["key"],
         }

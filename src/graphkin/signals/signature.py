@@ -8,9 +8,10 @@ from graphkin.index.pairs import summable
 
 PAIR = ["source", "target"]
 # A class just above or below the accepted partner is sometimes the same choice, made loosely.
-ONE_STEP = 0.55
+ONE_STEP = 0.9
+P = dict(u=0)
 # An end that only one side states, or two different datatypes, neither agree nor disagree.
-UNSAID = 0.55
+UNSAID = 0.35
 # Two classes without a partner are this alike, and up to LEANING more as their own odds pass WEAK_ODDS.
 OPEN, LEANING, WEAK_ODDS = 0.6, 0.35, -7.0
 
@@ -37,7 +38,7 @@ def signature(task: Task, candidates: pl.DataFrame, anchors: pl.DataFrame) -> pl
     covered = pl.concat(
         ends.group_by("pair", "role", side).agg(pl.col("likeness").max()).drop(side) for side in PAIR
     )
-    both = covered.group_by("pair", "role").agg(summable(pl.col("likeness")).mean())
+    both = covered.group_by("pair", "role").agg(summable(pl.col("likeness")).mean() ** (1 + P["u"] * (pl.len() > 2)))
     weakest = both.group_by("pair").agg(signature=pl.col("likeness").product().cast(pl.Float32))
     return pairs.join(weakest, on="pair", how="left", maintain_order="left")["signature"]
 

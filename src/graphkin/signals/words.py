@@ -47,9 +47,8 @@ def word_signals(task: Task, names: pl.DataFrame) -> dict[str, Scores]:
     initials = _initials(task, left, right) & (left.counts < np.diff(these.indptr))
     missing, implied = np.zeros(height), np.zeros(height)
     others = (task.target, target), (task.source, source)
-    for side, credit, (other, its_names) in zip(
-        (left, right), _credits(task, left, right), others, strict=True
-    ):
+    *credits, opposed = _credits(task, left, right)
+    for side, credit, (other, its_names) in zip((left, right), credits, others, strict=True):
         credit = np.maximum.reduce(
             [credit, task.lexicon.dispensable[side.words], initials[side.rows] * INITIALS]
         )
@@ -67,15 +66,15 @@ def word_signals(task: Task, names: pl.DataFrame) -> dict[str, Scores]:
     signals = {
         "words": 1 - missing / total,
         "implied": implied / total,
-        "conflict": np.maximum(_conflict(task, left, right), reordered),
+        "conflict": np.maximum(_conflict(task, left, right), reordered | (opposed > 0)),
     }
     return {name: signal.astype(np.float32) for name, signal in signals.items()}
 
 
-def _credits(task: Task, left: Unshared, right: Unshared) -> tuple[Scores, Scores]:
-    """The best likeness of each unshared word to those of the other name."""
+def _credits(task: Task, left: Unshared, right: Unshared) -> list[Scores]:
+    """For each side, the best likeness of each word to the other's; then by row, how many are opposites."""
     close = np.maximum(left.counts, right.counts) <= MOST_DIFFERING_WORDS
-    _, ours, theirs = crossed((left.starts, left.counts * close), (right.starts, right.counts))
+    rows, ours, theirs = crossed((left.starts, left.counts * close), (right.starts, right.counts))
     distinct, places = np.unique(
         left.words[ours].astype(np.int64) << 32 | right.words[theirs], return_inverse=True
     )
@@ -83,7 +82,7 @@ def _credits(task: Task, left: Unshared, right: Unshared) -> tuple[Scores, Score
     credits = np.zeros(len(left.words), np.float32), np.zeros(len(right.words), np.float32)
     np.maximum.at(credits[0], ours, likeness)
     np.maximum.at(credits[1], theirs, likeness)
-    return credits
+    return [*credits, np.bincount(rows, likeness < 0, len(close)).astype(np.float32)]
 
 
 def _initials(task: Task, left: Unshared, right: Unshared) -> NDArray[np.bool_]:
