@@ -22,11 +22,11 @@ class Term(NamedTuple):
 # about 100 to 1; names that share two words of three come to about 1 to 10.
 TERMS = {
     "words": Term(8, 0.65, 0.25),
-    "letters": Term(4, 0.6, 0.2),
+    "letters": Term(3, 0.6, 0.2),
     "exact": Term(1.5),
     "meaning": Term(5, 0.7, 0.3),
     "translation": Term(24, 0.45, 0.3),
-    "implied": Term(6),
+    "implied": Term(4.5),
     "conflict": Term(-8),
     "description": Term(5, 0.2),
     "values": Term(10, 0.35),
@@ -37,7 +37,7 @@ TERMS = {
     "clash": Term(-4),
     "neighbours": Term(4, 0.25),
     "support": Term(3),
-    "signature": Term(19, 0.8),
+    "signature": Term(19, 0.85),
     "usage": Term(10),
     "sparseness": Term(0.4, floor=-np.inf),
 }

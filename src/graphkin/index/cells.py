@@ -12,12 +12,14 @@ SPELLED_LENGTH = 120
 SHORTEST_RUN = 200
 
 _AMOUNT = r"^(?:[$€£¥]|[a-z]{3} )? ?(-?\d[\d.,' ]*?) ?(?:[$€£¥%]| [a-z]{3})?$"
+# A telephone number or code: six digits or more, set apart by anything but a decimal sign.
+_DIGIT_CODE = r"^[+(]*[0-9](?:[ ()/-]*[0-9]){5,}$"
 _DATES = ["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d %B %Y", "%B %d, %Y", "%d-%b-%Y"]
 _SLASHED = r"^(\d\d?)[/-](\d\d?)[/-](\d{4})$"
 
 
 class Cells:
-    """One row of `frame` for each value: entity, property, folded `text`, and its `number` if it is one."""
+    """One row of `frame` for each value: entity, property, folded text, number, is_date and is_name."""
 
     def __init__(self, graph: Graph) -> None:
         values = graph.values.filter(pl.col("role") == "attribute").select("entity", "property", "text")
@@ -26,6 +28,7 @@ class Cells:
         )
         values = values.join(is_name, on=["entity", "text"], how="left", maintain_order="left")
         values = values.with_columns(text.unescape(values["text"]), pl.col("is_name").fill_null(False))
+        values = values.filter(~text.is_placeholder(values["text"]))
         values = _with_numbers(_with_dates(values.with_columns(text.fold(values["text"]))))
         self.frame = values.join(_counters(values), on="property", how="anti", maintain_order="left")
         self.frame = self.frame.with_row_index("cell")
@@ -48,8 +51,11 @@ def _with_numbers(values: pl.DataFrame) -> pl.DataFrame:
     plain = pl.when(comma_decimal).then(digits.str.replace_all(r"[.' ]", "").str.replace(",", "."))
     number = plain.otherwise(digits.str.replace_all(r"[,' ]", "")).cast(pl.Float64, strict=False)
     spelled = pl.col("number").cast(pl.String).str.strip_suffix(".0")
+    cell = pl.col("text")
+    dialled = cell.str.contains(_DIGIT_CODE) & ~pl.col("is_date") & ~cell.str.contains(_SLASHED)
     return (
-        values.with_columns(digits=pl.col("text").str.extract(_AMOUNT))
+        values.with_columns(pl.when(dialled).then(cell.str.replace_all("[^0-9]", "")).otherwise(cell))
+        .with_columns(digits=cell.str.extract(_AMOUNT))
         .with_columns(number=number)
         .with_columns(text=pl.when(pl.col("number").abs() < 1e15).then(spelled).otherwise("text"))
         .drop("digits")
@@ -59,7 +65,7 @@ def _with_numbers(values: pl.DataFrame) -> pl.DataFrame:
 def _with_dates(values: pl.DataFrame) -> pl.DataFrame:
     cell = pl.col("text")
     maybe = values.filter(cell.str.len_bytes().is_between(8, 30), cell.str.contains(r"\d{4}\D|\D\d{4}$"))
-    day = cell.str.replace(r"[t ]00:00(:00)?(\.0+)?z?$", "")
+    day = cell.str.replace(r"[t ]00:00(:00)?(\.0+)?z?$", "").str.replace(r"(\d)(?:st|nd|rd|th)", "$1")
     # 01/02/2024 is read as the other dates of its column must be, and else left as it is.
     first, second = (day.str.extract(_SLASHED, n).cast(pl.Int8).max().over("property") for n in (1, 2))
     day = (
@@ -79,7 +85,9 @@ def _with_dates(values: pl.DataFrame) -> pl.DataFrame:
         .drop_nulls()
     )
     dated = values.join(dates, on=["property", "text"], how="left", maintain_order="left")
-    return dated.with_columns(text=pl.coalesce(pl.col("date").cast(pl.String), cell)).drop("date")
+    return dated.with_columns(
+        text=pl.coalesce(pl.col("date").cast(pl.String), cell), is_date=pl.col("date").is_not_null()
+    ).drop("date")
 
 
 def _counters(values: pl.DataFrame) -> pl.DataFrame:

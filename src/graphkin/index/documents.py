@@ -17,7 +17,7 @@ MOST_READERS = 50
 # A value of up to this many words counts each in full; a longer one counts no more as a whole.
 SHORT_VALUE = 8
 
-_CODE = r"(?-u)\b[a-z]+\d[a-z\d]*|\b\d+[a-z][a-z\d]*|\b\d{7,}"
+_CODE = r"(?-u)\b[a-z]+\d[a-z\d]*|\b\d+[a-z][a-z\d]*|\b\d{6,}"
 _SPACED_CODE = "^([a-z]{1,3} )?[a-z0-9]*[0-9]{3}[a-z0-9]*( [a-z0-9]{1,3}| [0-9]+)*$"
 _PREFIXED_ID = r"([a-z][a-z\d\-]*)[:_/]([a-z]{0,3}\d[\w.\-]*)$"
 
@@ -94,24 +94,37 @@ def context_words(graph: Graph, names: Names) -> Bag:
 
 
 def identifiers(graph: Graph, cells: Cells) -> pl.DataFrame:
-    """Cross-references and product codes by `entity`, and each entity's `own` id as others would cite it."""
-    xrefs = graph.values.filter(pl.col("role") == "xref").select("entity", "text", own=False)
+    """Cross-references and product codes by `entity`, and each entity's `own` id as others would cite it.
+
+    A `firm` one states identity, where a cross-reference only suggests it.
+    """
+    xrefs = graph.values.filter(pl.col("role") == "xref")
+    firm = graph.entities["iri"].gather(xrefs["property"]).str.contains("#(?:sameAs|exactMatch)$")
+    xrefs = xrefs.select("entity", "text", own=False, firm=firm)
     own = graph.entities.filter(pl.col("matchable") & (not graph.local_ids))
     cited = pl.col("text").str.to_lowercase()
     prefixed = cited.str.extract(_PREFIXED_ID, 1) + ":" + cited.str.extract(_PREFIXED_ID, 2)
     is_url = cited.str.contains("://", literal=True)
     # Only the convention PREFIX_123 makes the end of an IRI an id that holds in every namespace.
     whole = is_url & ~cited.str.contains(r"[/#][a-z]+_[a-z]?\d+$")
-    references = pl.concat([xrefs, own.select(entity="id", text="iri", own=True)]).select(
-        "entity", code=pl.when(whole).then(cited.str.replace("^https", "http")).otherwise(prefixed), own="own"
+    references = pl.concat([xrefs, own.select(entity="id", text="iri", own=True, firm=True)]).select(
+        "entity",
+        code=pl.when(whole).then(cited.str.replace("^https", "http")).otherwise(prefixed),
+        own="own",
+        firm="firm",
     )
-    coded = cells.frame.filter(pl.col("text").str.contains(r"\d"))
+    # Dates, fractions and round numbers measure a thing and do not name it.
+    coded = cells.frame.filter(
+        pl.col("text").str.contains("[0-9]"),
+        ~pl.col("is_date"),
+        ~(pl.col("number").is_not_null() & pl.col("text").str.contains(r"\.|000$")),
+    )
     # A short value is one code however it is spaced, as "XL 20248 Y" is.
     spelled = text.spelling(coded["text"])
     closed_up = spelled.str.replace_all(" ", "", literal=True)
     spelled = closed_up.zip_with(spelled.str.contains(_SPACED_CODE), spelled)
     codes = (
-        coded.select("entity", code=spelled.str.extract_all(_CODE), own=False)
+        coded.select("entity", code=spelled.str.extract_all(_CODE), own=False, firm=False)
         .explode("code")
         .filter(pl.col("code").str.len_bytes() >= 4)
     )

@@ -11,6 +11,8 @@ from graphkin.index.prepared import Index
 MOST_HOLDERS = 10
 # Cross-references are loose: one that only these two entities share is right about this often.
 TRUST = 0.7
+# A stated identity counts beyond the scale, so that it outweighs unlike names.
+STATED = 3.0
 
 
 def shared_identifiers(source: Index, target: Index) -> pl.DataFrame:
@@ -24,7 +26,10 @@ def shared_identifiers(source: Index, target: Index) -> pl.DataFrame:
     shared = these.join(those, on="code").filter(~(pl.col("own") & pl.col("own_right")))
     sureness = TRUST / (pl.col("holders") * pl.col("holders_right")).sqrt()
     return shared.group_by(source="entity", target="entity_right").agg(
-        identifier=(1 - summable((1 - sureness).log()).sum().exp()).cast(pl.Float32)
+        identifier=pl.when((pl.col("firm") & pl.col("firm_right")).any())
+        .then(STATED)
+        .otherwise(1 - summable((1 - sureness).log()).sum().exp())
+        .cast(pl.Float32)
     )
 
 

@@ -29,7 +29,7 @@ _SUFFIXES = "less|ful|ate|ite|ide|ane|ene|yne"
 _NUMBER = r"^(?:[0-9.]+|[a-z]|alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|lambda|sigma|omega)$"
 _SIDES = ["left", "right", "upper", "lower", "inner", "outer", "front", "rear", "over", "under", "or"]
 _SIDES += ["north", "south", "east", "west", "anterior", "posterior", "male", "female"]
-_SIDES += ["minimum", "maximum", "positive", "negative"]
+_SIDES += ["minimum", "maximum", "min", "max", "positive", "negative", "start", "end", "birth", "death"]
 _NEGATIONS = ["no", "non", "not", "without", "free", "plus", "minus", "sharp"]
 
 
@@ -67,15 +67,24 @@ class Lexicon:
 
     def _opposed(self, left: Ids, right: Ids) -> NDArray[np.bool_]:
         whole, less_prefix, less_suffix, root, lacking = self._roots
-        opposed = (less_prefix[left] == less_prefix[right]) | (less_prefix[left] == whole[right]) | (whole[left] == less_prefix[right])
-        opposed |= (less_suffix[left] == less_suffix[right]) | (root[left] == root[right]) & (lacking[left] != lacking[right])
+        opposed = (
+            (less_prefix[left] == less_prefix[right])
+            | (less_prefix[left] == whole[right])
+            | (whole[left] == less_prefix[right])
+        )
+        opposed |= (less_suffix[left] == less_suffix[right]) | (root[left] == root[right]) & (
+            lacking[left] != lacking[right]
+        )
         return np.asarray(opposed)
 
     @cached_property
     def _roots(self) -> list[Ids]:
-        """By word, hashes of itself, less a prefix, less a suffix, and of its start; and whether it negates."""
+        """By word: hashes of it whole, less a prefix, less a suffix, and of its start; and if it negates."""
         words = self.words
-        shortened = words.str.replace(f"^(?:{_PREFIXES})(...)", "$1"), words.str.replace(f"(...)(?:{_SUFFIXES})$", "$1-")
+        shortened = (
+            words.str.replace(f"^(?:{_PREFIXES})(...)", "$1"),
+            words.str.replace(f"(...)(?:{_SUFFIXES})$", "$1-"),
+        )
         hashes = [forms.hash().to_numpy() for forms in (words, *shortened, words.str.head(4))]
         return [*hashes, words.str.ends_with("less").to_numpy()]
 

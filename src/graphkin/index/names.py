@@ -28,7 +28,9 @@ MOST_NAMES = 40
 # "hasEmail" and "email" name the same property.
 _AUXILIARY = r"^(?:(?:has|have|had|is|are|was|been|an?|the) )+(\S)"
 _DIRECTIONS = ["to", "from", "into", "per", "than"]
-_ACRONYM = r"^[A-Z][A-Z0-9\-]{1,6}s?$"
+# Beside a label, a shorter end of an IRI is an id.
+SHORTEST_LOCAL_NAME = 4
+MANY_SYNONYMS = 50
 
 
 class Names:
@@ -48,13 +50,24 @@ class Names:
             of_property.arg_true(), folded.filter(of_property).str.replace(_AUXILIARY, "$1")
         )
         words = text.words(folded)
-        keys = _keys(words)
+        # "Has part" and "is part of" have the same words, but are inverses.
+        backward = of_property & folded.str.ends_with(" of")
+        keys = _keys(words).with_columns(
+            pl.col("order") + pl.lit(backward).gather(pl.col("row")).cast(pl.UInt64)
+        )
+        same = ["entity", "key", "order"]
         self.frame = (
             names.with_columns(readable, spelling=text.spelling(folded), joined=text.joined(folded).hash())
             .with_row_index("row")
             .join(keys, on="row")
             .sort("entity", pl.col("weight").neg(), pl.col("language").ne("en").fill_null(False), "text")
-            .unique(["entity", "key", "order"], keep="first", maintain_order=True)
+            # A name that several languages share belongs to none of them.
+            .with_columns(
+                pl.when(
+                    pl.col("language").hash().min().over(same) == pl.col("language").hash().max().over(same)
+                ).then("language")
+            )
+            .unique(same, keep="first", maintain_order=True)
             .filter(pl.int_range(pl.len()).over("entity") < MOST_NAMES)
             .with_row_index("name")
         )
@@ -99,7 +112,9 @@ def _keys(words: pl.DataFrame) -> pl.DataFrame:
     directed = (word.shift().is_in(_DIRECTIONS) & (row == row.shift())).fill_null(False)
     ordered = words.filter(word.str.contains("^[^a-z]") | directed)
     place = pl.int_range(pl.len(), dtype=pl.UInt64).over("row")
-    orders = ordered.with_columns(order=word_key(word.hash() ^ place)).group_by("row").agg(pl.col("order").sum())
+    orders = (
+        ordered.with_columns(order=word_key(word.hash() ^ place)).group_by("row").agg(pl.col("order").sum())
+    )
     keys = words.with_columns(key=word_key(word)).group_by("row").agg(pl.col("key").sum())
     return keys.join(orders, on="row", how="left").fill_null(0)
 
@@ -110,22 +125,37 @@ def word_key(word: pl.Expr) -> pl.Expr:
 
 
 def _weighed(graph: Graph) -> pl.DataFrame:
+    role, name = pl.col("role"), pl.col("text")
     names = graph.names.filter(graph.entities["matchable"].gather(graph.names["entity"]))
-    role = pl.col("role")
-    # Where no synonym is called exact, "related" is merely the file's word for a synonym.
-    unscoped = (role == "related") & ~(role == "exact").any()
-    only_name = (role == "local") & (role == role.min().over("entity"))
-    acronym = pl.col("text").str.contains(_ACRONYM) & (role != role.min().over("entity"))
-    return names.select(
-        "entity",
-        "text",
-        "language",
-        weight=pl.when(only_name)
+    of_row = (graph.entities["detail"] == "row").fill_null(False).gather(names["entity"])
+    names = names.filter(~(of_row & text.is_placeholder(names["text"])))
+    labels = names.filter(role == "label").group_by("entity").agg(label=name.min())
+    names = names.join(labels, on="entity", how="left", maintain_order="left")
+    labelled = pl.col("label").is_not_null()
+    names = names.filter(~(labelled & (role == "local") & (name.str.len_chars() < SHORTEST_LOCAL_NAME)))
+    # An input with many synonyms and none called exact uses "related" as its word for any synonym.
+    unscoped = (role == "related") & ((role == "related").sum() >= MANY_SYNONYMS) & ~(role == "exact").any()
+    weight = (
+        pl.when((role == "label") | (role == "local") & ~labelled)
         .then(1.0)
-        .when(acronym)
+        .when(_is_acronym(names))
         .then(ROLE_WEIGHTS["abbreviation"])
         .when(unscoped)
         .then(ROLE_WEIGHTS["synonym"])
         .otherwise(role.replace_strict(ROLE_WEIGHTS, return_dtype=pl.Float32))
-        .cast(pl.Float32),
     )
+    return names.select("entity", "text", "language", weight=weight.cast(pl.Float32))
+
+
+def _is_acronym(names: pl.DataFrame) -> pl.Series:
+    """Whether each name is one short word with several capitals, or the initials of its entity's label."""
+    short = names.with_row_index("row").filter(
+        pl.col("role") != "label", pl.col("text").str.contains(r"^[\w.\-]{2,8}$")
+    )
+    initials = pl.col("label").str.to_lowercase().str.replace_all(r"\b(?:of|and|the)\b|(\w)\w*|\W", "$1")
+    letters = pl.col("text").str.to_lowercase().str.replace_all(r"[\W\d]", "")
+    capitals = pl.col("text").str.count_matches("[A-Z]")
+    acronyms = short.filter(
+        (capitals >= 2) & (2 * capitals >= letters.str.len_chars()) | (letters == initials)
+    )
+    return pl.repeat(False, len(names), eager=True).scatter(acronyms["row"], True)

@@ -57,6 +57,11 @@ def unescape(texts: pl.Series) -> pl.Series:
     return _rewrite(texts, r"&#?\w+;", html.unescape)
 
 
+def is_placeholder(texts: pl.Series) -> pl.Series:
+    """Whether each text only says that there is no value."""
+    return texts.str.contains(r"(?i)^\s*(?:#?n/a|n\.a\.|null|none|nan|nil|unknown|tb[ad]|[-?.]+)\s*$")
+
+
 def fold(texts: pl.Series) -> pl.Series:
     """Lower case in Latin letters. Han characters stay, since many share one spelling.
 

@@ -21,6 +21,7 @@ NOTHING = 0
 def slots(names: Names) -> pl.DataFrame:
     """Each `entity`'s names less one `word` (a hash) or less NOTHING; the `slot` is the key of the rest."""
     firm = names.frame.filter(pl.col("weight") > LEAST_WEIGHT).select("name", "entity", "key")
+    firm = firm.filter(pl.len().over("key") <= MOST_FILLERS)
     gaps = names.words.join(firm, on="name").select(
         "entity", slot=pl.col("key") - word_key(pl.col("word")), word=pl.col("word").hash()
     )

@@ -202,7 +202,8 @@ def row_products(left: csr_array, left_rows: Ids, right: csr_array, right_rows: 
 
 def top_products(queries: csr_array, corpus: csr_array, count: int, floor: float = 0.0) -> tuple[Ids, Ids]:
     """Up to `count` corpus rows for each query, judged on the query's rarest features."""
-    rows, columns = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
+    rows: list[Ids] = [np.empty(0, np.int32)]
+    columns = rows.copy()
     if queries.nnz and corpus.nnz:
         postings = csr_matrix(corpus.T.tocsr())
         budget = np.interp(corpus.shape[0], *POSTINGS_PER_ROW)

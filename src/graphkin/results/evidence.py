@@ -89,7 +89,8 @@ def evidence(
     lone = parts["sparseness"] > parts.drop("sparseness").sum_horizontal().clip(LEAST_SHARE)
     ending = pl.when("faint").then(pl.lit(", but only slightly")).otherwise(pl.lit(""))
     ending += pl.when(lone).then(pl.lit(", and nothing else comes close")).otherwise(pl.lit(""))
-    unsaid = pl.lit(f"chosen by the method {task.settings.method}")
+    method = task.settings.method
+    unsaid = pl.lit("nothing speaks for it" if method == "auto" else f"chosen by the method {method}")
     worded = pl.when(pl.col("text") != "").then(pl.col("text") + ending).otherwise(unsaid)
     return said.hstack(names).lazy().with_columns(text=text).select(evidence=worded).collect().to_series()
 
@@ -121,13 +122,12 @@ def _topics(pairs: pl.DataFrame, parts: pl.DataFrame) -> pl.DataFrame:
         ).select(*TOPICS)
 
     adds = totals(parts, pl.sum_horizontal).select(pl.all() > LEAST_SHARE)
-    silent = ~adds.select(pl.any_horizontal(pl.all())).to_series()
+    known = pairs.get_column("known", default=pl.Series([False])).fill_null(False)
+    silent = ~adds.select(pl.any_horizontal(pl.all())).to_series() & ~known
     likeness = totals(pairs.select(name for name in ("source", *TERMS) if name in pairs), pl.max_horizontal)
     best = likeness.max_horizontal().clip(1e-6)
     said = pl.DataFrame(adds[topic] | silent & (likeness[topic] >= best) for topic in TOPICS)
-    return said.with_columns(
-        faint=silent & ~pairs.get_column("known", default=pl.Series([False])).fill_null(False)
-    )
+    return said.with_columns(faint=silent)
 
 
 def _names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:

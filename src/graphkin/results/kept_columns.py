@@ -17,7 +17,8 @@ def check_columns(task: Task, columns: Sequence[str]) -> None:
     for column in columns:
         if _properties(source, column).is_empty() and _properties(target, column).is_empty():
             raise GraphkinError(
-                f'neither {source.origin} nor {target.origin} has a column "{column}" to keep.'
+                f'neither {source.origin} nor {target.origin} has a column "{column}" to keep. '
+                "The ids are always in the result."
             )
 
 

@@ -62,7 +62,9 @@ class Run:
     def explained(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """These candidates with their `evidence` in words."""
         stated = pl.col("evidence") if "evidence" in pairs else pl.lit(None, pl.String)
-        return pairs.with_columns(evidence=pl.coalesce(stated, evidence(self.task, pairs, self.calibrations, self.kept)))
+        return pairs.with_columns(
+            evidence=pl.coalesce(stated, evidence(self.task, pairs, self.calibrations, self.kept))
+        )
 
     def correspondences(self, pairs: pl.DataFrame, *columns: str) -> pl.DataFrame:
         """These candidates with IRIs, kinds and labels in place of ids, and any further `columns`."""

@@ -15,8 +15,10 @@ MOST_COMPARISONS = 500_000
 LEAST_AGREEMENT = 0.1
 # Degrees of likeness whose worth is learnt one by one for each attribute.
 LEVELS = [0.1, 0.3, 0.5, 0.7, 0.85, 0.99]
-# Learnt shares start from this many imagined pairs, which keeps tiny inputs near no evidence.
+# Learnt shares start from this many imagined pairs.
 SMOOTHING = 3.0
+# Among the imagined right pairs, equal values are this many times as likely as wholly different ones.
+AGREEING = 20
 # Right pairs are learnt from by this power of their confidence, which leaves only the surest.
 SURENESS = 10
 # No one attribute moves the log odds further than this.
@@ -78,7 +80,7 @@ def attribute_signal(task: Task, candidates: pl.DataFrame, attributes: pl.DataFr
         np.maximum.at(likeness, cells["pair"].to_numpy(), cell_likeness(task, cells).to_numpy())
         rows = np.flatnonzero(likeness >= 0)
         levels = np.searchsorted(LEVELS, likeness[rows])
-        worth[rows] += _worth(levels, right[rows], wrong[rows])[levels]
+        worth[rows] += _worth(levels, right[rows], wrong[rows])
         compared[rows] = True
     return pl.Series("attributes", np.where(compared, worth, np.float32("nan")), nan_to_null=True)
 
@@ -112,10 +114,14 @@ def _rivalry(candidates: pl.DataFrame) -> np.ndarray:
 
 
 def _worth(levels: np.ndarray, right: np.ndarray, wrong: np.ndarray) -> np.ndarray:
-    """For each level of likeness, the log ratio of its share among right pairs to that among wrong ones."""
-    usual = (np.bincount(levels) + 1e-3) / max(len(levels), 1)
+    """For each pair, the log ratio of its level's share among other right pairs to that among wrong ones."""
+    counts = np.bincount(levels, minlength=len(LEVELS) + 1) + 1e-3
+    expected = counts * np.geomspace(1, AGREEING, len(counts))
     among_right, among_wrong = (
-        (np.bincount(levels, weights) + SMOOTHING * usual) / (weights.sum() + SMOOTHING)
-        for weights in (right, wrong)
+        (
+            (np.bincount(levels, weights, len(counts)) + SMOOTHING * prior / prior.sum())[levels] - weights
+        ).clip(1e-9)
+        / (weights.sum() - weights + SMOOTHING)
+        for weights, prior in ((right, expected), (wrong, counts))
     )
     return np.asarray(np.log(among_right / among_wrong).clip(-MOST_WORTH, MOST_WORTH))

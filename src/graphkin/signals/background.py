@@ -6,11 +6,13 @@ from graphkin.index import Task
 
 # A background often splits what the inputs do not, so its telling two entities apart counts for less.
 APART = -0.2
+# A bridge says that the names mean the same, so it makes up for what their unlikeness costs.
+UNLIKE_NAMES = 1.8
 
 
 def background(task: Task, pairs: pl.DataFrame) -> pl.Series:
-    """Up to 1 where it links both entities to one of its own, and below 0 where only to different ones."""
-    pairs = pairs.select("source", "target").join(
+    """Above 0 where it links both entities to one of its own, and below 0 where only to different ones."""
+    pairs = pairs.select("source", "target", "words").join(
         task.bridges, on=["source", "target"], how="left", maintain_order="left"
     )
     for ties, side in zip(task.ties, ("source", "target"), strict=True):
@@ -20,4 +22,5 @@ def background(task: Task, pairs: pl.DataFrame) -> pl.Series:
             how="left",
             maintain_order="left",
         )
-    return pairs["background"].fill_null(APART * pairs["tie"] * pairs["tie_right"])
+    bridged = pairs["background"] * (1 + UNLIKE_NAMES * (1 - pairs["words"].fill_null(1).clip(0.25)))
+    return bridged.fill_null(APART * pairs["tie"] * pairs["tie_right"])

@@ -10,6 +10,7 @@ from graphkin.signals.words import word_signals
 
 # Of all the pairs of names that two entities have, this many are compared closely.
 CLOSEST_NAMES = 2
+FALSE_FRIEND = 0.6
 
 
 def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
@@ -44,10 +45,19 @@ def _closest_names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
             "pair": pair,
             "source_name": ours,
             "target_name": theirs,
-            "exact": (these["key"] == those["key"]) & (these["order"] == those["order"]) | (these["joined"] == those["joined"]),
+            "exact": (these["key"] == those["key"]) & (these["order"] == those["order"])
+            | (these["joined"] == those["joined"]),
             "weight": these["weight"] * those["weight"],
             "tie": these["key"] + those["key"],
         }
+    )
+    # Where two entities have names in one language, a word that two languages share is a false friend.
+    kin = these["language"] == those["language"]
+    has_kin = np.bincount(pair, kin.fill_null(False).to_numpy())[pair] > 0
+    names = names.with_columns(
+        pl.when(pl.Series(has_kin) & ~kin.fill_null(True))
+        .then(pl.col("weight") * FALSE_FRIEND)
+        .otherwise("weight")
     )
     crowded = np.bincount(pair)[pair] > CLOSEST_NAMES
     rough = names["exact"].to_numpy() * 2.0

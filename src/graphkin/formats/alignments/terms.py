@@ -44,6 +44,7 @@ ANNOTATIONS = ("kind", "source_label", "target_label", "evidence", "rank", "just
 # An id such as "GO:1" or "12:30" has the shape of an IRI, but is none.
 IRI_START = r"^(?:[A-Za-z][A-Za-z0-9+.-]*://|(?:urn|tag|mailto|file|info):)"
 IRI = IRI_START + r'[^\s\p{Cc}\x{FFFE}\x{FFFF}<>"{}|^`\\]+$'
+MOST_CONFIDENCE = 1.4
 
 
 def relation_of(text: pl.Expr) -> pl.Expr:
@@ -127,6 +128,9 @@ def alignment_from_text(
     ):
         if name in frame:
             numbers = _numbers(frame[name]).cast(dtype, strict=False)
+            if name == "confidence":
+                # Some matchers add bonuses that carry a confidence a little past 1.
+                numbers = numbers.clip(upper_bound=1).zip_with(numbers <= MOST_CONFIDENCE, numbers)
             valid = numbers.is_between(0, most).fill_null(False) | frame[name].is_null()
             refuse(~valid, f'has the {name} "{{}}". It must be {rule}.', frame[name])
             frame = frame.with_columns(numbers)

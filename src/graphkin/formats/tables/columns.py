@@ -18,10 +18,11 @@ MIN_RUN = 5
 ID_WORDS = {"id", "identifier", "key", "ref", "code", "uuid", "guid", "uid", "sku", "iri", "uri", "url"}
 # Words that leave a header meaning "the name of this row", unlike "file" or "brand" before "name".
 PLAIN_WORDS = {*NAME_WORDS, "pref", "preferred", "full", "display", "primary", "main", "rdfs", "skos"}
+PUBLIC_CODES = {"isbn", "issn", "ean", "upc", "gtin", "barcode", "doi", "orcid"}
 SYNONYM_WORDS = {"synonym", "synonyms", "alias", "aliases", "aka"}
 OTHER_WORDS = {"alt", "alternate", "alternative", "other"}
-GIVEN_NAMES = {"firstname", "givenname", "forename"}
-FAMILY_NAMES = {"lastname", "familyname", "surname"}
+GIVEN_NAMES = {"firstname", "givenname", "forename", "given", "first"}
+FAMILY_NAMES = {"lastname", "familyname", "surname", "family", "last"}
 # A word on its own, or a cell without digits. Addresses and paths are neither.
 WORDS = r"(?:^|\s)\p{L}{3,}[,.:]?\s|\s\p{L}{3,}$|^[^\d/]*\p{L}[^\d/]*$|[\p{Han}\p{Hiragana}\p{Katakana}]"
 
@@ -61,7 +62,7 @@ def find_ids(sheet: Sheet, wanted: str | None) -> Ids:
         return Ids((order + 1).cast(pl.String), cells[order], f"ids are row numbers, since {fault}")
     cells = cells[cells[header].arg_sort()]
     ids = cells[header]
-    if cells.width > 1 and not _ids_are_names(ids):
+    if cells.width > 1 and not _ids_are_names(ids) and not _ids_are_codes(ids):
         cells = pl.DataFrame([column for column in cells if column.name != header])
     return Ids(ids, cells, f'ids from column "{header}"')
 
@@ -118,6 +119,15 @@ def _ids_are_names(ids: pl.Series) -> bool:
     if ID_WORDS.intersection(header_words(ids.name)) and _sample(ids).str.contains(" ").sum() == 0:
         return False
     return _name_share(ids) > 0.5
+
+
+def _ids_are_codes(ids: pl.Series) -> bool:
+    """Whether the ids are codes that other tables may share, such as part numbers, and not a series."""
+    if {"id", "identifier", "key", "ref", "uid", "uuid", "guid"}.intersection(header_words(ids.name)):
+        return False
+    sample = _sample(ids)
+    public = "".join(header_words(ids.name)) in PUBLIC_CODES
+    return public or sample.str.replace_all(r"[^\p{L}]", "").n_unique() > max(len(sample) / 10, 2)
 
 
 def find_names(cells: pl.DataFrame) -> Names:
