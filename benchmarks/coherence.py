@@ -9,7 +9,7 @@ import click
 from benchmarks import hermit
 from benchmarks.harness import Case, print_table, read_track, total, tracks_option, work_option
 from benchmarks.harness.options import peers_option
-from benchmarks.peers import _unzipped
+from benchmarks.peers import unzipped
 from benchmarks.peers.install import LOGMAP_JAR
 from benchmarks.peers.runners import run_peer
 from graphkin.alignment import Alignment
@@ -65,7 +65,7 @@ def command(names: tuple[str, ...], tracks: Path, peers: Path, work: Path) -> No
 def _alignments(case: Case, peers: Path, work: Path) -> dict[str, Alignment]:
     found = {"graphkin, no repair": case.match(repair=False), "graphkin": case.match()}
     if (peers / LOGMAP_JAR).exists():
-        recording = Recording(**dataclasses.asdict(_unzipped(case, work)))
+        recording = Recording(**dataclasses.asdict(unzipped(case, work)))
         run_peer("LogMap", peers, recording, runs=1)
         found["LogMap"] = recording.scored[0]
         found["LogMap, then graphkin repair"] = repair(case.source, case.target, found["LogMap"])

@@ -99,7 +99,7 @@ def command(
             return [generate.tables(work, rows)]
         if tracks is None:
             raise click.UsageError(f"{track} needs --tracks.")
-        return [_unzipped(case, work) for case in read_track(tracks, track)]
+        return [unzipped(case, work) for case in read_track(tracks, track)]
 
     @cache
     def theirs(peer: str, track: str) -> Result:
@@ -149,7 +149,7 @@ def _summed(results: Iterable[Result]) -> Result:
     return sum(costs, Cost(0, 0)), total(scores)
 
 
-def _unzipped(case: Case, work: Path) -> Case:
+def unzipped(case: Case, work: Path) -> Case:
     """The peers cannot read gzip, and both sides should read the same files."""
 
     def plain(path: Path) -> Path:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from graphkin.formats import read
     from graphkin.formats.alignments import read_alignment, write_alignment
     from graphkin.graph import Graph
+    from graphkin.network.result import NetworkAlignment
     from graphkin.network_api import match_network
     from graphkin.repairing import repair
     from graphkin.settings import Settings
@@ -20,6 +21,7 @@ __all__ = [
     "Alignment",
     "Graph",
     "GraphkinError",
+    "NetworkAlignment",
     "Settings",
     "evaluate",
     "match",
@@ -36,6 +38,7 @@ _HOMES = {
     "Alignment": "alignment",
     "Graph": "graph",
     "GraphkinError": "errors",
+    "NetworkAlignment": "network.result",
     "Settings": "settings",
     "evaluate": "evaluation",
     "match": "api",

@@ -52,7 +52,7 @@ def said(task, pair, **signals):
         (("Reed", "Reed"), {"neighbours": 0.9}, 'neighbours match: "Oboe" = "Hautboy" through "partOf"'),
         (("plays", "plays"), {"signature": 1.0}, 'domain and range fit: domain "Player", range "Oboe"'),
         (("Oboe", "Reed"), {"letters": 0.2}, 'similar names "Oboe" and "Reed", but only slightly'),
-        (("Oboe", "Reed"), {}, "chosen by the method auto"),
+        (("Oboe", "Reed"), {}, "nothing speaks for it"),
     ],
 )
 def test_evidence_names_what_speaks_for_a_pair(task, pair, signals, text):

@@ -7,10 +7,11 @@ from graphkin.index.pairs import summable
 
 # Two partners are equally good within these log odds. Curated classes are rarely duplicates; records often.
 TIE = {"class": 0.5, "property": 0.5, "instance": 2.0}
-# With a smaller share of entities between tied partners, ties are chance; with a larger, they are the rule.
-FEW_TIES, MANY_TIES = 0.06, 0.25
-# Between those, the tolerance is this many times the share.
-TOLERANCE_PER_SHARE = 8.0
+# Where this share of the entities have several partners of their very name, duplicates are the rule.
+MANY_TIES = 0.2
+# Records that are only alike may be duplicates or variants. From this share of ties on, they get a little
+# tolerance: so many times the share, up to a limit.
+FEW_TIES, TOLERANCE_PER_SHARE, MOST_DOUBT = 0.06, 8.0, 0.8
 # So much that rivals hardly count. It is also what a stated "n" gets.
 FULL_TOLERANCE = 15.0
 # Imagined entities without a tie, so that one tie among a few decides nothing.
@@ -27,19 +28,44 @@ def infer_tolerance(candidates: pl.DataFrame, cardinality: str) -> Tolerance:
         return Tolerance(FULL_TOLERANCE * (cardinality[2] != "1"), FULL_TOLERANCE * (cardinality[0] != "1"))
     odds, tie = pl.col("odds"), TIE[candidates["pool"][0]]
     likely = candidates.filter(odds > -tie)
-    # Entities that only have the same neighbours are not duplicates, but undecided.
-    by_text = (pl.max_horizontal("words", "values") > 0.3).fill_null(False)
-    likely = likely.select("source", "target", odds, by_text=by_text)
+    words, values, attributes, neighbours = (
+        pl.col(name) if name in likely else pl.lit(None, pl.Float32)
+        for name in ("words", "values", "attributes", "neighbours")
+    )
+    undisputed = (attributes > -0.5).fill_null(True) & (neighbours > 0.2).fill_null(True)
+    likely = likely.select(
+        "source",
+        "target",
+        odds,
+        # Entities that only have the same neighbours are not duplicates, but undecided.
+        alike=(pl.max_horizontal(words, values) > 0.3).fill_null(False) & undisputed,
+        same=pl.coalesce(words > TWIN_WORDS, (values > TWIN_WORDS) | (attributes > 1)).fill_null(False)
+        & undisputed,
+    )
 
     def tolerance(side: str) -> float:
-        tied = ((odds > odds.max() - tie) & pl.col("by_text")).sum() > 1
-        entities = likely.group_by(side).agg(best=odds.max(), tied=tied).filter(pl.col("best") > 0)
-        share = int(entities["tied"].sum()) / (len(entities) + PRIOR_ENTITIES)
+        close = odds > odds.max() - tie
+        entities = likely.group_by(side).agg(
+            odds.max(),
+            (close & pl.col("alike")).sum().alias("alike"),
+            (close & pl.col("same")).sum().alias("same"),
+            pl.col("same").any().alias("sure"),
+        )
+        entities = entities.filter(odds > 0)
+        if _share(entities.filter("sure")["same"] > 1) >= MANY_TIES:
+            return FULL_TOLERANCE
+        share = _share(entities["alike"] > 1)
         return (
-            0.0 if share < FEW_TIES else TOLERANCE_PER_SHARE * share if share < MANY_TIES else FULL_TOLERANCE
+            0.0
+            if share < FEW_TIES or candidates["pool"][0] != "instance"
+            else min(TOLERANCE_PER_SHARE * share, MOST_DOUBT)
         )
 
     return Tolerance(tolerance("source"), tolerance("target"))
+
+
+def _share(tied: pl.Series) -> float:
+    return int(tied.sum()) / (len(tied) + PRIOR_ENTITIES)
 
 
 def without_duplicates(

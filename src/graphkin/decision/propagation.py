@@ -68,9 +68,9 @@ def anchors(task: Task, candidates: pl.DataFrame) -> pl.DataFrame:
 
 
 def _first_decision(task: Task, measured: pl.DataFrame) -> tuple[pl.DataFrame, Calibrations]:
-    if not task.has_links:
+    if not task.has_context:
         return decide(task, measured, {})
-    # Links may yet tell apart what text cannot, so it is too early to call any tie a duplicate.
+    # Links and attributes may yet tell apart what names cannot, so no tie is a duplicate yet.
     shared = task.shared.select(*PAIR, confidence=1.0)
     return decide(task, measured.with_columns(type_clash(task, measured, shared)), {}, cardinality="1:1")
 

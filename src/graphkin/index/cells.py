@@ -23,13 +23,15 @@ class Cells:
 
     def __init__(self, graph: Graph) -> None:
         values = graph.values.filter(pl.col("role") == "attribute").select("entity", "property", "text")
-        is_name = (
-            graph.names.filter(pl.col("role") == "label").select("entity", "text", is_name=True).unique()
+        cell, label = values["text"].str.strip_chars(), graph.labels.gather(values["entity"])
+        in_name = label.str.starts_with(cell) | label.str.ends_with(cell)
+        values = values.with_columns(text.unescape(values["text"]), is_name=in_name)
+        values = values.with_columns(pl.col("is_name").mean().over("property") > 0.95)
+        values = _with_lists_joined(values.filter(~text.is_placeholder(values["text"])), graph)
+        values = _with_numbers(
+            _with_dates(values.with_columns(pl.col("text").str.strip_chars().str.to_lowercase()))
         )
-        values = values.join(is_name, on=["entity", "text"], how="left", maintain_order="left")
-        values = values.with_columns(text.unescape(values["text"]), pl.col("is_name").fill_null(False))
-        values = values.filter(~text.is_placeholder(values["text"]))
-        values = _with_numbers(_with_dates(values.with_columns(text.fold(values["text"]))))
+        values = values.with_columns(text.fold(values["text"]))
         self.frame = values.join(_counters(values), on="property", how="anti", maintain_order="left")
         self.frame = self.frame.with_row_index("cell")
 
@@ -42,6 +44,20 @@ class Cells:
     def trigrams(self, cells: Ids) -> Bag:
         """The character trigrams of these cells."""
         return Bag.of_trigrams(text.spelling(self.frame["text"].gather(cells).str.head(SPELLED_LENGTH)))
+
+
+def _with_lists_joined(values: pl.DataFrame, graph: Graph) -> pl.DataFrame:
+    """A list in a table's cell is one value, whether it was typed as a list or as text."""
+    if not (graph.entities["detail"] == "row").any():
+        return values
+    listed = values.select(pl.struct("entity", "property").is_duplicated()).to_series()
+    lists = values.filter(listed).group_by("entity", "property", maintain_order=True)
+    return pl.concat(
+        [
+            values.filter(~listed),
+            lists.agg(pl.col("text").sort().str.join(", "), is_name=pl.col("is_name").first()),
+        ]
+    )
 
 
 def _with_numbers(values: pl.DataFrame) -> pl.DataFrame:

@@ -18,9 +18,9 @@ ROLE_WEIGHTS = {
     "synonym": 0.94,
     "local": 0.9,
     "hidden": 0.85,
-    "related": LOOSE,
-    "narrow": 0.65,
-    "broad": 0.65,
+    "related": 0.66,
+    "narrow": 0.6,
+    "broad": 0.6,
     "abbreviation": 0.55,
 }
 # Pairs of entities cost the product of their numbers of names; more than this adds only noise.

@@ -12,7 +12,7 @@ from graphkin.index.pairs import summable
 # A slot that more words than this fill, such as "... syndrome", says little about any two of them.
 MOST_FILLERS = 12
 # Broader, narrower and abbreviated names do not mean the same.
-LEAST_WEIGHT = 0.68
+LEAST_WEIGHT = 0.62
 
 NOTHING = 0
 """The `other` of a word that was left out."""

@@ -15,10 +15,10 @@ MOST_COMPARISONS = 500_000
 LEAST_AGREEMENT = 0.1
 # Degrees of likeness whose worth is learnt one by one for each attribute.
 LEVELS = [0.1, 0.3, 0.5, 0.7, 0.85, 0.99]
-# Learnt shares start from this many imagined pairs.
-SMOOTHING = 3.0
-# Among the imagined right pairs, equal values are this many times as likely as wholly different ones.
-AGREEING = 20
+# Learnt shares start from so many imagined right and wrong pairs. These shares of the right ones have
+# values that are close, and equal; so until the data say otherwise, a different value counts against a pair.
+RIGHT_PRIOR, WRONG_PRIOR = 15.0, 3.0
+AGREEING = (0.15, 0.7)
 # Right pairs are learnt from by this power of their confidence, which leaves only the surest.
 SURENESS = 10
 # No one attribute moves the log odds further than this.
@@ -68,11 +68,11 @@ def attribute_signal(task: Task, candidates: pl.DataFrame, attributes: pl.DataFr
         right, wrong = candidates["confidence"].to_numpy() ** SURENESS, _rivalry(candidates)
     for ours, theirs in attributes.select("property", "property_right").rows():
         source, target = (
-            index.cells.frame.filter(pl.col("property") == column, ~pl.col("is_name")).select(
-                "cell", "entity"
-            )
+            index.cells.frame.filter(pl.col("property") == column).select("cell", "entity", "is_name")
             for index, column in zip(task.indexes, (ours, theirs), strict=True)
         )
+        if source["is_name"].all() and target["is_name"].all():
+            continue
         cells = pairs.join(source, left_on="source", right_on="entity").join(
             target, left_on="target", right_on="entity"
         )
@@ -116,12 +116,11 @@ def _rivalry(candidates: pl.DataFrame) -> np.ndarray:
 def _worth(levels: np.ndarray, right: np.ndarray, wrong: np.ndarray) -> np.ndarray:
     """For each pair, the log ratio of its level's share among other right pairs to that among wrong ones."""
     counts = np.bincount(levels, minlength=len(LEVELS) + 1) + 1e-3
-    expected = counts * np.geomspace(1, AGREEING, len(counts))
+    usual = counts / counts.sum()
+    expected = RIGHT_PRIOR * ((1 - sum(AGREEING)) * usual + np.pad(AGREEING, (len(usual) - len(AGREEING), 0)))
     among_right, among_wrong = (
-        (
-            (np.bincount(levels, weights, len(counts)) + SMOOTHING * prior / prior.sum())[levels] - weights
-        ).clip(1e-9)
-        / (weights.sum() - weights + SMOOTHING)
-        for weights, prior in ((right, expected), (wrong, counts))
+        ((np.bincount(levels, weights, len(counts)) + prior)[levels] - weights).clip(1e-9)
+        / (weights.sum() - weights + prior.sum())
+        for weights, prior in ((right, expected), (wrong, WRONG_PRIOR * usual))
     )
     return np.asarray(np.log(among_right / among_wrong).clip(-MOST_WORTH, MOST_WORTH))

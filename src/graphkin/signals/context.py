@@ -12,6 +12,8 @@ from graphkin.signals.types import type_clash
 
 # Two properties that agree on less than this share of their uses do so by chance.
 LEAST_USAGE = 0.05
+# Attributes matched by their names stand as high as those that agree this often.
+MATCHED = 0.3
 
 
 class Context:
@@ -34,9 +36,16 @@ class Context:
         usage = both.group_by(source="property", target="property_right").agg(usage=pl.col("agreement").max())
         return usage.filter(pl.col("usage") > LEAST_USAGE)
 
+    def _compared(self) -> pl.DataFrame:
+        """The attributes whose values are seen to agree, or that are matched and so ought to."""
+        matched = self._anchors.select(property="source", property_right="target", agreement="confidence")
+        matched = matched.join(self._attributes.drop("agreement"), on=["property", "property_right"])
+        both = pl.concat([self._attributes, matched.with_columns(pl.col("agreement") * MATCHED)])
+        return both.group_by("property", "property_right").max()
+
     def measure(self, candidates: pl.DataFrame) -> pl.DataFrame:
         """The candidates, which have a `confidence` and `odds` so far, with the signals of this context."""
-        task, signals = self._task, [attribute_signal(self._task, candidates, self._attributes)]
+        task, signals = self._task, [attribute_signal(self._task, candidates, self._compared())]
         if task.has_links:
             signals += self.neighbourhood.signals(candidates)
             signals.append(type_clash(task, candidates, self._anchors))

@@ -22,8 +22,7 @@ def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
         words=pl.when(exact).then(1.0).otherwise("words") * weight,
         letters=pl.when(exact).then(1.0).otherwise("letters") * weight,
         implied=pl.when(exact).then(0.0).otherwise("implied") * weight,
-        # A number tells names apart only as far as they are otherwise alike.
-        conflict=pl.when(exact).then(0.0).otherwise(pl.col("conflict") * pl.col("words") ** 2),
+        conflict=pl.when(exact).then(0.0).otherwise("conflict"),
         exact=(exact * (weight - LOOSE) / (1 - LOOSE)).clip(0),
     )
     merit = names.select(pl.col("words") + pl.col("letters") / 2 - pl.col("conflict") / 4).to_series()

@@ -63,11 +63,13 @@ def word_signals(task: Task, names: pl.DataFrame) -> dict[str, Scores]:
     reordered = (left.counts + right.counts == 0) & (
         task.source.names.frame["order"].gather(source) != task.target.names.frame["order"].gather(target)
     ).to_numpy()
-    signals = {
-        "words": 1 - missing / total,
-        "implied": implied / total,
-        "conflict": np.maximum(_conflict(task, left, right), reordered | (opposed > 0)),
-    }
+    words = 1 - missing / total
+    # A number tells names apart only as far as they are otherwise alike.
+    one_apart = (np.maximum(left.counts, right.counts) <= 1) & (left.counts < np.diff(these.indptr))
+    conflict = np.maximum(_conflict(task, left, right), reordered | (opposed > 0)) * np.where(
+        one_apart, 1, words**2
+    )
+    signals = {"words": words, "implied": implied / total, "conflict": conflict}
     return {name: signal.astype(np.float32) for name, signal in signals.items()}
 
 

@@ -108,7 +108,8 @@ def _sample(column: pl.Series) -> pl.Series:
 def _name_share(column: pl.Series) -> float:
     """The share of rows to which a column gives words of their own. "Item 1" and "Item 2" count once."""
     sample = _sample(column)
-    words = sample.filter(sample.str.contains(WORDS) & (sample.str.len_chars() <= MAX_NAME_LENGTH))
+    is_list = sample.str.contains(r"^\[.*\]$")
+    words = sample.filter(sample.str.contains(WORDS) & (sample.str.len_chars() <= MAX_NAME_LENGTH) & ~is_list)
     return words.str.replace_all(r"\d", "").n_unique() / len(sample)
 
 
