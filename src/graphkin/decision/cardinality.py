@@ -26,42 +26,38 @@ def infer_tolerance(candidates: pl.DataFrame, cardinality: str) -> Tolerance:
     """The tolerance for the candidates of one pool, from their `odds` or as the user stated it."""
     if cardinality != "auto":
         return Tolerance(FULL_TOLERANCE * (cardinality[2] != "1"), FULL_TOLERANCE * (cardinality[0] != "1"))
-    odds, tie = pl.col("odds"), TIE[candidates["pool"][0]]
-    likely = candidates.filter(odds > -tie)
+    odds, pool = pl.col("odds"), candidates["pool"][0]
+    likely = _resemblance(candidates.filter(odds > -TIE[pool]))
+
+    def tolerance(side: str) -> float:
+        close = odds > odds.max() - TIE[pool]
+        partners = (pl.col("alike", "same") & close).sum()
+        entities = likely.group_by(side).agg(odds.max(), partners, sure=pl.col("same").any()).filter(odds > 0)
+        if _share(entities.filter("sure")["same"] > 1) >= MANY_TIES:
+            return FULL_TOLERANCE
+        share = _share(entities["alike"] > 1) if pool == "instance" else 0.0
+        return min(TOLERANCE_PER_SHARE * share, MOST_DOUBT) if share >= FEW_TIES else 0.0
+
+    return Tolerance(tolerance("source"), tolerance("target"))
+
+
+def _resemblance(pairs: pl.DataFrame) -> pl.DataFrame:
+    """Whether each pair is `alike` or the `same` in its text, and not disputed by attributes or neighbours.
+
+    Entities that only have the same neighbours are no duplicates, but undecided.
+    """
     words, values, attributes, neighbours = (
-        pl.col(name) if name in likely else pl.lit(None, pl.Float32)
+        pl.col(name) if name in pairs else pl.lit(None, pl.Float32)
         for name in ("words", "values", "attributes", "neighbours")
     )
     undisputed = (attributes > -0.5).fill_null(True) & (neighbours > 0.2).fill_null(True)
-    likely = likely.select(
+    return pairs.select(
         "source",
         "target",
-        odds,
-        # Entities that only have the same neighbours are not duplicates, but undecided.
+        "odds",
         alike=(pl.max_horizontal(words, values) > 0.3).fill_null(False) & undisputed,
-        same=pl.coalesce(words > TWIN_WORDS, (values > TWIN_WORDS) | (attributes > 1)).fill_null(False)
-        & undisputed,
+        same=(pl.coalesce(words, values) > TWIN_WORDS).fill_null(False) & undisputed,
     )
-
-    def tolerance(side: str) -> float:
-        close = odds > odds.max() - tie
-        entities = likely.group_by(side).agg(
-            odds.max(),
-            (close & pl.col("alike")).sum().alias("alike"),
-            (close & pl.col("same")).sum().alias("same"),
-            pl.col("same").any().alias("sure"),
-        )
-        entities = entities.filter(odds > 0)
-        if _share(entities.filter("sure")["same"] > 1) >= MANY_TIES:
-            return FULL_TOLERANCE
-        share = _share(entities["alike"] > 1)
-        return (
-            0.0
-            if share < FEW_TIES or candidates["pool"][0] != "instance"
-            else min(TOLERANCE_PER_SHARE * share, MOST_DOUBT)
-        )
-
-    return Tolerance(tolerance("source"), tolerance("target"))
 
 
 def _share(tied: pl.Series) -> float:

@@ -36,7 +36,7 @@ TERMS = {
     "instances": Term(6, 0.1),
     "clash": Term(-4),
     "neighbours": Term(4, 0.25),
-    "support": Term(3),
+    "support": Term(4),
     "signature": Term(19, 0.85),
     "usage": Term(10),
     "sparseness": Term(0.4, floor=-np.inf),

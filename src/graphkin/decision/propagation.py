@@ -45,6 +45,7 @@ def propagate(task: Task, measured: pl.DataFrame) -> tuple[pl.DataFrame, Calibra
     with stage("decide"):
         candidates, calibrations = _first_decision(task, measured)
     accepted, searched_at = _accepted(candidates), -1
+    earlier: list[pl.DataFrame] = []
     for _ in range(MOST_ROUNDS if task.has_context else 0):
         widely = len(accepted) > GROWTH * searched_at
         searched_at = len(accepted) if widely else searched_at
@@ -54,9 +55,9 @@ def propagate(task: Task, measured: pl.DataFrame) -> tuple[pl.DataFrame, Calibra
             grown = context.measure(grown)
         with stage("decide"):
             candidates, calibrations = decide(task, grown, calibrations)
-        before, accepted = accepted, _accepted(candidates)
-        changed = len(before) + len(accepted) - 2 * len(before.join(accepted, on=PAIR))
-        if changed <= STABLE * len(accepted):
+        accepted, earlier = _accepted(candidates), [accepted, *earlier[:1]]
+        # Close rivals may take turns for ever, so the round before last counts too.
+        if any(_changes(before, accepted) <= STABLE * len(accepted) for before in earlier):
             break
     return candidates, calibrations
 
@@ -77,6 +78,10 @@ def _first_decision(task: Task, measured: pl.DataFrame) -> tuple[pl.DataFrame, C
 
 def _accepted(candidates: pl.DataFrame) -> pl.DataFrame:
     return candidates.filter(pl.col("confidence") > 0.55).select(PAIR)
+
+
+def _changes(before: pl.DataFrame, after: pl.DataFrame) -> int:
+    return len(before) + len(after) - 2 * len(before.join(after, on=PAIR))
 
 
 def _grow(

@@ -24,7 +24,7 @@ class Cells:
     def __init__(self, graph: Graph) -> None:
         values = graph.values.filter(pl.col("role") == "attribute").select("entity", "property", "text")
         cell, label = values["text"].str.strip_chars(), graph.labels.gather(values["entity"])
-        in_name = label.str.starts_with(cell) | label.str.ends_with(cell)
+        in_name = pl.lit(label).str.starts_with(pl.lit(cell)) | pl.lit(label).str.ends_with(pl.lit(cell))
         values = values.with_columns(text.unescape(values["text"]), is_name=in_name)
         values = values.with_columns(pl.col("is_name").mean().over("property") > 0.95)
         values = _with_lists_joined(values.filter(~text.is_placeholder(values["text"])), graph)

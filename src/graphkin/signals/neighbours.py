@@ -18,6 +18,8 @@ ANY_RELATION = 0.5
 SLACK = 4.0
 # The links of this many anchors tell which relations correspond as well as all of them would.
 SAMPLE = 50_000
+# Two entities that more relations than this join say nothing about any two of them.
+MOST_PARALLEL = 100
 
 
 class Neighbourhood:
@@ -46,6 +48,7 @@ class Neighbourhood:
         starts = sample(self._anchors, SAMPLE).rename({"anchor": "start", "confidence": "sure"})
         source, target = (
             steps.join(starts.select("start", "sure", node=side), on="node")
+            .filter(pl.len().over("start", "anchor") <= MOST_PARALLEL)
             .with_columns(weight=summable(pl.col("weight") * pl.col("confidence") * pl.col("sure")))
             .select("start", "anchor", "relation", "weight", uses=pl.col("weight").sum().over("relation") + 1)
             for steps, side in zip(self._steps, SIDES, strict=True)

@@ -14,6 +14,10 @@ MAX_NAME_LENGTH = 120
 MIN_DISTINCT = 0.7
 # Fewer numbers than this may count up from one by chance.
 MIN_RUN = 5
+# Shorter codes, such as "B2", are equal by chance.
+MIN_CODE_LENGTH = 5
+# With fewer different values, a column that repeats them holds categories.
+MIN_REPEATED_NAMES = 25
 
 ID_WORDS = {"id", "identifier", "key", "ref", "code", "uuid", "guid", "uid", "sku", "iri", "uri", "url"}
 # Words that leave a header meaning "the name of this row", unlike "file" or "brand" before "name".
@@ -128,7 +132,8 @@ def _ids_are_codes(ids: pl.Series) -> bool:
         return False
     sample = _sample(ids)
     public = "".join(header_words(ids.name)) in PUBLIC_CODES
-    return public or sample.str.replace_all(r"[^\p{L}]", "").n_unique() > max(len(sample) / 10, 2)
+    letters = sample.filter(sample.str.len_chars() >= MIN_CODE_LENGTH).str.replace_all(r"[^\p{L}]", "")
+    return public or letters.n_unique() > max(len(sample) / 10, 1)
 
 
 def find_names(cells: pl.DataFrame) -> Names:
@@ -164,7 +169,14 @@ def _label_columns(texts: list[pl.Series], only: bool) -> list[pl.Series]:
     if len(person) == 2 and not any("name" in header_words(column.name) for column in plain):
         return person
     distinct = [column for column in texts if shares[column.name] >= MIN_DISTINCT]
-    return best(plain) or best([column for column in named if shares[column.name] > 0.5]) or distinct[:1]
+    # Names repeat where rows are events, as a customer's does in a table of orders.
+    wordy = [
+        column for column in texts if shares[column.name] * min(len(column), SAMPLE) >= MIN_REPEATED_NAMES
+    ]
+    sole = wordy if len(wordy) == 1 else []
+    return (
+        best(plain) or best([column for column in named if shares[column.name] > 0.5]) or distinct[:1] or sole
+    )
 
 
 def _is_synonym_header(header: str) -> bool:
