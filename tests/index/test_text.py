@@ -39,8 +39,8 @@ def test_spellings_of_one_name_give_the_same_words(one, other):
     assert words(one) == words(other) != []
 
 
-def test_names_that_differ_in_one_sign_or_letter_give_different_words():
-    names = ["C", "C++", "C#", "α ray", "β ray", "vitamin", "vitamin A", "公式", "攻势"]
+def test_names_that_differ_in_one_letter_give_different_words():
+    names = ["α ray", "β ray", "vitamin", "vitamin A", "公式", "攻势"]
     assert len({tuple(words(name)) for name in names}) == len(names)
 
 

@@ -22,7 +22,7 @@ SAME = [
     ("🎻", "🎻"),
 ]
 DIFFERENT = {
-    "numbers": [("Type 1 supernova", "Type 2 supernova"), ("Henry VII", "Henry VIII")],
+    "numbers": [("Type 1 supernova", "Type 2 supernova"), ("Super Bowl XXX", "Super Bowl XXXI")],
     "sides": [("left rudder pedal", "right rudder pedal"), ("upper deck beam", "lower deck beam")],
     "negations": [
         ("ferrous metal", "non-ferrous metal"),
@@ -34,8 +34,18 @@ DIFFERENT = {
         ("endothermic reaction", "exothermic reaction"),
         ("microeconomics", "macroeconomics"),
     ],
-    "letters": [("α-pinene", "β-pinene"), ("vitamin A", "vitamin D")],
-    "signs": [("C++", "C#")],
+    "letters": [("α-pinene", "β-pinene"), ("vitamin A", "vitamin D"), ("Class A share", "Class share")],
+    "signs": [
+        ("C++", "C#"),
+        ("-5 volt rail", "+5 volt rail"),
+        ("income < 500", "income > 500"),
+        ("F# minor scale", "F minor scale"),
+    ],
+    "directions": [
+        ("conversion of light to heat", "conversion of heat to light"),
+        ("upstream valve", "downstream valve"),
+    ],
+    "opposites": [("legal strike", "illegal strike"), ("wired network", "wireless network")],
     "Han homophones and order": [("公式", "攻势"), ("牛奶", "奶牛")],
 }
 
@@ -73,13 +83,13 @@ def test_a_label_wins_over_a_related_synonym(match):
     assert ids(match(term("a", "Rocket"), target)) == paired("a=x")
 
 
-@pytest.mark.parametrize("scope", ["Broad", "Narrow"])
+@pytest.mark.parametrize("scope", ["Broad", "Narrow", "Related"])
 def test_a_loose_synonym_alone_makes_no_match(match, scope):
     synonym = f'oio:has{scope}Synonym "salad leaf"'
     assert not ids(match(term("a", "Rocket", synonym), term("x", "Endive", synonym)))
 
 
-@pytest.mark.parametrize("acronym", ["ATM"])
+@pytest.mark.parametrize("acronym", ["ATM", "atm", "A.T.M.", "AtM"])
 def test_a_shared_acronym_alone_makes_no_match(match, acronym):
     synonym = f'oio:hasExactSynonym "{acronym}"'
     source, target = (
@@ -97,3 +107,12 @@ def test_without_labels_the_ends_of_iris_are_names(match):
 def test_equal_codes_in_iris_are_no_names(match):
     coded = ":C001 a owl:Class . :C002 a owl:Class ."
     assert not ids(match(coded, coded))
+
+
+def test_a_name_of_function_words_alone_matches_itself(match):
+    assert ids(match(classes("A", "The The"), classes("The The", "A"))) == paired("c0=c1 c1=c0")
+
+
+def test_a_word_of_one_language_is_not_its_lookalike_in_another(match):
+    source = ':1 rdfs:label "poison"@en, "Gift"@de . :2 rdfs:label "present"@en, "Geschenk"@de .'
+    assert ids(match(source, ':3 rdfs:label "gift"@en, "Geschenk"@de .')) == paired("2=3")

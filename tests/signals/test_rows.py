@@ -1,5 +1,8 @@
 """Rows of tables as people keep them."""
 
+import random
+from itertools import product
+
 import polars as pl
 import pytest
 
@@ -134,3 +137,32 @@ def test_a_table_matches_the_instances_of_a_graph(match):
         for n, (name, length) in enumerate([("Avon", 96), ("Avon", 137), ("Rhine", 1233), ("Loire", 1006)])
     )
     assert ids(match(rivers, graph, kinds=["instance"])) == paired("a=1 b=0 c=2")
+
+
+def test_a_first_column_of_codes_is_both_id_and_evidence(match):
+    source = table("sku|price \n KX-4410-B|3 \n KX-4411-B|4 \n ZT-900-A|8")
+    target = table("part|stock \n kx4411b|50 \n ZT900A|60 \n KX4410B|70")
+    assert ids(match(source, target)) == paired("KX-4410-B=KX4410B KX-4411-B=kx4411b ZT-900-A=ZT900A")
+
+
+def test_codes_of_digits_match_with_or_without_punctuation(match):
+    source = table("id|code \n a|978-2-1404-1577-2 \n b|978-9-3999-3405-4 \n c|(020) 7946-0555")
+    target = table("id|code \n x|9789399934054 \n y|02079460555 \n z|9782140415772")
+    assert ids(match(source, target)) == paired("a=z b=x c=y")
+
+
+def test_placeholders_are_no_names(match):
+    rows = table("id|name \n a|N/A \n b|NULL \n c|Anvil")
+    assert ids(match(rows, rows)) == paired("c=c")
+
+
+def test_many_rows_that_name_one_customer_all_find_it(match):
+    names = [
+        " ".join(name)
+        for name in product(["Ada", "Kai", "Mei", "Lio", "Eva"], ["Roth", "Sand", "Moss", "Brandt"])
+    ]
+    orders = pl.DataFrame(
+        {"id": range(75), "name": names[:15] * 5, "total": random.Random(1).sample(range(900), 75)}
+    )
+    customers = pl.DataFrame({"id": range(20), "name": names})
+    assert ids(match(orders, customers)) == {(str(n), str(n % 15)) for n in range(75)}

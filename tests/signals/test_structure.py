@@ -108,3 +108,17 @@ def test_a_cyclic_hierarchy_is_matched(match, length):
 def test_a_node_with_many_links_matches_and_its_nameless_neighbours_stay_undecided(match):
     hub = ':0 rdfs:label "Central depot" .\n' + "".join(f":0 :holds :{n} .\n" for n in range(1, 20_000))
     assert ids(match(hub, hub, kinds=["instance"])) == paired("0=0")
+
+
+def test_having_is_not_being_had(match):
+    assert not ids(match(":hasParent a owl:ObjectProperty .", ":isParentOf a owl:ObjectProperty ."))
+
+
+def test_a_domain_and_range_do_not_outweigh_names_that_differ(match):
+    dated = PORT + ":{} rdfs:domain :Sailor ; rdfs:range xsd:date ."
+    assert not ids(match(dated.format("dateOfBirth"), dated.format("dateOfDeath"), kinds=["property"]))
+
+
+def test_entities_that_are_the_same_as_a_third_match(match):
+    linked = ':1 rdfs:label "{}" ; owl:sameAs <http://atlas.example/Q1899> .'
+    assert ids(match(linked.format("Kyiv"), linked.format("Capital of Ukraine"))) == paired("1=1")
