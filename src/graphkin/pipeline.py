@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 import polars as pl
 
 from graphkin.candidates import propose
-from graphkin.decision.broader import broaden
 from graphkin.decision.calibration import apply
 from graphkin.decision.cardinality import spelled, with_twins
 from graphkin.decision.languages import plan_translation
@@ -77,6 +76,8 @@ def conclude(
             candidates, dropped = repair(task, candidates)
         notes += dropped
     if settings.broader:
+        from graphkin.decision.broader import broaden
+
         with stage("broader"):
             candidates = broaden(task, candidates)
     return Run(task, candidates, calibrations, notes)

@@ -74,6 +74,11 @@ def main() -> None:
     """Run the command that the process was started with."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack the script of a name.
+    # Idle threads of the numerical libraries would spin, and take a core from the next stage.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    # Imports make many lasting objects, which the usual threshold would search for garbage again and again.
+    gc.set_threshold(200_000)
     try:
         cli(prog_name="graphkin")
     finally:
