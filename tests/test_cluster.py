@@ -199,7 +199,7 @@ def test_a_scheduler_that_goes_away_is_an_error(monkeypatch):
         pending.result()
 
 
-@pytest.mark.parametrize("command", ["match"])
+@pytest.mark.parametrize("command", ["match", "network"])
 def test_an_unreachable_scheduler_is_an_error(command, closed, tables):
     result = CliRunner().invoke(cli, [command, *map(str, tables), "--cluster", closed])
     assert result.exit_code == 1

@@ -5,12 +5,13 @@ import signal
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor, Executor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from importlib import import_module
 from typing import Any, TypeVar
 
-from graphkin.errors import GraphkinError, needs_extra
+from graphkin.cluster import connect
+from graphkin.errors import GraphkinError
 from graphkin.network.inputs import Network, Pair
 from graphkin.progress import stage
 
@@ -75,13 +76,9 @@ def local_workers(network: Network) -> Iterator[Executor | None]:
         pool.shutdown(kill_workers=True)
 
 
-@contextmanager
-def cluster_workers(address: str) -> Iterator[Executor]:
+def cluster_workers(address: str) -> AbstractContextManager[Executor]:
     """The workers of the Dask scheduler at this address."""
-    with needs_extra("cluster", "--cluster"):
-        from distributed import Client
-    with Client(address) as client:
-        yield client.get_executor(pure=False)
+    return connect(address)
 
 
 def _start() -> None:
