@@ -19,8 +19,8 @@ from graphkin.index.vectors import sides
 
 # Steps of a first fit, and of one that goes on from an earlier one.
 FIRST_STEPS, LATER_STEPS = 10, 6
-# Candidates with lower log odds than this add nothing to a fit.
-HOPELESS = -13.0
+# Candidates with lower log odds than this neither teach nor compete.
+HOPELESS = -10.0
 # The prior lets a weight stray by about this share of its default, and the bias by one.
 STRAY = 0.25
 # With this many expected pairs it is half as loose: a few pairs teach little but their own accidents.
@@ -70,7 +70,8 @@ def fit(
     start = start if start and start.gain else None
     candidates, sizes = without_duplicates(candidates, sizes, tolerance)
     weights, gain = (start.weights, start.gain) if start else (defaults, 0.0)
-    hopeful = candidates.filter(
+    needed = [name for name in ("source", "target", "known", "late", *TERMS) if name in candidates]
+    hopeful = candidates.select(needed).filter(
         (log_odds(candidates, weights) + gain > HOPELESS) | (verdict_signs(candidates) != 0)
     )
     if hopeful.is_empty():
@@ -82,8 +83,13 @@ def fit(
 def apply(candidates: pl.DataFrame, calibration: Calibration) -> pl.DataFrame:
     """The candidates of one pool with their `odds` (log, before competition) and `confidence`."""
     odds = log_odds(candidates, calibration.weights) + np.float32(calibration.offset)
-    competition = Competition(*sides(candidates), calibration.tolerance)
-    chances = pl.Series(confidences(competition, odds, verdict_signs(candidates)), dtype=pl.Float32)
+    verdicts = verdict_signs(candidates)
+    hopeful = (odds > HOPELESS) | (verdicts != 0)
+    sources, targets = sides(candidates)
+    competition = Competition(sources[hopeful], targets[hopeful], calibration.tolerance)
+    chances = pl.zeros(len(odds), pl.Float32, eager=True).scatter(
+        np.flatnonzero(hopeful), confidences(competition, odds[hopeful], verdicts[hopeful])
+    )
     return candidates.with_columns(
         odds=odds, confidence=pl.coalesce(pl.col("known").cast(pl.Float32), chances)
     )

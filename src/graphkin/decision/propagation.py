@@ -50,11 +50,9 @@ def propagate(task: Task, measured: pl.DataFrame) -> tuple[pl.DataFrame, Calibra
         widely = len(accepted) > GROWTH * searched_at
         searched_at = len(accepted) if widely else searched_at
         with stage("propagate"):
-            context = Context(task, anchors(task, candidates))
-            grown, measured = _grow(task, context, candidates, measured, widely)
-            grown = context.measure(grown)
+            candidates, measured = _grow(task, candidates, measured, widely)
         with stage("decide"):
-            candidates, calibrations = decide(task, grown, calibrations)
+            candidates, calibrations = decide(task, candidates, calibrations)
         accepted, earlier = _accepted(candidates), [accepted, *earlier[:1]]
         # Close rivals may take turns for ever, so the round before last counts too.
         if any(_changes(before, accepted) <= STABLE * len(accepted) for before in earlier):
@@ -85,12 +83,13 @@ def _changes(before: pl.DataFrame, after: pl.DataFrame) -> int:
 
 
 def _grow(
-    task: Task, context: Context, candidates: pl.DataFrame, measured: pl.DataFrame, widely: bool
+    task: Task, candidates: pl.DataFrame, measured: pl.DataFrame, widely: bool
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The candidates with those that the context proposes, and all pairs measured so far.
+    """The candidates and those that their context proposes, with its signals; and all pairs measured.
 
     A pair is `late` while only a search among entities without a partner has found it.
     """
+    context = Context(task, anchors(task, candidates))
     found = [context.usage.select(*PAIR, late=False)]
     if task.has_links:
         found.append(by_neighbours(task, context.neighbourhood.space, candidates).with_columns(late=True))
@@ -105,4 +104,4 @@ def _grow(
     if not new.is_empty():
         measured = pl.concat([measured, measure(task, new)])
     grown = pairs.join(measured, on=PAIR, maintain_order="left")
-    return grown.with_columns(pl.col("confidence").fill_null(0)), measured
+    return context.measure(grown.with_columns(pl.col("confidence").fill_null(0))), measured

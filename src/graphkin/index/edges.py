@@ -43,9 +43,8 @@ def edges(graph: Graph) -> pl.DataFrame:
     backward = forward.with_columns(
         node="neighbour", neighbour="node", relation=pl.col("relation") ^ 1, forward=False
     )
-    return pl.concat([forward, backward]).filter(
-        graph.entities["matchable"].gather(pl.concat([forward, backward])["node"])
-    )
+    matchable = graph.entities["matchable"]
+    return pl.concat(half.filter(matchable.gather(half["node"])) for half in (forward, backward))
 
 
 def _grandparents(links: pl.DataFrame) -> pl.DataFrame:

@@ -47,26 +47,25 @@ class Neighbourhood:
         """How often a `relation` and a `relation_right` join the same two anchors, from 0 to 1."""
         starts = sample(self._anchors, SAMPLE).rename({"anchor": "start", "confidence": "sure"})
         source, target = (
-            steps.join(starts.select("start", "sure", node=side), on="node")
+            self._steps(side, starts)
             .filter(pl.len().over("start", "anchor") <= MOST_PARALLEL)
             .with_columns(weight=summable(pl.col("weight") * pl.col("confidence") * pl.col("sure")))
             .select("start", "anchor", "relation", "weight", uses=pl.col("weight").sum().over("relation") + 1)
-            for steps, side in zip(self._steps, SIDES, strict=True)
+            for side in SIDES
         )
         together = pl.min_horizontal("weight", "weight_right").sum()
         agreement = together / (pl.col("uses").first() * pl.col("uses_right").first()).sqrt()
         both = source.join(target, on=["start", "anchor"]).group_by("relation", "relation_right")
         return both.agg(agreement=agreement.cast(pl.Float32)).filter(pl.col("agreement") > LEAST_AGREEMENT)
 
-    @cached_property
-    def _steps(self) -> list[pl.DataFrame]:
-        """For each side, the edges that end at an anchor."""
-        return [
-            index.edges.select("node", "neighbour", "relation", "weight")
-            .join(self._anchors.select("anchor", "confidence", neighbour=side), on="neighbour")
-            .drop("neighbour")
-            for index, side in zip(self._task.indexes, SIDES, strict=True)
-        ]
+    def _steps(self, side: str, starts: pl.DataFrame | None = None) -> pl.DataFrame:
+        """The edges of one side that end at an anchor, and begin at one of `starts` if those are given."""
+        edges = self._task.indexes[SIDES.index(side)].edges.select("node", "neighbour", "relation", "weight")
+        if starts is not None:
+            edges = edges.join(starts.select("start", "sure", node=side), on="node")
+        return edges.join(self._anchors.select("anchor", "confidence", neighbour=side), on="neighbour").drop(
+            "neighbour"
+        )
 
     def _aligned_relations(self) -> pl.DataFrame:
         """Numbered from 1: the relations that are the same, are matched as properties, or agree in use."""
@@ -88,18 +87,21 @@ class Neighbourhood:
     @cached_property
     def _features(self) -> Space:
         """A feature is an anchor together with an aligned pair of relations, or with any."""
-        aligned, bags = self._aligned_relations(), []
-        anchor = pl.col("anchor").cast(pl.UInt64) * 2**32
+        aligned = self._aligned_relations()
+        return Space.of(
+            self._bag("source", aligned), self._bag("target", aligned.with_columns(relation="relation_right"))
+        )
+
+    def _bag(self, side: str, aligned: pl.DataFrame) -> Bag:
+        steps = self._steps(side).lazy()
+        typed = steps.join(aligned.lazy().select("via", "agreement", "relation"), on="relation")
+        untyped = steps.group_by("node", "anchor").agg(pl.col("weight", "confidence").max())
+        untyped = untyped.with_columns(via=pl.lit(0, pl.UInt32), agreement=ANY_RELATION)
+        feature = pl.col("anchor").cast(pl.UInt64) * 2**32 + pl.col("via")
         amount = (pl.col("weight") * (pl.col("confidence") * pl.col("agreement")).sqrt()).cast(pl.Float32)
-        for steps, index, relation in zip(
-            self._steps, self._task.indexes, ("relation", "relation_right"), strict=True
-        ):
-            typed = steps.join(aligned.select("via", "agreement", relation=relation), on="relation")
-            untyped = steps.group_by("node", "anchor").agg(pl.col("weight", "confidence").max())
-            untyped = untyped.with_columns(via=pl.lit(0, pl.UInt32), agreement=ANY_RELATION)
-            both = pl.concat(
-                part.select("node", feature=anchor + pl.col("via"), amount=amount)
-                for part in (typed, untyped)
-            )
-            bags.append(Bag.of(both["node"], both["feature"], len(index.graph), both["amount"]))
-        return Space.of(*bags)
+        both = pl.concat(
+            [part.select("node", feature=feature, amount=amount) for part in (typed, untyped)]
+        ).collect()
+        return Bag.of(
+            both["node"], both["feature"], len(self._task.indexes[SIDES.index(side)].graph), both["amount"]
+        )
