@@ -56,7 +56,8 @@ def _equivalences(triples: Triples, pairs: Iterable[tuple[str, str]]) -> Triples
         elif one in anything and other in anything:
             # OWL cannot equate an object with a datatype property, but it can equate their subjects.
             subjects = (
-                f"[ a owl:Restriction ; owl:onProperty <{iri}> ; owl:someValuesFrom <{anything[kinds[iri]]}> ]"
+                f"[ a owl:Restriction ; owl:onProperty <{iri}> ; "
+                f"owl:someValuesFrom <{anything[kinds[iri]]}> ]"
                 for iri in pair
             )
             lines.append(" owl:equivalentClass ".join(subjects) + " .")

@@ -47,7 +47,7 @@ def prepare(
     target: Input,
     *,
     known: str | Path | Alignment | None = None,
-    background: Sequence[Input] = (),
+    background: Input | Sequence[Input] = (),
     settings: Settings | str | Path | None = None,
     source_id: str | None = None,
     target_id: str | None = None,
@@ -61,7 +61,7 @@ def prepare(
         _check_shareable(settings)
         check_reachable(cluster)
     pairs = read_alignment(known, encoding=encoding) if isinstance(known, str | Path) else known
-    background = [background] if isinstance(background, str | Path) else background
+    background = background if isinstance(background, list | tuple) else [background]
     source, target = _sides_of_folder(source, target)
     inputs = [(source, source_id), (target, target_id), *((extra, None) for extra in background)]
     with stage("read"), ThreadPoolExecutor() as threads:

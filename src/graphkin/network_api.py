@@ -13,6 +13,7 @@ import polars as pl
 
 from graphkin import api
 from graphkin.alignment import CORRESPONDENCES, Alignment
+from graphkin.cluster import check_reachable, connect
 from graphkin.errors import GraphkinError
 from graphkin.formats import read
 from graphkin.formats.alignments import read_alignment
@@ -26,7 +27,7 @@ from graphkin.network.inputs import Network
 from graphkin.network.known import network_verdicts
 from graphkin.network.pairwise import Matcher
 from graphkin.network.result import NetworkAlignment
-from graphkin.network.workers import cluster_workers, local_workers
+from graphkin.network.workers import local_workers
 from graphkin.progress import stage
 from graphkin.results.kept_columns import with_columns
 from graphkin.settings import Settings
@@ -59,11 +60,13 @@ def match_network(
     """
     if strategy not in STRATEGIES:
         raise GraphkinError(f'unknown strategy "{strategy}". Choose from: {", ".join(STRATEGIES)}.')
+    if cluster is not None:
+        check_reachable(cluster)
     network = read_network(inputs, others, **options)
     _check_columns(network, keep)
     with ExitStack() as stack:
-        if cluster:
-            executor = stack.enter_context(cluster_workers(cluster))
+        if cluster is not None:
+            executor = stack.enter_context(connect(cluster))
         elif not executor and not matcher:  # The user's matcher may not survive a change of process.
             executor = stack.enter_context(local_workers(network))
         if strategy in ("auto", "thorough"):

@@ -1,5 +1,6 @@
 """Proposes the pairs whose names are equal or spelled alike."""
 
+import numpy as np
 import polars as pl
 
 from graphkin.index import Task
@@ -9,6 +10,8 @@ from graphkin.index.vectors import Ids, sides
 PAIR = ["source", "target"]
 # A name stands for at most this many pairs, and two names that are only alike for at most this many.
 MOST_NAMESAKES, MOST_NEAR_NAMESAKES = 2_500, 100
+# Namesakes add at most this many pairs, or one for each name of a side: they grow as the square of an input.
+SPARE_PAIRS = 100_000
 # Below this, two names share little but common endings.
 LEAST_LIKENESS = 0.15
 # Among this many names few trigrams are rare, and names of this many words keep one spelled right.
@@ -19,7 +22,7 @@ def equal_names(task: Task) -> pl.DataFrame:
     """The pairs of entities that have a name in common."""
     source, target = (index.names.frame.select("entity", "key") for index in task.indexes)
     counts = source.group_by("key").len().join(target.group_by("key").len(), on="key")
-    keys = counts.filter(pl.col("len").cast(pl.Int64) * pl.col("len_right") <= MOST_NAMESAKES)
+    keys = _affordable(counts, MOST_NAMESAKES, len(source) + len(target))
     return source.join(keys, on="key").join(target, on="key").select(source="entity", target="entity_right")
 
 
@@ -31,7 +34,7 @@ def by_name(task: Task, sources: Ids, targets: Ids, count: int) -> pl.DataFrame:
     for holders, side in zip((source, target), PAIR, strict=True):
         names = names.join(holders.group_by(pl.col("name").alias(side)).len(), on=side)
     pairs = (
-        names.filter(pl.col("len").cast(pl.Int64) * pl.col("len_right") <= MOST_NEAR_NAMESAKES)
+        _affordable(names, MOST_NEAR_NAMESAKES, len(source) + len(target))
         .join(source, left_on="source", right_on="name")
         .join(target, left_on="target", right_on="name")
         .group_by(source="entity", target="entity_right")
@@ -41,6 +44,13 @@ def by_name(task: Task, sources: Ids, targets: Ids, count: int) -> pl.DataFrame:
         return pairs.select(PAIR)
     places = (pl.col("score").rank("dense", descending=True).over(side) for side in PAIR)
     return pairs.filter(pl.min_horizontal(places) <= count).select(PAIR)
+
+
+def _affordable(names: pl.DataFrame, most: int, total: int) -> pl.DataFrame:
+    """The pairs of names, with `len` and `len_right` holders, less the most crowded of them."""
+    pairs = (names["len"].cast(pl.Int64) * names["len_right"]).clip(upper_bound=most + 1).to_numpy()
+    extra = np.bincount(pairs, pairs - 1, most + 1)[: most + 1].cumsum()
+    return names.filter(pairs < np.searchsorted(extra, max(total // 2, SPARE_PAIRS), side="right"))
 
 
 def _namesakes(names: Names, entities: Ids) -> pl.DataFrame:

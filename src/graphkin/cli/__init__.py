@@ -60,7 +60,7 @@ def cli() -> None:
 
     \b
     Examples:
-      graphkin match mouse.owl human.obo -o pairs.sssom.tsv
+      graphkin match ours.owl theirs.obo -o pairs.sssom.tsv
       graphkin match shop.csv catalogue.xlsx --keep price -o pairs.csv
       graphkin evaluate pairs.sssom.tsv reference.rdf
 

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, csr_matrix, hstack
+from scipy.sparse import csr_array, csr_matrix, get_index_dtype, hstack
 from sparse_dot_topn import sp_matmul_topn
 
 Ids = NDArray[np.integer]
@@ -66,7 +66,8 @@ class Bag:
         used = np.zeros(len(_ALPHABET) ** 3, bool)
         used[codes] = True
         columns = (np.cumsum(used, dtype=np.int32) - 1)[codes]
-        starts = np.append(0, ends - 2 * np.arange(1, len(ends) + 1)).astype(np.int32)
+        starts = np.append(0, ends - 2 * np.arange(1, len(ends) + 1))
+        starts = starts.astype(get_index_dtype(maxval=starts[-1]))
         matrix = csr_array((np.ones(len(codes), np.float32), columns, starts), shape=(len(ends), used.sum()))
         matrix.sum_duplicates()
         matrix.data[:] = 1

@@ -5,12 +5,11 @@ import signal
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor, Executor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from typing import Any, TypeVar
 
-from graphkin.cluster import connect
 from graphkin.errors import GraphkinError
 from graphkin.network.inputs import Network, Pair
 from graphkin.progress import stage
@@ -74,11 +73,6 @@ def local_workers(network: Network) -> Iterator[Executor | None]:
         yield pool
     finally:
         pool.shutdown(kill_workers=True)
-
-
-def cluster_workers(address: str) -> AbstractContextManager[Executor]:
-    """The workers of the Dask scheduler at this address."""
-    return connect(address)
 
 
 def _start() -> None:

@@ -70,7 +70,11 @@ def test_the_id_column_can_be_named():
 
 def test_running_numbers_and_unused_ids_are_no_evidence():
     graph = table(
-        "sku", sku=["s1", "s2", "s3", "s4", "s5"], id=["x1", "x7", "x3", "x9", "x5"], no=[2, 1, 3, 5, 4], size=[2, 1, 3, 5, 8]
+        "sku",
+        sku=["s1", "s2", "s3", "s4", "s5"],
+        id=["x1", "x7", "x3", "x9", "x5"],
+        no=[2, 1, 3, 5, 4],
+        size=[2, 1, 3, 5, 8],
     )
     roles = graph.values.unique("property", maintain_order=True)["role"].to_list()
     assert roles == ["annotation", "annotation", "attribute"]

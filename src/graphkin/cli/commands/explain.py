@@ -36,7 +36,7 @@ def command(
 
     \b
     Examples:
-      graphkin explain mouse.owl human.obo MA:0000072
+      graphkin explain ours.owl theirs.obo Violin
       graphkin explain shop.csv catalogue.csv 1042 B-77 --source-id sku
     """
     with showing_progress():

@@ -32,7 +32,7 @@ def command(file: Path, id_column: str | None, encoding: str | None) -> None:
 
     \b
     Examples:
-      graphkin inspect human.obo
+      graphkin inspect theirs.obo
       graphkin inspect catalogue.xlsx --id sku
     """
     from graphkin.formats import read

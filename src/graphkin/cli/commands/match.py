@@ -22,10 +22,10 @@ def command(source: Path, target: Path, output: Path | None, options: MatchOptio
 
     \b
     Examples:
-      graphkin match mouse.owl human.obo -o pairs.sssom.tsv
-      graphkin match terms.csv human.obo --top 5 -o candidates.csv
+      graphkin match ours.owl theirs.obo -o pairs.sssom.tsv
+      graphkin match terms.csv theirs.obo --top 5 -o candidates.csv
       graphkin match shop.csv catalogue.xlsx --source-id sku --keep price -o pairs.csv
-      graphkin match mouse.owl human.obo -o report.html
+      graphkin match ours.owl theirs.obo -o report.html
     """
     if output and is_report(output):
         _write_report(source, target, output, options)

@@ -26,8 +26,8 @@ def command(
 
     \b
     Examples:
-      graphkin repair mouse.owl human.owl theirs.rdf -o coherent.rdf
-      graphkin repair mouse.owl human.owl pairs.tsv --known reviewed.sssom.tsv -o coherent.tsv
+      graphkin repair ours.owl theirs.owl found.rdf -o coherent.rdf
+      graphkin repair ours.owl theirs.owl pairs.tsv --known reviewed.sssom.tsv -o coherent.tsv
     """
     check_output(output, [source, target, alignment, known])
     with showing_progress():

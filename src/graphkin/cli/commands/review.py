@@ -41,7 +41,7 @@ def command(
 
     \b
     Examples:
-      graphkin review mouse.owl human.obo pairs.sssom.tsv
+      graphkin review ours.owl theirs.obo pairs.sssom.tsv
       graphkin review shop.csv catalogue.xlsx pairs.csv --source-id sku --port 8000
     """
     with needs_extra("web", "graphkin review"):

@@ -53,8 +53,8 @@ def command(
     \b
     Examples:
       graphkin serve
-      curl -F source=@mouse.owl -F target=@human.obo http://127.0.0.1:8080/match
-      graphkin serve human.obo --port 8000
+      curl -F source=@ours.owl -F target=@theirs.obo http://127.0.0.1:8080/match
+      graphkin serve theirs.obo --port 8000
     """
     with needs_extra("web", "graphkin serve"):
         import python_multipart  # noqa: F401 (Starlette would miss it only at the first upload)

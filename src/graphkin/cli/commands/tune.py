@@ -62,8 +62,8 @@ def command(
 
     \b
     Examples:
-      graphkin tune mouse.owl human.obo --reference checked.tsv -o settings.toml
-      graphkin match mouse.owl human.obo --settings settings.toml -o pairs.tsv
+      graphkin tune ours.owl theirs.obo --reference checked.tsv -o settings.toml
+      graphkin match ours.owl theirs.obo --settings settings.toml -o pairs.tsv
     """
     from graphkin.formats.output import check_destination, write_atomically
 
