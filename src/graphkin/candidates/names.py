@@ -22,7 +22,11 @@ def equal_names(task: Task) -> pl.DataFrame:
     """The pairs of entities that have a name in common."""
     source, target = (index.names.frame.select("entity", "key") for index in task.indexes)
     counts = source.group_by("key").len().join(target.group_by("key").len(), on="key")
-    keys = _affordable(counts, MOST_NAMESAKES, len(source) + len(target))
+    # A name that one side has once costs no more than its holders on the other.
+    lone = pl.min_horizontal("len", "len_right") == 1
+    keys = pl.concat(
+        [counts.filter(lone), _affordable(counts.filter(~lone), MOST_NAMESAKES, len(source) + len(target))]
+    )
     return source.join(keys, on="key").join(target, on="key").select(source="entity", target="entity_right")
 
 

@@ -34,6 +34,11 @@ SPARE_ENTITIES = 3
 # Right pairs have a longer tail of weak evidence than a linear model gives them. Allowing for it inside the
 # fit would feed on itself, so it is added once, afterwards.
 TAIL = 0.8
+# That holds where this share of the sure pairs differ in name; with fewer, it shrinks in proportion.
+USUAL_NOISE, LEAST_NOISE = 0.08, 0.15
+SURE = 0.85
+# Without competition, other neighbours must outweigh an equal name by themselves.
+LONE_NEIGHBOURS = 20.0
 # A model fitted to its own decisions is too sure of them by about this factor.
 HUMILITY = 0.7
 
@@ -46,11 +51,12 @@ class Calibration:
     gain: float = 0.0
     """Log odds for two entities that are both still free, which grow as fewer are."""
     tolerance: Tolerance = field(default_factory=Tolerance)
+    tail: float = TAIL
 
     @property
     def offset(self) -> float:
         """What is added to the weighted signals of every candidate."""
-        return self.gain + TAIL
+        return self.gain + self.tail
 
     def reweighed(self, factors: Mapping[str, float]) -> Self:
         """With the user's factors on the weights."""
@@ -76,8 +82,10 @@ def fit(
     )
     if hopeful.is_empty():
         return Calibration(weights, gain, tolerance)
-    learnt, gain = _maximise(hopeful, sizes, weights, gain, LATER_STEPS if start else FIRST_STEPS)
-    return Calibration({**weights, **learnt}, gain, tolerance)
+    learnt, gain, chances = _maximise(hopeful, sizes, weights, gain, LATER_STEPS if start else FIRST_STEPS)
+    # The sure pairs of two vocabularies nearly always share some synonym, which says nothing about the rest.
+    tail = _tail(hopeful.filter(chances > SURE)) if candidates["pool"][0] == "instance" else TAIL
+    return Calibration({**weights, **learnt}, gain, tolerance, tail)
 
 
 def apply(candidates: pl.DataFrame, calibration: Calibration) -> pl.DataFrame:
@@ -102,15 +110,25 @@ def confidences(competition: Competition, odds: Floats, verdicts: Floats) -> Flo
     return np.asarray(right / (right + wrong))
 
 
+def _tail(sure: pl.DataFrame) -> float:
+    """Where every sure pair has equal names, one that only comes close is probably another thing."""
+    unequal = len(sure) - int((sure["exact"] > 0).sum())
+    return TAIL + float(np.log(np.clip((unequal + 0.25) / (len(sure) + 1) / USUAL_NOISE, LEAST_NOISE, 1)))
+
+
 def _without_competition(defaults: dict[str, float], candidates: pl.DataFrame) -> dict[str, float]:
     """Where rivals may all be right, nothing can be fitted, so no evidence may be counted twice."""
     aligned = "attributes" in candidates and candidates["attributes"].is_not_null().any()
-    return defaults | {"sparseness": 0.0} | ({"values": 0.0, "attributes": 1.0} if aligned else {})
+    return (
+        defaults
+        | {"sparseness": 0.0, "neighbours": LONE_NEIGHBOURS}
+        | ({"values": 0.0, "attributes": 1.0} if aligned else {})
+    )
 
 
 def _maximise(
     candidates: pl.DataFrame, sizes: tuple[int, int], start: Mapping[str, float], gain: float, steps: int
-) -> tuple[dict[str, float], float]:
+) -> tuple[dict[str, float], float, Floats]:
     distances, defaults = terms(candidates), default_weights({})
     design = distances.to_numpy(order="fortran")
     prior, weights = (np.array([each[name] for name in distances.columns]) for each in (defaults, start))
@@ -134,7 +152,7 @@ def _maximise(
         trust = (chances.sum() + 1) / (chances.sum() + FEW_PAIRS)
         weights = _regression_step(design, odds + late * np.float32(gain), chances, weights, prior, trust)
     weights[-1] -= weights @ pivot
-    return dict(zip(distances.columns, weights.tolist(), strict=True)), gain
+    return dict(zip(distances.columns, weights.tolist(), strict=True)), gain, chances
 
 
 def verdict_signs(candidates: pl.DataFrame) -> Floats:

@@ -50,7 +50,9 @@ def _resemblance(pairs: pl.DataFrame) -> pl.DataFrame:
         pl.col(name) if name in pairs else pl.lit(None, pl.Float32)
         for name in ("words", "values", "attributes", "neighbours")
     )
-    undisputed = (attributes > -0.5).fill_null(True) & (neighbours > 0.2).fill_null(True)
+    undisputed = (attributes > -0.5).fill_null(True) & (neighbours > 0.4).fill_null(
+        neighbours.is_null().all()
+    )
     return pairs.select(
         "source",
         "target",

@@ -30,7 +30,7 @@ TERMS = {
     "conflict": Term(-8),
     "description": Term(5, 0.2),
     "values": Term(10, 0.35),
-    "attributes": Term(0.7, floor=-np.inf),
+    "attributes": Term(0.5, floor=-np.inf),
     "identifier": Term(5),
     "background": Term(5, floor=-1),
     "instances": Term(6, 0.1),

@@ -21,5 +21,7 @@ def meaning(task: Task, pairs: pl.DataFrame) -> pl.Series:
         target = task.target.embed(
             task.target.names.frame["text"].gather(named["target_name"]), task.settings.model
         )
-        cosines[named["pair"].to_numpy()] = dense_products(*source, *target) * named["weight"].to_numpy()
+        cosines[named["pair"].to_numpy()] = (
+            np.where(named["exact"] > 0, 1, dense_products(*source, *target)) * named["weight"].to_numpy()
+        )
     return pl.Series("meaning", cosines, nan_to_null=True)
