@@ -164,7 +164,7 @@ def test_an_interrupted_run_leaves_the_old_output():
 
 def test_help_has_examples_and_imports_nothing_heavy():
     done = run("--help", PYTHONPROFILEIMPORTTIME="1")
-    assert "graphkin match mouse.owl" in done.stdout
+    assert "graphkin match ours.owl" in done.stdout
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in imported
     assert not imported & {"polars", "numpy", "rich"}

@@ -11,7 +11,7 @@ from graphkin.index.cells import SPELLED_LENGTH, Cells
 from graphkin.lookup.catalogue import shown_names
 
 # Log odds for a value that this entity alone has, which finds it without a name, and for a different one.
-AGREEMENT, DISAGREEMENT = 8.0, -4.0
+AGREEMENT, DISAGREEMENT = 11.0, -5.5
 # Unrelated texts are this alike by chance.
 CHANCE = 0.5
 

@@ -132,7 +132,8 @@ def _ids_are_codes(ids: pl.Series) -> bool:
         return False
     sample = _sample(ids)
     public = "".join(header_words(ids.name)) in PUBLIC_CODES
-    letters = sample.filter(sample.str.len_chars() >= MIN_CODE_LENGTH).str.replace_all(r"[^\p{L}]", "")
+    codes = sample.filter((sample.str.len_chars() >= MIN_CODE_LENGTH) & ~sample.str.contains("://"))
+    letters = codes.str.replace_all(r"[^\p{L}]", "")
     return public or letters.n_unique() > max(len(sample) / 10, 1)
 
 
