@@ -17,6 +17,8 @@ PAIR = ["source", "target"]
 MOST_ROUNDS = 20
 # A round that changes less than this share of the accepted pairs is the last.
 STABLE = 0.005
+# So is one of the first rounds that changes less than this: the names had settled nearly everything.
+FIRST_ROUNDS, SOON_STABLE = 2, 0.02
 # Pairs above this confidence lend support, in proportion to it.
 ANCHOR = 0.1
 # Settled entities look for rivals again each time the alignment has grown by this factor.
@@ -46,7 +48,7 @@ def propagate(task: Task, measured: pl.DataFrame) -> tuple[pl.DataFrame, Calibra
         candidates, calibrations = _first_decision(task, measured)
     accepted, searched_at = _accepted(candidates), -1
     earlier: list[pl.DataFrame] = []
-    for _ in range(MOST_ROUNDS if task.has_context else 0):
+    for number in range(MOST_ROUNDS if task.has_context else 0):
         widely = len(accepted) > GROWTH * searched_at
         searched_at = len(accepted) if widely else searched_at
         with stage("propagate"):
@@ -54,8 +56,9 @@ def propagate(task: Task, measured: pl.DataFrame) -> tuple[pl.DataFrame, Calibra
         with stage("decide"):
             candidates, calibrations = decide(task, candidates, calibrations)
         accepted, earlier = _accepted(candidates), [accepted, *earlier[:1]]
+        stable = SOON_STABLE if number < FIRST_ROUNDS else STABLE
         # Close rivals may take turns for ever, so the round before last counts too.
-        if any(_changes(before, accepted) <= STABLE * len(accepted) for before in earlier):
+        if any(_changes(before, accepted) <= stable * len(accepted) for before in earlier):
             break
     return candidates, calibrations
 

@@ -77,6 +77,8 @@ class Index:
             "identifiers",
             "slots",
             "word_swaps",
+            "edges",
+            "relations",
             "context_words",
         ):
             # Up to Python 3.11, a cached property holds one lock for all instances while it computes.

@@ -49,7 +49,9 @@ class Context:
         if task.has_links:
             signals += self.neighbourhood.signals(candidates)
             signals.append(type_clash(task, candidates, self._anchors))
-        if task.has_links and "property" in task.shared_pools:
+        if "property" in task.shared_pools and any(
+            len(index.graph.linked("domain", "range")) for index in task.indexes
+        ):
             signals.append(signature(task, candidates, self._anchors))
         return candidates.with_columns(signals).join(
             self.usage, on=["source", "target"], how="left", maintain_order="left"
