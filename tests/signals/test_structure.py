@@ -39,6 +39,13 @@ def test_classes_tell_homonymous_instances_apart(match):
     assert ids(match(planets, planets, kinds=["instance"])) == paired("Planet0=Planet0 Element0=Element0")
 
 
+@pytest.mark.parametrize("ends", ["", "; rdfs:domain :Ship", "; rdfs:domain :Ship ; rdfs:range xsd:token"])
+def test_a_property_matches_its_namesake_that_says_less_or_has_another_datatype(match, ends):
+    source = PORT + attribute("1", "call sign", "Ship")
+    target = PORT + f':2 a owl:DatatypeProperty ; rdfs:label "call sign" {ends} .'
+    assert ids(match(source, target, kinds=["property"])) == paired("1=2")
+
+
 def test_domains_tell_properties_of_one_name_apart(match):
     source = PORT + attribute("1", "name", "Ship") + attribute("2", "name", "Port")
     target = PORT + attribute("1", "name", "Port") + attribute("2", "name", "Ship")

@@ -36,6 +36,7 @@ SPARE_ENTITIES = 3
 TAIL = 0.8
 # That holds where this share of the sure pairs differ in name; with fewer, it shrinks in proportion.
 USUAL_NOISE, LEAST_NOISE = 0.08, 0.15
+# A pair with this chance counts as sure there.
 SURE = 0.85
 # Without competition, other neighbours must outweigh an equal name by themselves.
 LONE_NEIGHBOURS = 20.0

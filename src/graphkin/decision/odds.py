@@ -19,7 +19,7 @@ class Term(NamedTuple):
 
 
 # Where fitting starts, and where inputs too small to learn from stay. Equal labels alone give odds of
-# about 100 to 1; names that share two words of three come to about 1 to 10.
+# about 90 to 1, and names with nothing in common about 1 to 7,000.
 TERMS = {
     "words": Term(8, 0.65, 0.25),
     "letters": Term(3, 0.6, 0.2),

@@ -15,11 +15,13 @@ from graphkin.index.prepared import Index
 from graphkin.index.usage import NOTHING, crossings
 from graphkin.index.vectors import Ids, Scores
 
+# "Review" and "reviewer" are close, but seldom the same thing.
 SAME_STEM = 0.7
 # A swap that recurs between the inputs counts this much of one between two names of an entity.
 CROSSING = 0.5
 # Unrelated words reach these by chance, so likeness is counted from here up.
 CHANCE_SPELLING, CHANCE_MEANING = 0.6, 0.25
+# One letter in ten is a variant or a slip.
 SAME_SPELLING = 0.95
 
 # Words that differ only in these are opposites, or different members of one family such as the salts.
@@ -75,12 +77,12 @@ class Lexicon:
         opposed |= (less_suffix[left] == less_suffix[right]) | (root[left] == root[right]) & (
             lacking[left] != lacking[right]
         )
-        return np.asarray(opposed)
+        return np.asarray(opposed & (whole[left] != whole[right]))
 
     @cached_property
     def _roots(self) -> list[Ids]:
         """By word: hashes of it whole, less a prefix, less a suffix, and of its start; and if it negates."""
-        words = self.words
+        words = self.words.str.replace("^ae", "e")  # The "a" of "aetiology" denies nothing.
         shortened = (
             words.str.replace(f"^(?:{_PREFIXES})(...)", "$1"),
             words.str.replace(f"(...)(?:{_SUFFIXES})$", "$1-"),

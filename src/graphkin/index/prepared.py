@@ -14,6 +14,10 @@ from graphkin.index.names import Names
 from graphkin.index.usage import slots, word_swaps
 from graphkin.index.vectors import Bag, Scores
 
+# Each after those that it is computed from.
+USUAL_PARTS = ["names", "slots", "word_swaps", "context_words", "definitions", "edges", "relations"]
+USUAL_PARTS += ["cells", "attribute_words", "identifiers"]
+
 
 class Index:
     """What matching needs to know about a graph. Each part is computed when first asked for."""
@@ -69,18 +73,7 @@ class Index:
 
     def prepare(self) -> None:
         """Compute the parts that every match needs, so that two indexes can do so side by side."""
-        for part in (
-            "names",
-            "cells",
-            "definitions",
-            "attribute_words",
-            "identifiers",
-            "slots",
-            "word_swaps",
-            "edges",
-            "relations",
-            "context_words",
-        ):
+        for part in USUAL_PARTS:
             # Up to Python 3.11, a cached property holds one lock for all instances while it computes.
             if part not in vars(self):
                 vars(self)[part] = vars(Index)[part].func(self)
@@ -94,6 +87,5 @@ class Index:
             known = pl.concat([known, new])
             vectors = encoded if vectors is None else np.concatenate([vectors, encoded])
             self._embedded[model] = known, vectors
-        return vectors, texts.replace_strict(
-            known, np.arange(len(known)), return_dtype=pl.UInt32
-        ).to_numpy().astype(np.uint32)
+        rows = texts.replace_strict(known, np.arange(len(known)), return_dtype=pl.UInt32)
+        return vectors, rows.to_numpy().astype(np.uint32)

@@ -12,6 +12,7 @@ ATTRIBUTES = pl.Schema({"property": pl.UInt32, "property_right": pl.UInt32, "agr
 SAMPLE = 2000
 # Every value meets every other in the sample, so of a very wide table fewer rows are taken.
 MOST_COMPARISONS = 500_000
+# Unrelated attributes agree this well by chance.
 LEAST_AGREEMENT = 0.1
 # Degrees of likeness whose worth is learnt one by one for each attribute.
 LEVELS = [0.1, 0.3, 0.5, 0.7, 0.85, 0.99]

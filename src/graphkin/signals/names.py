@@ -10,6 +10,7 @@ from graphkin.signals.words import word_signals
 
 # Of all the pairs of names that two entities have, this many are compared closely.
 CLOSEST_NAMES = 2
+# The weight left to names in two languages where the entities could be compared within one.
 FALSE_FRIEND = 0.6
 
 

@@ -10,7 +10,7 @@ PAIR = ["source", "target"]
 # A class just above or below the accepted partner is sometimes the same choice, made loosely.
 ONE_STEP = 0.9
 # An end that only one side states, or two different datatypes, neither agree nor disagree.
-UNSAID = 0.35
+UNSAID = 0.8
 # Two classes without a partner are this alike, and up to LEANING more as their own odds pass WEAK_ODDS.
 OPEN, LEANING, WEAK_ODDS = 0.6, 0.35, -7.0
 
@@ -32,14 +32,19 @@ def signature(task: Task, candidates: pl.DataFrame, anchors: pl.DataFrame) -> pl
         .filter(pl.col("source").is_not_null() | pl.col("target").is_not_null())
     )
     likeness = _class_likeness(task, ends.select(PAIR).drop_nulls().unique(), candidates, anchors)
-    ends = ends.join(likeness, on=PAIR, how="left").with_columns(pl.col("likeness").fill_null(UNSAID))
+    stated = pl.col("source").is_not_null() & pl.col("target").is_not_null()
+    ends = (
+        ends.filter(stated.any().over("pair"))
+        .join(likeness, on=PAIR, how="left")
+        .with_columns(pl.col("likeness").fill_null(UNSAID))
+    )
     # Each member of a union needs a counterpart, and one that has none counts twice against it.
     covered = pl.concat(
         ends.group_by("pair", "role", side).agg(pl.col("likeness").max()).drop(side) for side in PAIR
     )
     both = covered.group_by("pair", "role").agg(summable(pl.col("likeness")).mean() ** (1 + (pl.len() > 2)))
-    weakest = both.group_by("pair").agg(signature=pl.col("likeness").product().cast(pl.Float32))
-    return pairs.join(weakest, on="pair", how="left", maintain_order="left")["signature"]
+    joint = both.group_by("pair").agg(signature=pl.col("likeness").product().cast(pl.Float32))
+    return pairs.join(joint, on="pair", how="left", maintain_order="left")["signature"]
 
 
 def _class_likeness(
