@@ -10,11 +10,11 @@ from graphkin.formats.alignments.terms import SIDES
 from graphkin.index.vectors import row_products, sides
 from graphkin.network.inputs import Network, Pair
 
-# Odds grow and shrink by this power of the number of third inputs that agree and that object. A single sure
-# voice then counts eightfold, and further ones, which are seldom independent, ever less.
-POWER = 3
-# Where a pair starts that has no evidence but one sure path, which then takes it past a half.
-BY_PATH_ALONE = 0.2
+# Odds grow and shrink by these powers of the number of third inputs that agree and that object. A single sure
+# voice then counts many times over, and further ones, which are seldom independent, ever less.
+FOR, AGAINST = 4, 2
+# Where a pair starts that has no evidence but a path through every third input. That takes it past a half.
+BY_PATHS_ALONE = 0.15
 # With this much agreement, the evidence of a pair names the triangle.
 CLOSED = 0.5
 # Less sure links would add many paths and little weight.
@@ -40,7 +40,9 @@ def revisions(network: Network, candidates: Mapping[Pair, pl.DataFrame]) -> dict
             pairs = ends.with_columns(agree=paths.data).join(own, on=SIDES, how="full", coalesce=True)
             source, target = sides(pairs)
             heard = row_products(partnered, sources[source], partnered, targets[target])
-            found[pair] = _weighed(pairs.with_columns(heard=heard).fill_null(0))
+            found[pair] = _weighed(
+                pairs.with_columns(heard=heard).fill_null(0), max(len(network.indexes) - 2, 1)
+            )
     return found
 
 
@@ -56,14 +58,14 @@ def _links(network: Network, candidates: Mapping[Pair, pl.DataFrame]) -> csr_arr
     return csr_array(matrix + matrix.T)
 
 
-def _weighed(pairs: pl.DataFrame) -> pl.DataFrame:
+def _weighed(pairs: pl.DataFrame, thirds: int) -> pl.DataFrame:
     """`agree` counts the third inputs that give both one partner, of the `heard` that give each a partner."""
     agree = pl.col("agree").cast(pl.Float64)
     for_rivals = pl.max_horizontal(agree.sum().over(side) - agree for side in SIDES)
     objections = (pl.col("heard") - agree).clip(0) + for_rivals
     # A path that is no surer than the pair itself mostly repeats its evidence, the same names.
     news = (agree - pl.col("confidence") * pl.col("heard")).clip(0)
-    factor = (1 + news) ** POWER / (1 + objections / (1 + agree)) ** POWER
-    start = pl.max_horizontal("confidence", BY_PATH_ALONE * agree.clip(0, 1) ** 2)
+    factor = (1 + news) ** FOR / (1 + objections / (1 + agree)) ** AGAINST
+    start = pl.max_horizontal("confidence", BY_PATHS_ALONE * (agree / thirds).clip(0, 1) ** 2)
     revised = start * factor / (start * factor + 1 - start)
     return pairs.select(*SIDES, revised=revised.cast(pl.Float32), closes=agree > CLOSED)
