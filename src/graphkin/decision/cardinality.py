@@ -11,7 +11,7 @@ TIE = {"class": 0.5, "property": 0.5, "instance": 2.0}
 MANY_TIES = 0.2
 # Records that are only alike may be duplicates or variants. From this share of ties on, they get a little
 # tolerance: so many times the share, up to a limit.
-FEW_TIES, TOLERANCE_PER_SHARE, MOST_DOUBT = 0.06, 8.0, 0.8
+FEW_TIES, TOLERANCE_PER_SHARE, MOST_DOUBT = 0.08, 8.0, 0.8
 # So much that rivals hardly count. It is also what a stated "n" gets.
 FULL_TOLERANCE = 15.0
 # Imagined entities without a tie, so that one tie among a few decides nothing.
