@@ -44,7 +44,7 @@ def carry_over(before: pl.DataFrame, after: pl.DataFrame, decided: pl.DataFrame)
 def judge(task: Task, pairs: pl.DataFrame, decisions: pl.DataFrame, threshold: float | None) -> pl.DataFrame:
     """The pairs with their `decision`, whether they are `included`, and their `doubt`.
 
-    The doubt is the chance that a pair is on the wrong side: the errors that deciding it should remove.
+    The doubt is the number of errors that deciding a pair should remove.
     """
     added = describe(task, present(task, decisions).drop_nulls(PAIR).select(PAIR))
     added = added.join(pairs, on=PAIR, how="anti").sort(PAIR)
@@ -67,7 +67,12 @@ def judge(task: Task, pairs: pl.DataFrame, decisions: pl.DataFrame, threshold: f
     rows = rows.with_columns(verdict=pl.coalesce("decision", ruled_out))
     rows = rows.with_columns(included=pl.coalesce(pl.col("verdict") != "!=", proposed))
     chance = pl.col("chance")
-    return rows.with_columns(doubt=pl.when("included").then(1 - chance).when(taken).then(0).otherwise(chance))
+    # Accepting a pair also lets a rematch drop its doubtful rivals, which then need no decision of their own.
+    risk = pl.when(pl.col("included") & pl.col("decision").is_null()).then(1 - chance).otherwise(0)
+    rivals = pl.sum_horizontal(risk.sum().over(side) - risk for side in PAIR)
+    own = pl.when("included").then(1 - chance).otherwise(chance)
+    settled = taken & ~pl.col("included") | among(accepted, PAIR) & pl.col("included")
+    return rows.with_columns(doubt=pl.when(settled).then(0).otherwise(own + chance * rivals))
 
 
 def single_sides(pairs: pl.DataFrame) -> list[str]:
