@@ -6,6 +6,7 @@ from itertools import product
 import polars as pl
 import pytest
 
+from graphkin import Alignment
 from tests.matching import classes, ids, paired, summary, table
 
 # In each case the rows a, b and c are the rows z, x and y.
@@ -166,3 +167,14 @@ def test_many_rows_that_name_one_customer_all_find_it(match):
     )
     customers = pl.DataFrame({"id": range(20), "name": names})
     assert ids(match(orders, customers)) == {(str(n), str(n % 15)) for n in range(75)}
+
+
+def test_known_pairs_with_several_partners_show_that_other_rows_have_several(match):
+    sizes = [(row, row // 2) for row in range(80)]
+    source = pl.DataFrame({"id": range(40), "depth": [f"{n * 37 + 5} m" for n in range(40)]})
+    target = pl.DataFrame(
+        [{"id": row, "depth": f"{n * 37 + 5} m", "seen": row * 13 % 97} for row, n in sizes]
+    )
+    right = {(str(n), str(row)) for row, n in sizes}
+    given = pl.DataFrame([pair for pair in right if int(pair[0]) < 15], ["source", "target"], orient="row")
+    assert ids(match(source, target, known=Alignment.of(given))) == right

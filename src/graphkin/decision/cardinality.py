@@ -7,7 +7,7 @@ from graphkin.index.pairs import summable
 
 # Two partners are equally good within these log odds. Curated classes are rarely duplicates; records often.
 TIE = {"class": 0.5, "property": 0.5, "instance": 2.0}
-# Where this share of the entities have several partners of their very name, duplicates are the rule.
+# Duplicates are the rule where this share of the entities have several known or equally named partners.
 MANY_TIES = 0.2
 # Records that are only alike may be duplicates or variants. From this share of ties on, they get a little
 # tolerance: so many times the share, up to a limit.
@@ -33,7 +33,8 @@ def infer_tolerance(candidates: pl.DataFrame, cardinality: str) -> Tolerance:
         close = odds > odds.max() - TIE[pool]
         partners = (pl.col("alike", "same") & close).sum()
         entities = likely.group_by(side).agg(odds.max(), partners, sure=pl.col("same").any()).filter(odds > 0)
-        if _share(entities.filter("sure")["same"] > 1) >= MANY_TIES:
+        known = candidates.filter("known")[side].unique_counts()
+        if max(_share(entities.filter("sure")["same"] > 1), _share(known > 1)) >= MANY_TIES:
             return FULL_TOLERANCE
         share = _share(entities["alike"] > 1) if pool == "instance" else 0.0
         return min(TOLERANCE_PER_SHARE * share, MOST_DOUBT) if share >= FEW_TIES else 0.0

@@ -33,7 +33,7 @@ TERMS = {
     "attributes": Term(0.5, floor=-np.inf),
     "identifier": Term(5),
     "background": Term(5, floor=-1),
-    "instances": Term(6, 0.1),
+    "instances": Term(14, 0.1),
     "clash": Term(-4),
     "neighbours": Term(4, 0.25),
     "support": Term(4),
