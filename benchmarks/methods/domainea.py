@@ -11,8 +11,8 @@ from scipy.sparse.csgraph import connected_components
 
 from benchmarks.harness import print_table, read_track, score_cells
 from graphkin import api
-from graphkin.alignment import Alignment
-from graphkin.evaluation import PAIR, evaluate
+from graphkin.alignment import PAIR, Alignment
+from graphkin.evaluation import evaluate
 from graphkin.index import Task
 from graphkin.index.dense import dense_nearest
 from graphkin.index.vectors import Bag, Space, id_pairs

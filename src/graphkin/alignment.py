@@ -19,6 +19,7 @@ CORRESPONDENCES = pl.Schema(
         "evidence": pl.String,
     }
 )
+PAIR = ["source", "target"]
 RELATIONS = ("=", "<", ">", "!=", "?")
 DEFAULTS = {"relation": "=", "confidence": 1.0}
 # As many as fit on a screen.

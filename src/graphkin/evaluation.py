@@ -6,10 +6,9 @@ from typing import Any
 
 import polars as pl
 
-from graphkin.alignment import Alignment
+from graphkin.alignment import PAIR, Alignment
 from graphkin.graph import Graph
 
-PAIR = ["source", "target"]
 KEY = [*PAIR, "relation"]
 DETAILS = ["kind", "source_label", "target_label"]
 # The cut-offs that the literature on entity alignment reports.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.candidates.meanings import by_meaning, by_translation
 from graphkin.candidates.names import by_name, equal_names
 from graphkin.index import Task
@@ -12,7 +13,6 @@ from graphkin.index.vectors import Ids, Space, id_pairs
 
 __all__ = ["by_neighbours", "equal_names", "nearest", "propose"]
 
-PAIR = ["source", "target"]
 # How many neighbours an entity gets from each search. Records come in crowds of near duplicates, and a
 # small table has time for them all; in a huge pool, the first few leave enough to choose from.
 DEEP, USUAL, SHALLOW = 12, 5, 2

@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.index import Task
 from graphkin.index.names import Names
 from graphkin.index.vectors import Ids, sides
 
-PAIR = ["source", "target"]
 # A name stands for at most this many pairs, and two names that are only alike for at most this many.
 MOST_NAMESAKES, MOST_NEAR_NAMESAKES = 2_500, 100
 # Namesakes add at most this many pairs, or one for each name of a side: they grow as the square of an input.

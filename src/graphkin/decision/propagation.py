@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.candidates import by_neighbours
 from graphkin.decision.calibration import Calibration, apply, fit
 from graphkin.decision.shortlist import shortlist
@@ -13,7 +14,6 @@ from graphkin.signals import measure
 from graphkin.signals.context import Context
 from graphkin.signals.types import type_clash
 
-PAIR = ["source", "target"]
 MOST_ROUNDS = 20
 # A round that changes less than this share of the accepted pairs is the last.
 STABLE = 0.005

@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.candidates import propose
 from graphkin.decision.odds import TERMS
 from graphkin.decision.propagation import anchors
@@ -16,7 +17,6 @@ from graphkin.results.evidence import LEAST_SHARE, evidence, signal_shares
 from graphkin.signals import measure
 from graphkin.signals.context import Context
 
-PAIR = ["source", "target"]
 MOST_RIVALS = 5
 
 

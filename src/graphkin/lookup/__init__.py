@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csc_array
 
+from graphkin.alignment import PAIR
 from graphkin.decision.competition import CERTAIN
 from graphkin.decision.odds import default_weights, log_odds
 from graphkin.graph import ENTITIES, NAMES, Graph
@@ -22,7 +23,6 @@ from graphkin.settings import Settings
 from graphkin.signals.meaning import meaning
 from graphkin.signals.names import name_signals
 
-PAIR = ["source", "target"]
 # As many as a person compares at a glance. Each search goes at least this deep, to find the rivals.
 LIMIT = 5
 # A name or value that more entities than this share is never a match, and only this many are weighed.

@@ -2,8 +2,8 @@
 
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.decision.selection import select
-from graphkin.evaluation import PAIR
 from graphkin.index import Task
 
 

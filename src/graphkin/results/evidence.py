@@ -5,11 +5,12 @@ from functools import partial
 
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.decision.calibration import Calibration
 from graphkin.decision.odds import TERMS, default_weights, shares
 from graphkin.index import Task
 from graphkin.results import grounds
-from graphkin.results.grounds import PAIR, quoted
+from graphkin.results.grounds import quoted
 
 # A signal that raises the odds by less than a half is not worth a clause.
 LEAST_SHARE = 0.4

@@ -6,11 +6,11 @@ Each finder takes rows of `pair`, `source` and `target`, and gives the end of a 
 
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.graph import Graph
 from graphkin.index import Index, Task
 from graphkin.signals.attributes import LEAST_AGREEMENT, aligned_attributes, cell_likeness
 
-PAIR = ["source", "target"]
 # Longer names are cut, so that a clause stays one line.
 LONGEST_NAME = 60
 # Two values at least this alike are said to agree.

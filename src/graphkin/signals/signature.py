@@ -2,11 +2,11 @@
 
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.graph import Graph
 from graphkin.index import Task
 from graphkin.index.pairs import summable
 
-PAIR = ["source", "target"]
 # A class just above or below the accepted partner is sometimes the same choice, made loosely.
 ONE_STEP = 0.9
 # An end that only one side states, or two different datatypes, neither agree nor disagree.

@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from graphkin.alignment import Alignment
+from graphkin.alignment import PAIR, Alignment
 from graphkin.decision.competition import Floats
-from graphkin.evaluation import PAIR, Scores, evaluate
+from graphkin.evaluation import Scores, evaluate
 from graphkin.results import Run
 
 HELD_OUT = 0.3

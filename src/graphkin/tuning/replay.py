@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from graphkin.alignment import Alignment
+from graphkin.alignment import PAIR, Alignment
 from graphkin.decision.calibration import confidences, verdict_signs
 from graphkin.decision.competition import Competition, Floats, Tolerance
 from graphkin.decision.odds import TERMS, shares
 from graphkin.decision.selection import DECIMALS, best_threshold
-from graphkin.evaluation import PAIR, Scores
+from graphkin.evaluation import Scores
 from graphkin.index.vectors import Ids
 from graphkin.methods.sagan import Point
 from graphkin.results import Run

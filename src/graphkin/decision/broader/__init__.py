@@ -5,12 +5,12 @@ from functools import cached_property
 
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.decision.broader.clues import ALONE, KEY, clues, nearest_matched, parents
 from graphkin.decision.repair import repair
 from graphkin.graph import Graph
 from graphkin.index import Task
 
-PAIR = ["source", "target"]
 # Each clue's weight in two logistic models: that a partner is broader at all, and that it is the closest.
 # `python -m benchmarks broader --fit` prints this table.
 WEIGHTS = {

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.decision.repair.diagnosis import Conflict, diagnose
 from graphkin.decision.repair.theory import Theory, theory
 from graphkin.decision.selection import DECIMALS
 from graphkin.index import Task
 
-PAIR = ["source", "target"]
 # The summary spells out this many conflicts; the `conflict_with` column has them all.
 MOST_TOLD = 5
 

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.errors import GraphkinError, needs_extra
-from graphkin.evaluation import PAIR
 from graphkin.index import Task
 from graphkin.index.dense import dense_nearest, dense_products
 from graphkin.index.vectors import Scores, id_pairs, row_products, sides

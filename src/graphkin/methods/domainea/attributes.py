@@ -6,8 +6,8 @@ from typing import Literal
 import polars as pl
 from scipy.sparse import csr_array
 
+from graphkin.alignment import PAIR
 from graphkin.errors import GraphkinError
-from graphkin.evaluation import PAIR
 from graphkin.index import Index, Task
 from graphkin.index.names import word_key
 from graphkin.methods.domainea.parameters import Parameters

@@ -2,9 +2,9 @@
 
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.decision.selection import DECIMALS, select
 from graphkin.errors import GraphkinError, needs_extra
-from graphkin.evaluation import PAIR
 from graphkin.index import Index, Task
 from graphkin.index.vectors import Ids
 from graphkin.methods.kgmatcher.instances import instance_names, undersample

@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.decision.selection import DECIMALS, select
 from graphkin.errors import GraphkinError
 from graphkin.index import Task
@@ -14,7 +15,6 @@ from graphkin.methods.propmatch.similarity import Similarities
 from graphkin.progress import stage
 from graphkin.results import Run
 
-PAIR = ["source", "target"]
 # The method scores every pair of properties, and this many take about 1.4 GB.
 MOST_PAIRS = 25_000_000
 # So many of a source's best pairs stay candidates even below the threshold, to show why they lost.

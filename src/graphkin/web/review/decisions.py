@@ -9,12 +9,11 @@ from pathlib import Path
 import polars as pl
 from filelock import FileLock
 
-from graphkin.alignment import Alignment
+from graphkin.alignment import PAIR, Alignment
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments import read_alignment, write_alignment
 from graphkin.formats.output import check_destination
 
-PAIR = ["source", "target"]
 SUFFIX = ".sssom.tsv"
 MANUAL = "ManualMappingCuration"
 

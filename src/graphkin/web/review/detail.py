@@ -5,8 +5,9 @@ from dataclasses import asdict
 
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.explanation import explain
-from graphkin.web.review.decisions import PAIR, decision_on, is_pair
+from graphkin.web.review.decisions import decision_on, is_pair
 from graphkin.web.review.entities import Entities, Json
 from graphkin.web.review.pairs import ids, single_sides
 from graphkin.web.review.session import Snapshot

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from graphkin.web.review.decisions import PAIR
+from graphkin.alignment import PAIR
 from graphkin.web.review.pairs import present
 from graphkin.web.review.session import Snapshot
 

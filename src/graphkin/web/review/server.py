@@ -10,13 +10,14 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
+from graphkin.alignment import PAIR
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments import SUFFIXES, alignment_bytes
 from graphkin.results.kept_columns import with_columns
 from graphkin.settings import KINDS
 from graphkin.web.local import local_app
 from graphkin.web.review import queue
-from graphkin.web.review.decisions import PAIR, Change, ConflictError, Decision
+from graphkin.web.review.decisions import Change, ConflictError, Decision
 from graphkin.web.review.detail import Pair, detail, reasons
 from graphkin.web.review.entities import Entities
 from graphkin.web.review.session import Review, Snapshot

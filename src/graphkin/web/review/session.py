@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from graphkin import api
-from graphkin.alignment import Alignment
+from graphkin.alignment import PAIR, Alignment
 from graphkin.errors import GraphkinError
 from graphkin.index import Task
 from graphkin.index.known import verdicts
 from graphkin.results import Run
 from graphkin.web.review import pairs
-from graphkin.web.review.decisions import MANUAL, PAIR, Change, DecisionFile
+from graphkin.web.review.decisions import MANUAL, Change, DecisionFile
 
 WORKING_COLUMNS = ("listed", "reserve", "chance", "changed", "decision", "verdict", "included", "doubt")
 
