@@ -9,7 +9,8 @@ import polars as pl
 from graphkin.alignment import PAIR
 from graphkin.graph import Graph
 from graphkin.index import Index, Task
-from graphkin.signals.attributes import LEAST_AGREEMENT, aligned_attributes, cell_likeness
+from graphkin.signals.attributes import LEAST_AGREEMENT
+from graphkin.signals.likeness import aligned_attributes, cell_likeness
 
 # Longer names are cut, so that a clause stays one line.
 LONGEST_NAME = 60

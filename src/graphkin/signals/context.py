@@ -5,7 +5,8 @@ from functools import cached_property
 import polars as pl
 
 from graphkin.index import Task
-from graphkin.signals.attributes import aligned_attributes, attribute_signal
+from graphkin.signals.attributes import attribute_signal
+from graphkin.signals.likeness import aligned_attributes
 from graphkin.signals.neighbours import Neighbourhood
 from graphkin.signals.signature import signature
 from graphkin.signals.types import type_clash
