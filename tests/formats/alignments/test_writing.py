@@ -106,6 +106,26 @@ def test_no_cell_or_header_of_a_plain_table_is_a_formula(tmp_path):
     assert round_trip(pairs, tmp_path / "a.csv").equals(pairs.frame)
 
 
+def test_no_cell_of_sssom_is_a_formula_and_its_text_reads_back(tmp_path):
+    texts = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "'=1"]
+    columns = dict.fromkeys(["source_label", "target_label", "evidence"], (*texts, "-5"))
+    pairs = Alignment.of(
+        {"source": ["http://a.example/x"] * 7, "target": columns["evidence"], **columns},
+        metadata={"curie_map": {"=A1&": "http://a.example/"}},
+    )
+    rows = sssom_rows(pairs)
+    assert set(rows["subject_id"]) == {"example:x"}
+    for name in ("subject_label", "object_label", "comment"):
+        assert rows[name].to_list() == [*(f"'{text}" for text in texts), "-5"]
+    assert round_trip(pairs, tmp_path / "a.sssom.tsv")[pairs.frame.columns].equals(pairs.frame)
+
+
+def test_an_apostrophe_in_sssom_from_elsewhere_stays(tmp_path):
+    path = tmp_path / "a.sssom.tsv"
+    path.write_text("subject_id\tsubject_label\tpredicate_id\tobject_id\nA:1\t'-itis\tskos:exactMatch\tB:1\n")
+    assert read_alignment(path).frame["source_label"][0] == "'-itis"
+
+
 def test_lists_and_categories_are_guarded_too():
     pairs = Alignment.of(
         {

@@ -47,7 +47,8 @@ def compress(iris: pl.Series, declared: Mapping[str, str]) -> tuple[pl.DataFrame
     >>> curies["curie"][0], prefixes
     ('GO:01', {'GO': 'http://purl.obolibrary.org/obo/GO_'})
     """
-    prefixes = {**declared, **BUILT_IN}
+    # A CURIE that began with a sign would be a formula to a spreadsheet.
+    prefixes = {prefix: iri for prefix, iri in declared.items() if re.match(r"\w", prefix)} | BUILT_IN
     coded = [
         namespace for namespace in (*USUAL.values(), *declared.values()) if not namespace.endswith(("/", "#"))
     ]

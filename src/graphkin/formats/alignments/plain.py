@@ -46,21 +46,23 @@ def safe_delimited(frame: pl.DataFrame, separator: str) -> bytes:
     columns = frame.with_columns(
         cs.list(cs.string()).list.join("|"), (cs.enum() | cs.categorical()).cast(pl.String)
     )
-    headers = _escape(pl.Series(frame.columns))
-    safe = [_escape(column) if column.dtype == pl.String else column for column in columns]
+    headers = guarded(pl.Series(frame.columns))
+    safe = [guarded(column) if column.dtype == pl.String else column for column in columns]
     buffer = io.BytesIO()
     pl.DataFrame(dict(zip(headers, safe, strict=True))).write_csv(buffer, separator=separator)
     return buffer.getvalue()
 
 
-def _escape(texts: pl.Series) -> pl.Series:
+def guarded(texts: pl.Series) -> pl.Series:
+    """With an apostrophe before each text that a spreadsheet would run."""
     risky = texts.str.contains(f"^{FORMULA}") & ~texts.str.contains(PLAIN_NUMBER)
     if texts.name == "relation":
         risky &= texts != "="
-    return ("'" + texts).zip_with(risky.fill_null(False), texts).replace("", None)
+    return ("'" + texts).zip_with(risky.fill_null(False), texts).replace("", None).alias(texts.name)
 
 
-def _unescape(texts: pl.Series) -> pl.Series:
+def unguarded(texts: pl.Series) -> pl.Series:
+    """Undo `guarded`."""
     return texts.str.replace(f"^'({FORMULA})", "$1")
 
 
@@ -84,8 +86,8 @@ def read(sheet: Sheet, escaped: bool) -> Alignment:
     if "relation" not in cells:
         cells = cells.with_columns(_verdicts(cells)[:1])
     if escaped:
-        headers = _unescape(pl.Series(cells.columns))
-        cells = pl.DataFrame(dict(zip(headers, map(_unescape, cells), strict=True)))
+        headers = unguarded(pl.Series(cells.columns))
+        cells = pl.DataFrame(dict(zip(headers, map(unguarded, cells), strict=True)))
     cells = cells.with_columns(pl.col(SIDES).str.replace(PASTED_IRI, "$1"))
     return alignment_from_text(cells, lambda row: f"{sheet.origin}: {sheet.unit} {places[row]}", iris=False)
 

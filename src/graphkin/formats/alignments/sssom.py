@@ -12,6 +12,7 @@ import polars as pl
 from graphkin.alignment import Alignment
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments.curies import BUILT_IN, compress, expand
+from graphkin.formats.alignments.plain import guarded, unguarded
 from graphkin.formats.alignments.terms import (
     INPUT,
     INPUTS,
@@ -54,7 +55,9 @@ KINDS = {"class$": "class", "property$": "property", "individual$": "instance"}
 # A real header nests three deep.
 MAX_DEPTH = 10
 # Kept as key=value pairs in the column "other".
-OTHER = ("kind", "rank")
+# SSSOM has no escape for formulas, so a row whose text was guarded says so, and no other row is unguarded.
+OTHER = ("kind", "rank", "guarded")
+TEXTS = ("source_label", "target_label", "evidence")
 
 
 def is_sssom(text: bytes) -> bool:
@@ -92,9 +95,14 @@ def write(alignment: Alignment) -> bytes:
 
 def _table(frame: pl.DataFrame) -> pl.DataFrame:
     """The columns of SSSOM that are in use, from a frame whose ids and predicates are CURIEs."""
+    # Other readers split the file into lines before they look at quotes.
+    one_line = pl.col(TEXTS).str.replace_all(r"[\p{Cc}\u2028\u2029]+", " ")
+    texts = frame.select(one_line)
+    changed = pl.any_horizontal(guarded(column) != column for column in texts)
+    frame = frame.with_columns(*map(guarded, texts), guarded=pl.when(changed).then(pl.lit("true")))
     paired = pl.all_horizontal(pl.col(SIDES) != "sssom:NoTermFound")
     other = [
-        pl.format(f"{name}={{}}", pl.col(name).cast(pl.String).str.replace_all(r"\|", "/"))
+        pl.format(f"{name}={{}}", pl.col(name).cast(pl.String).str.replace_all(r"[|\p{Cc}]", "/"))
         for name in OTHER
         if name in frame
     ]
@@ -111,11 +119,9 @@ def _table(frame: pl.DataFrame) -> pl.DataFrame:
         other=pl.concat_str(other, separator="|", ignore_nulls=True),
         comment="evidence",
     )
-    # Other readers split the file into lines before they look at quotes.
-    one_line = pl.col(pl.String).str.replace_all(r"[\p{Cc}\u2028\u2029]+", " ").replace("", None)
-    required = ("_id", "_justification")
+    table = table.with_columns(pl.col("other").replace("", None))
     return pl.DataFrame(
-        [each for each in table.with_columns(one_line) if each.count() or each.name.endswith(required)]
+        [each for each in table if each.count() or each.name.endswith(("_id", "_justification"))]
     )
 
 
@@ -220,6 +226,10 @@ def _columns(sheet: Sheet, prefixes: dict[str, str]) -> tuple[pl.DataFrame, list
     def other(key: str) -> pl.Expr:
         return cell("other").str.extract(rf"(?:^|\|){key}=([^|]*)")
 
+    def text(name: str) -> pl.Expr:
+        written = pl.select(cell(name)).to_series()
+        return pl.when(other("guarded") == "true").then(unguarded(written)).otherwise(written)
+
     def network_input(role: str) -> pl.Expr:
         iris = iri(f"{role}_source")
         return pl.when(iris.str.starts_with(INPUT)).then(as_ids(iris))
@@ -245,9 +255,9 @@ def _columns(sheet: Sheet, prefixes: dict[str, str]) -> tuple[pl.DataFrame, list
         relation=relation,
         confidence=cell("confidence"),
         kind=pl.coalesce(other("kind"), *types),
-        source_label=cell("subject_label"),
-        target_label=cell("object_label"),
-        evidence=cell("comment"),
+        source_label=text("subject_label"),
+        target_label=text("object_label"),
+        evidence=text("comment"),
         rank=other("rank"),
         **{f"{side}_input": network_input(role) for side, role in ROLES.items()},
         justification=cell("mapping_justification").str.extract(r"(\w+)\s*$"),
