@@ -32,6 +32,19 @@ def test_a_known_pair_decides_between_its_neighbours(match):
     assert ids(match(source, source, known=known("3 = 4", "4 = 3"))) == paired("3=4 4=3 1=2 2=1")
 
 
+@pytest.mark.parametrize("broader", [False, True])
+def test_a_known_broader_partner_is_kept_and_is_no_equivalent(match, broader):
+    found = match(FORGE, FORGE, known=known("c0 < c0", "c0 != c0", "c1 > c2"), broader=broader).frame
+    ends = pl.col("source", "target").str.slice(-2)
+    assert sorted(found.select(ends, "relation").rows()) == [
+        ("c0", "c0", "<"),
+        ("c1", "c1", "="),
+        ("c1", "c2", ">"),
+        ("c2", "c2", "="),
+        ("c3", "c3", "="),
+    ]
+
+
 def test_known_pairs_that_the_inputs_lack_are_counted(match):
     assert "1 of 2 pairs" in summary(match(FORGE, FORGE, known=known("c0 = c0", "gone = c1")))
 

@@ -33,8 +33,9 @@ def test_only_the_conflicting_equivalence_goes(files, tmp_path):
     assert "lack their ids: 1." in result.stderr
 
 
-def test_a_known_pair_is_never_dropped(files):
-    known = Alignment.of({"source": [OBO + "A_2"], "target": [OBO + "B_2"]})
+@pytest.mark.parametrize("relation", ["=", "<"])
+def test_a_known_pair_is_never_dropped(files, relation):
+    known = Alignment.of({"source": [OBO + "A_2"], "target": [OBO + "B_2"], "relation": [relation]})
     assert repair(*files, known=known).frame["curator"].to_list() == ["fish", "kind", "gone"]
 
 

@@ -17,7 +17,7 @@ from graphkin.formats import read
 from graphkin.formats.alignments import read_alignment
 from graphkin.graph import Graph
 from graphkin.index import Index, Task
-from graphkin.index.known import verdicts
+from graphkin.index.known import with_known
 from graphkin.progress import stage
 from graphkin.results import Run
 from graphkin.results.kept_columns import check_columns, with_columns
@@ -77,10 +77,7 @@ def prepare(
     if pairs is None:
         return task
     origin = str(known) if isinstance(known, str | Path) else "the known pairs"
-    found = verdicts(pairs, first.graph, second.graph, origin)
-    stated = pairs.frame.filter(pl.col("relation").is_in(["=", "!="])).n_unique(["source", "target"])
-    absent = (f"{origin}: {stated - len(found):,} of {stated:,} pairs name an entity that the inputs lack.",)
-    return dataclasses.replace(task, known=found, notes=pairs.notes + absent * (stated > len(found)))
+    return with_known(task, pairs, origin)
 
 
 def _check_shareable(settings: Settings) -> None:

@@ -24,7 +24,7 @@ from graphkin.index import Index
 from graphkin.network import STRATEGIES
 from graphkin.network.default import match_by_default
 from graphkin.network.inputs import Network
-from graphkin.network.known import network_verdicts
+from graphkin.network.known import with_known
 from graphkin.network.pairwise import Matcher
 from graphkin.network.result import NetworkAlignment
 from graphkin.network.workers import local_workers
@@ -123,7 +123,7 @@ def read_network(
             settings,
             tuple(extras),
         )
-    return dataclasses.replace(network, known=network_verdicts(network, alignments))
+    return with_known(network, alignments)
 
 
 def _distinct(inputs: Inputs) -> dict[Hashable, tuple[str | None, api.Input]]:

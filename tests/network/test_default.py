@@ -72,6 +72,14 @@ def test_duplicates_that_one_pair_found_stay_together():
     assert len(match_network(TABLES, matcher=stating(*links))) == 4
 
 
+@pytest.mark.parametrize("strategy", ["auto", "all"])
+def test_a_known_broader_partner_is_kept_in_the_direction_of_its_inputs(ontology, strategy):
+    inputs = [ontology(name, "Violin Flute") for name in "abc"]
+    known = Alignment.of({"source": [IRI("b#Violin")], "target": [IRI("a#Violin")], "relation": ["<"]})
+    rows = match_network(inputs, known=known, strategy=strategy, model="none").frame
+    assert rows.filter(source=IRI("a#Violin"), target=IRI("b#Violin"))["relation"].to_list() == [">"]
+
+
 def test_a_chain_never_joins_a_refused_pair_nor_breaks_a_known_one():
     known = {"source": ["1", "1"], "target": ["1", "1"], "relation": ["!=", "="]}
     known |= {"source_input": ["c", "b"], "target_input": ["a", "c"]}

@@ -18,6 +18,7 @@ from graphkin.signals import measure
 from graphkin.signals.context import Context
 
 MOST_RIVALS = 5
+PLACINGS = {"<": "The target is the broader.", ">": "The target is the narrower."}
 
 
 @dataclass(frozen=True)
@@ -163,6 +164,8 @@ def _outcome(run: Run, source: int, target: int, weighed: Mapping[str, Any]) -> 
     verdicts = task.known.filter(source=source, target=target)["known"]
     if len(task.shared.filter("matchable", source=source, target=target)):
         return None, "Both inputs have this IRI."
+    if len(stated := task.subsumptions.filter(source=source, target=target)["relation"]):
+        return None, f"It is a known pair. {PLACINGS[stated[0]]}"
     if len(verdicts):
         return (None, "It is a known pair.") if verdicts[0] else ("refused", "The known pairs refuse it.")
     kinds = _entity(task.source.graph, source).kind, _entity(task.target.graph, target).kind
@@ -172,8 +175,7 @@ def _outcome(run: Run, source: int, target: int, weighed: Mapping[str, Any]) -> 
                 "kind",
                 f"It was accepted, but the kind {kinds[0]} is not reported. Ask for it with --kind.",
             )
-        placing = {"<": "The target is the broader.", ">": "The target is the narrower."}
-        return None, placing.get(
+        return None, PLACINGS.get(
             weighed.get("relation", "="), "Its evidence is enough, and no rival beats it."
         )
     if weighed:

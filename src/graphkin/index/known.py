@@ -1,31 +1,35 @@
 """Finds the pairs that a user already knows in the two inputs."""
 
+from dataclasses import replace
+
 import polars as pl
 
-from graphkin.alignment import Alignment
+from graphkin.alignment import PAIR, Alignment
 from graphkin.errors import GraphkinError
 from graphkin.graph import Graph
+from graphkin.index.task import Task
+
+
+def with_known(task: Task, known: Alignment, origin: str) -> Task:
+    """The task with what this alignment states, and a note on any pairs that the inputs lack."""
+    source, target = (index.graph for index in task.indexes)
+    found = verdicts(known, source, target, origin)
+    stated = known.frame.filter(pl.col("relation") != "?").n_unique(PAIR)
+    absent = (f"{origin}: {stated - len(found):,} of {stated:,} pairs name an entity that the inputs lack.",)
+    notes = known.notes + absent * (stated > len(found))
+    return replace(task, known=found, subsumptions=subsumptions(known, source, target), notes=notes)
 
 
 def verdicts(known: Alignment, source: Graph, target: Graph, origin: str) -> pl.DataFrame:
-    """Rows of `source` and `target` ids and whether the pair is accepted (`known`) or refused.
+    """Rows of `source` and `target` ids and whether the pair is accepted (`known`) as equivalent.
 
-    A refusal wins over an acceptance. A refusal with one side null says that the other has no partner.
-    Pairs of entities that an input no longer has are left out.
+    A refusal, or a `<` or `>`, wins over an acceptance. A refusal with one side null says that the other
+    has no partner. Pairs of entities that an input no longer has are left out.
     """
-    stated = known.frame.filter(pl.col("relation").is_in(["=", "!="]))
-    found = stated.select(
-        source=source.ids(stated["source"]),
-        target=target.ids(stated["target"]),
-        known=pl.col("relation") == "=",
-    )
-    present = (found["source"].is_null() == stated["source"].is_null()) & (
-        found["target"].is_null() == stated["target"].is_null()
-    )
-    if len(stated) and not present.any():
-        swapped = (
-            target.ids(stated["source"]).is_not_null() & source.ids(stated["target"]).is_not_null()
-        ).any()
+    stated = known.frame.filter(pl.col("relation") != "?")
+    found = _located(stated, source, target)
+    if len(stated) and found.is_empty():
+        swapped = len(_located(stated.drop_nulls(PAIR), target, source))
         remedy = (
             "Its source and target are swapped."
             if swapped
@@ -34,6 +38,19 @@ def verdicts(known: Alignment, source: Graph, target: Graph, origin: str) -> pl.
         raise GraphkinError(
             f"{origin}: none of its pairs is in {source.origin} and {target.origin}. {remedy}"
         )
-    return (
-        found.filter(present).group_by("source", "target").agg(pl.col("known").all()).sort("source", "target")
+    return found.group_by(PAIR).agg(known=(pl.col("relation") == "=").all()).sort(PAIR)
+
+
+def subsumptions(known: Alignment, source: Graph, target: Graph) -> pl.DataFrame:
+    """The `source` and `target` ids and the `relation` of the rows that say `<` or `>`."""
+    found = _located(known.frame.filter(pl.col("relation").is_in(["<", ">"])), source, target)
+    return found.unique().sort(pl.all())
+
+
+def _located(stated: pl.DataFrame, source: Graph, target: Graph) -> pl.DataFrame:
+    """The rows whose entities the inputs have, by their ids."""
+    found = stated.select(
+        "relation", source=source.ids(stated["source"]), target=target.ids(stated["target"])
     )
+    present = (found[side].is_null() == stated[side].is_null() for side in PAIR)
+    return found.filter(*present).select(*PAIR, "relation")

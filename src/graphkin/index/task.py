@@ -17,6 +17,7 @@ from graphkin.index.vectors import Ids, Scores, Space
 from graphkin.settings import KINDS, Settings
 
 VERDICTS = pl.Schema({"source": pl.UInt32, "target": pl.UInt32, "known": pl.Boolean})
+SUBSUMPTIONS = pl.Schema({"source": pl.UInt32, "target": pl.UInt32, "relation": pl.String})
 
 
 Result = TypeVar("Result")
@@ -58,6 +59,8 @@ class Task:
     translator: Translator | None = None
     workers: "Workers | None" = None
     """Other processes to share the searching and measuring."""
+    subsumptions: pl.DataFrame = field(default_factory=SUBSUMPTIONS.to_frame)
+    """Pairs that the user knows as `<` or `>`. As equivalences, they are among the refused."""
 
     @property
     def indexes(self) -> tuple[Index, Index]:

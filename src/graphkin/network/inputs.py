@@ -10,7 +10,7 @@ import polars as pl
 
 from graphkin.formats.alignments.terms import INPUTS, SIDES
 from graphkin.index import Index, Task
-from graphkin.index.task import VERDICTS
+from graphkin.index.task import SUBSUMPTIONS, VERDICTS
 from graphkin.index.vectors import Ids
 from graphkin.settings import Settings
 
@@ -29,6 +29,8 @@ class Network:
     background: tuple[Index, ...] = ()
     known: Mapping[Pair, pl.DataFrame] = field(default_factory=dict)
     """The user's verdicts, as a `Task` takes them, under both orders of each pair of inputs."""
+    subsumptions: Mapping[Pair, pl.DataFrame] = field(default_factory=dict)
+    """Likewise, the pairs that the user knows as `<` or `>`."""
 
     @cached_property
     def pairs(self) -> list[Pair]:
@@ -47,7 +49,9 @@ class Network:
 
     def task(self, pair: Pair) -> Task:
         source, target = (self.indexes[name] for name in pair)
-        return Task(source, target, self.settings, self.background, self.known.get(pair, VERDICTS.to_frame()))
+        known = self.known.get(pair, VERDICTS.to_frame())
+        subsumptions = self.subsumptions.get(pair, SUBSUMPTIONS.to_frame())
+        return Task(source, target, self.settings, self.background, known, subsumptions=subsumptions)
 
     @cached_property
     def entities(self) -> pl.DataFrame:

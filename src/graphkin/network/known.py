@@ -1,6 +1,7 @@
 """Finds the pairs that a user already knows among the inputs of a network."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import PurePath
 
 import polars as pl
@@ -8,29 +9,33 @@ import polars as pl
 from graphkin.alignment import Alignment
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments.terms import INPUTS, SIDES
-from graphkin.index.known import verdicts
-from graphkin.network.inputs import Network, Pair
+from graphkin.index.known import subsumptions, verdicts
+from graphkin.network.inputs import Network
 
 
-def network_verdicts(network: Network, known: Sequence[tuple[str, Alignment]]) -> dict[Pair, pl.DataFrame]:
-    """The verdicts for each pair of inputs, in both orders, from alignments and the names of their files."""
+def with_known(network: Network, known: Sequence[tuple[str, Alignment]]) -> Network:
+    """The network with what these alignments state. Each comes with the name of its file."""
     rows = [_placed(network, alignment, origin) for origin, alignment in known]
     if not rows:
-        return {}
+        return network
     forward = pl.concat(rows)
     backward = forward.rename(dict(zip((*SIDES, *INPUTS), (*SIDES[::-1], *INPUTS[::-1]), strict=True)))
+    backward = backward.with_columns(pl.col("relation").replace({"<": ">", ">": "<"}))
     by_pair = pl.concat([forward, backward], how="diagonal").partition_by(INPUTS, as_dict=True)
-    return {
-        (source, target): verdicts(
-            Alignment.of(frame), network.indexes[source].graph, network.indexes[target].graph, "known pairs"
-        )
+    stated = {
+        (source, target): (Alignment.of(frame), network.indexes[source].graph, network.indexes[target].graph)
         for (source, target), frame in by_pair.items()
     }
+    return replace(
+        network,
+        known={pair: verdicts(*each, "known pairs") for pair, each in stated.items()},
+        subsumptions={pair: subsumptions(*each) for pair, each in stated.items()},
+    )
 
 
 def _placed(network: Network, alignment: Alignment, origin: str) -> pl.DataFrame:
-    """The rows that accept or refuse a pair, once for each two inputs that they speak of."""
-    stated = alignment.frame.filter(pl.col("relation").is_in(["=", "!="])).with_row_index("row")
+    """The rows that state a relation, once for each two inputs that they speak of."""
+    stated = alignment.frame.filter(pl.col("relation") != "?").with_row_index("row")
     sources, targets = (_holders(network, alignment, stated, side) for side in SIDES)
     placed = stated.select("row", *SIDES, "relation").join(sources, on="row").join(targets, on="row")
     placed = placed.filter(pl.col("source_input") != pl.col("target_input"))

@@ -145,13 +145,14 @@ def without_shared(network: Network, rows: pl.DataFrame) -> pl.DataFrame:
 
 def with_verdicts(network: Network, rows: pl.DataFrame) -> pl.DataFrame:
     """The rows of a matcher that saw no settings, held to the wanted kinds and the user's verdicts."""
-    known = {pair: network.numbered(pair, network.task(pair).known) for pair in network.pairs}
-    given = _named(known)
+    tasks = {pair: network.task(pair) for pair in network.pairs}
+    given = _named({pair: network.numbered(pair, task.known) for pair, task in tasks.items()})
     rows = rows.with_columns(network.located(rows)).join(given, on=SIDES, how="anti")
     for side, other in (SIDES, SIDES[::-1]):
         rows = rows.join(given.filter(pl.col(other).is_null()), on=[side, *INPUTS], how="anti")
-    accepted = given.filter("known").select(*SIDES, evidence=pl.lit("known pair"))
-    rows = pl.concat([rows, accepted], how="diagonal")
+    placed = (network.numbered(pair, task.subsumptions) for pair, task in tasks.items())
+    accepted = pl.concat([given.filter("known").select(SIDES), *placed], how="diagonal")
+    rows = pl.concat([rows, accepted.with_columns(evidence=pl.lit("known pair"))], how="diagonal")
     source, target = (network.entities[rows[side]] for side in SIDES)
     rows = rows.with_columns(
         source=source["iri"],

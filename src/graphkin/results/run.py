@@ -45,7 +45,8 @@ class Run:
             on=["source", "target"],
             how="anti",
         )
-        aside = aside.select("source", "target", confidence=1.0, evidence=pl.lit("known pair"), rank=1)
+        aside = pl.concat([aside, *[task.subsumptions] * (not top)], how="diagonal").drop("known")
+        aside = aside.with_columns(confidence=1.0, evidence=pl.lit("known pair"), rank=1)
         rows = pl.concat([self.explained(pairs), shared, aside], how="diagonal_relaxed")
         rows = self.correspondences(rows, *["rank"] * bool(top))
         source, target = (index.graph for index in task.indexes)

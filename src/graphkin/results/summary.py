@@ -34,7 +34,7 @@ def summary(task: Task, rows: pl.DataFrame, kept: pl.DataFrame) -> tuple[str, ..
             for side in several
         )
         notes.append(f"Entities with several partners: {', '.join(counts)}.")
-    if task.settings.broader:
+    if task.settings.broader or len(placed):
         notes.append(f"Found {len(placed):,} broader or narrower partners.")
     smaller = min(
         len(graph.entities.filter("matchable", pl.col("kind").is_in(task.kinds))) for graph in graphs

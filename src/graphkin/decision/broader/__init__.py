@@ -79,9 +79,11 @@ class Side:
 
     @cached_property
     def free(self) -> pl.Series:
-        """Classes, properties and rows with no equivalent. An individual is neither broader nor narrower."""
+        """Classes, properties and rows with no equivalent, nor a known broader partner."""
+        # An individual is neither broader nor narrower.
         general = (pl.col("kind") != "instance") | pl.col("detail").eq_missing("row")
-        unmatched = ~pl.col("id").is_in(self.accepted["entity"].implode())
+        placed = self._keyed(self.task.subsumptions.filter(relation="<>"[self.number]))
+        unmatched = ~pl.col("id").is_in(pl.concat([self.accepted["entity"], placed["entity"]]).implode())
         return self._graphs[0].entities.filter("matchable", general, unmatched)["id"]
 
     def options(self) -> pl.DataFrame:

@@ -34,9 +34,8 @@ def repair(
     standing = (task.known.filter("known").drop_nulls(), task.shared, kept.filter(~droppable, relation="="))
     fixed = pl.concat([part.select(PAIR) for part in standing], how="vertical_relaxed").unique().sort(PAIR)
     kept = kept.filter(droppable).join(fixed, on=PAIR, how="anti").sort(PAIR)
-    pairs = pl.concat(
-        [kept.select(*PAIR, "relation"), fixed.with_columns(relation=pl.lit("="))], how="vertical_relaxed"
-    )
+    fixed = pl.concat([fixed.with_columns(relation=pl.lit("=")), task.subsumptions], how="vertical_relaxed")
+    pairs = pl.concat([kept.select(*PAIR, "relation"), fixed], how="vertical_relaxed")
 
     logic = theory(source, target, pairs)
     wording = _Wording(task, logic, pairs)

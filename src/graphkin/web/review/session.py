@@ -33,7 +33,9 @@ class Review:
     """An alignment under review. `origin` is its file, for messages."""
 
     def __init__(self, task: Task, alignment: Alignment, decisions: DecisionFile, origin: str) -> None:
-        stated = verdicts(alignment, task.source.graph, task.target.graph, origin)
+        # A broader partner in the alignment is a matcher's guess, and refuses nothing.
+        equivalences = Alignment(alignment.frame.filter(~pl.col("relation").is_in(["<", ">"])))
+        stated = verdicts(equivalences, task.source.graph, task.target.graph, origin)
         known = pl.concat([task.known, stated.filter(~pl.col("known"))]).unique(PAIR, keep="last")
         self.task = replace(task, known=known.sort(PAIR), settings=replace(task.settings, top=None))
         self.file, self.origin, self._alignment = decisions, origin, alignment
