@@ -116,3 +116,8 @@ def test_a_name_of_function_words_alone_matches_itself(match):
 def test_a_word_of_one_language_is_not_its_lookalike_in_another(match):
     source = ':1 rdfs:label "poison"@en, "Gift"@de . :2 rdfs:label "present"@en, "Geschenk"@de .'
     assert ids(match(source, ':3 rdfs:label "gift"@en, "Geschenk"@de .')) == paired("2=3")
+
+
+def test_traditional_and_simplified_chinese_are_one_name(match):
+    found = match(classes("頭髮", "電腦", "醫學"), classes("医学", "头发", "电话"), model="none")
+    assert ids(found) == {("c0", "c1"), ("c2", "c0")}

@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -34,6 +35,7 @@ _NUMERALS = {word: str(n) for words in (_ROMAN, _ORDINAL, _CARDINAL) for n, word
 # A Greek letter among Latin ones is a symbol to spell out; in a run of Greek it is just a letter.
 _LONE_GREEK = re.compile(r"(?<![Ͱ-Ͽ])[α-ω](?![Ͱ-Ͽ])")
 _HAN = "㐀-䶿一-鿿"
+_HAS_HAN = re.compile(f"[{_HAN}]")
 _FOREIGN = re.compile(rf"[^\x00-\x7f{_HAN}]+")
 
 
@@ -63,10 +65,10 @@ def is_placeholder(texts: pl.Series) -> pl.Series:
 
 
 def fold(texts: pl.Series) -> pl.Series:
-    """Lower case in Latin letters. Han characters stay, since many share one spelling.
+    """Lower case in Latin letters. Han characters are only simplified, since many share one spelling.
 
-    >>> fold(pl.Series(["β-Carotène", "Москва", "北京"])).to_list()
-    [' beta -carotene', 'moskva', '北京']
+    >>> fold(pl.Series(["β-Carotène", "Москва", "臺灣"])).to_list()
+    [' beta -carotene', 'moskva', '台湾']
     """
     return _rewrite(texts.str.to_lowercase(), r"[^\x00-\x7f]", _fold)
 
@@ -138,8 +140,16 @@ def _base_form(token: pl.Expr) -> pl.Expr:
 
 def _fold(text: str) -> str:
     text = unicodedata.normalize("NFKC", text)
+    text = _simplifier()(text) if _HAS_HAN.search(text) else text
     text = _LONE_GREEK.sub(lambda letter: f" {unicodedata.name(letter[0]).split()[-1]} ", text)
     return _FOREIGN.sub(lambda run: anyascii(run[0]), text).lower()
+
+
+@cache
+def _simplifier() -> Callable[[str], str]:
+    from opencc import OpenCC
+
+    return OpenCC("t2s").convert
 
 
 def _rewrite(texts: pl.Series, pattern: str, rewrite: Callable[[str], str]) -> pl.Series:
