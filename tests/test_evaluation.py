@@ -46,11 +46,25 @@ def test_subsumptions_are_scored_apart():
 
 def test_a_missed_pair_takes_its_kind_from_the_alignment_or_the_input():
     found, reference = pairs("a = x, p = r", kind=["class", "property"]), pairs("a = x, p = q, 7 = z")
-    by_kind = evaluate(found, reference).by_kind
-    assert by_kind == {"class": Scores(1, 1, 1), "property": Scores(0, 1, 1), "unknown": Scores(0, 0, 1)}
     result = evaluate(found, reference, source=read_table(pl.DataFrame({"id": ["7"], "name": ["Pot"]})))
-    assert result.by_kind["instance"] == Scores(0, 0, 1)
+    assert result.by_kind == {
+        "class": Scores(1, 1, 1),
+        "property": Scores(0, 1, 1),
+        "instance": Scores(0, 0, 1),
+    }
     assert result.errors["source_label"][0] == "Pot"
+
+
+def test_no_kind_gets_a_recall_while_a_missed_pair_may_be_of_any():
+    result = evaluate(pairs("a = x, c = z", kind=["class", "class"]), pairs("a = x, b = y"))
+    assert result.by_kind["class"].cells() == ["0.500", "-", "-", "1", "2", "-"]
+    assert result.to_dict()["by_kind"]["class"]["recall"] is None
+    assert (result.recall, result.by_kind["unknown"].expected) == (0.5, 1)
+    assert "--source" in result.notes[0]
+
+
+def test_no_kind_gets_a_precision_while_a_wrong_pair_may_be_of_any():
+    assert evaluate(pairs("a = x, c = z"), pairs("a = x", kind=["class"])).by_kind == {}
 
 
 def test_ranked_candidates_get_hits_and_mrr():

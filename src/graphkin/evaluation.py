@@ -1,7 +1,8 @@
 """Judges an alignment against a reference."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from math import isnan, nan
 from typing import Any
 
 import polars as pl
@@ -13,6 +14,7 @@ KEY = [*PAIR, "relation"]
 DETAILS = ["kind", "source_label", "target_label"]
 # The cut-offs that the literature on entity alignment reports.
 CUTOFFS = (1, 5, 10)
+MEASURES, COUNTS = ("precision", "recall", "f1"), ("correct", "judged", "expected")
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,8 @@ class Scores:
 
     correct: int
     judged: int
-    expected: int
+    expected: float
+    """A count, or NaN if it is not known. Recall and F1 are then NaN too."""
 
     @property
     def precision(self) -> float:
@@ -36,8 +39,16 @@ class Scores:
         return 2 * self.correct / max(self.judged + self.expected, 1)
 
     def to_dict(self) -> dict[str, Any]:
-        names = ("precision", "recall", "f1", "correct", "judged", "expected")
-        return {name: getattr(self, name) for name in names}
+        figures = {name: getattr(self, name) for name in MEASURES + COUNTS}
+        return {name: None if isnan(figure) else figure for name, figure in figures.items()}
+
+    def cells(self) -> list[str]:
+        """The measures and the counts, as a table shows them."""
+        return [
+            "-" if figure is None else format(figure, ".3f" if name in MEASURES else "d")
+            for name, figure in self.to_dict().items()
+            if name in MEASURES + COUNTS
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +56,7 @@ class Evaluation(Scores):
     """The scores of the equivalences, and their breakdown."""
 
     by_kind: Mapping[str, Scores]
+    """Empty if a judged pair is of unknown kind. If a missed one is, no kind's `expected` is known."""
     by_relation: Mapping[str, Scores]
     """The scores of `<` and `>`, where either file has them. They do not enter the others."""
     hits: Mapping[int, float]
@@ -63,6 +75,11 @@ class Evaluation(Scores):
             "by_kind": {kind: scores.to_dict() for kind, scores in self.by_kind.items()},
             "by_relation": {relation: scores.to_dict() for relation, scores in self.by_relation.items()},
         }
+
+    def rows(self) -> dict[str, Scores]:
+        """The lines of a table of scores: all, each kind if there are several, and each other relation."""
+        kinds = self.by_kind if len(self.by_kind) > 1 else {}
+        return {"all": self, **kinds, **{f"relation {sign}": each for sign, each in self.by_relation.items()}}
 
     def __repr__(self) -> str:
         return f"Evaluation(precision={self.precision:.3f}, recall={self.recall:.3f}, f1={self.f1:.3f})"
@@ -100,14 +117,22 @@ def evaluate(
     equal = pairs.filter(relation="=")
     overall = _scores(equal)
     ranks = _best_ranks(alignment.frame, expected) if ranked else None
+    by_kind = _scores_by(equal, "kind") if equal["kind"].count() else {}
+    notes = () if overall.correct else _why_nothing(found, expected)
+    # An entity that its own input lacks is of no kind. Without the inputs, it may be of any.
+    if "unknown" in by_kind and source is None and target is None:
+        by_kind = _despite_unknown(by_kind)
+        notes += (
+            "Some pairs are of unknown kind. For all scores by kind, name the source input with --source.",
+        )
     return Evaluation(
         **asdict(overall),
-        by_kind=_scores_by(equal, "kind") if equal["kind"].count() else {},
+        by_kind=by_kind,
         by_relation=_scores_by(pairs.filter(pl.col("relation") != "="), "relation"),
         hits={} if ranks is None else {k: int((ranks <= k).sum()) / max(len(ranks), 1) for k in CUTOFFS},
         mrr=None if ranks is None else float((1 / ranks).sum()) / max(len(ranks), 1),
         errors=pairs.drop_nulls("error").sort("error", *KEY),
-        notes=() if overall.correct else _why_nothing(found, expected),
+        notes=notes,
     )
 
 
@@ -159,6 +184,15 @@ def _scores(pairs: pl.DataFrame) -> Scores:
 def _scores_by(pairs: pl.DataFrame, column: str) -> dict[str, Scores]:
     groups = pairs.with_columns(pl.col(column).fill_null("unknown")).sort(column).partition_by(column)
     return {group[column][0]: _scores(group) for group in groups}
+
+
+def _despite_unknown(by_kind: dict[str, Scores]) -> dict[str, Scores]:
+    """What can be said of each kind, though the pairs of unknown kind may belong to any."""
+    if by_kind["unknown"].judged:
+        return {}
+    return {
+        kind: each if kind == "unknown" else replace(each, expected=nan) for kind, each in by_kind.items()
+    }
 
 
 def _best_ranks(candidates: pl.DataFrame, expected: pl.DataFrame) -> pl.Series:

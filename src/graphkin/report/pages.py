@@ -84,12 +84,10 @@ def evaluation_report(
         f1=2 * pl.col("correct") / (pl.col("judged") + result.expected),
     )
     errors = result.errors.sort("confidence", descending=True, maintain_order=True)
-    relations = {f"relation {sign}": scores for sign, scores in result.by_relation.items()}
     return _render(
         "evaluation.html",
         names=names,
         result=result,
-        scores={"all": result, **(result.by_kind if len(result.by_kind) > 1 else {}), **relations},
         best=curve.sort("f1", maintain_order=True).tail(1).to_dicts(),
         errors={error: _listing(errors.filter(error=error), MOST_ROWS) for error in ("wrong", "missed")},
         histogram=histogram(

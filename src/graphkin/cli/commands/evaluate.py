@@ -83,27 +83,11 @@ def command(
 
         emit_report(evaluation_report(result, found, expected, (alignment.name, reference.name)), output)
     click.echo(json.dumps(result.to_dict(), indent=2) if as_json else _report(result))
-    hint = ["Some pairs are of unknown kind. Name the source input with --source."] * (
-        "unknown" in result.by_kind and not source
-    )
-    print_summary([*found.notes, *expected.notes, *result.notes, *hint])
+    print_summary([*found.notes, *expected.notes, *result.notes])
 
 
 def _report(result: "Evaluation") -> str:
-    kinds = result.by_kind if len(result.by_kind) > 1 else {}
-    relations = {f"relation {sign}": scores for sign, scores in result.by_relation.items()}
-    rows = [
-        (
-            name,
-            f"{each.precision:.3f}",
-            f"{each.recall:.3f}",
-            f"{each.f1:.3f}",
-            each.correct,
-            each.judged,
-            each.expected,
-        )
-        for name, each in {"all": result, **kinds, **relations}.items()
-    ]
+    rows = [(name, *scores.cells()) for name, scores in result.rows().items()]
     table = format_table([("", "precision", "recall", "f1", "correct", "judged", "expected"), *rows])
     if result.mrr is None:
         return table
