@@ -76,7 +76,9 @@ class Graph:
         """The name to show for each entity, by id; English or untagged where there is a choice."""
         foreign = pl.col("language").ne("en").fill_null(False)
         shown = pl.col("role").is_in(["label", "local"])
-        best = self.names.sort(~shown, "role", foreign, "language", "text").unique("entity", keep="first")
+        lone = self.names["entity"].is_unique()
+        several = self.names.filter(~lone).sort(~shown, "role", foreign, "language", "text")
+        best = pl.concat([self.names.filter(lone), several.unique("entity", keep="first")])
         return pl.repeat("", len(self), eager=True).scatter(best["entity"], best["text"]).alias("label")
 
     def ids(self, iris: pl.Series) -> pl.Series:

@@ -1,5 +1,7 @@
 """All the text around each entity, as bags with one row for each entity."""
 
+from string import ascii_lowercase
+
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
@@ -31,20 +33,13 @@ def definitions(graph: Graph) -> Bag:
 
 def attribute_words(graph: Graph, cells: Cells) -> Bag:
     """The words of each entity's values. A short, distinctive attribute weighs most."""
-    distinct = pl.col("text").n_unique().over("property") / pl.len().over("property")
-    weights = cells.frame.select(distinct**0.125).to_series().to_numpy()
+    weights = cells.distinctness**0.125
     words = text.words(cells.frame["text"])
     cell = words["row"].to_numpy()
-    amounts = (weights / np.sqrt(np.bincount(cell, minlength=len(weights)).clip(SHORT_VALUE)))[cell]
-    words = pl.DataFrame(
-        {
-            "entity": cells.frame["entity"].gather(cell),
-            "word": words["word"].hash(),
-            "amount": amounts.astype(np.float32),
-        }
+    amounts = pl.Series(
+        (weights / np.sqrt(np.bincount(cell, minlength=len(weights)).clip(SHORT_VALUE)))[cell]
     )
-    words = words.group_by("entity", "word").max()
-    bag = Bag.of(words["entity"], words["word"], len(graph), words["amount"])
+    bag = Bag.of(cells.frame["entity"].gather(cell), words["word"], len(graph), amounts, np.maximum)
     nearby = _nearby(graph) if bag.amounts.nnz else None
     if nearby is None:
         return bag
@@ -96,7 +91,7 @@ def context_words(graph: Graph, names: Names) -> Bag:
 def identifiers(graph: Graph, cells: Cells) -> pl.DataFrame:
     """Cross-references and product codes by `entity`, and each entity's `own` id as others would cite it.
 
-    A `firm` one states identity, where a cross-reference only suggests it.
+    A `firm` one states identity, where a cross-reference only suggests it. `holders` counts those of a code.
     """
     xrefs = graph.values.filter(pl.col("role") == "xref")
     firm = graph.entities["iri"].gather(xrefs["property"]).str.contains("#(?:sameAs|exactMatch)$")
@@ -117,12 +112,11 @@ def identifiers(graph: Graph, cells: Cells) -> pl.DataFrame:
     coded = cells.frame.filter(
         pl.col("text").str.contains("[0-9]"),
         ~pl.col("is_date"),
-        ~(pl.col("number").is_not_null() & pl.col("text").str.contains(r"\.|000$")),
+        ~(pl.col("number").is_not_null() & pl.col("text").str.contains(r"\.|000$|^.{1,3}$")),
     )
     # A short value is one code however it is spaced, as "XL 20248 Y" is.
     spelled = text.spelling(coded["text"])
-    closed_up = spelled.str.replace_all(" ", "", literal=True)
-    spelled = closed_up.zip_with(spelled.str.contains(_SPACED_CODE), spelled)
+    spelled = text.amended(spelled, _SPACED_CODE, lambda codes: codes.str.replace_many([" "], [""]))
     codes = (
         coded.select("entity", code=spelled.str.extract_all(_CODE), own=False, firm=False)
         .explode("code")
@@ -130,6 +124,7 @@ def identifiers(graph: Graph, cells: Cells) -> pl.DataFrame:
     )
     # The letters after the last digit of a model number give its colour or region, and are often left off.
     stems = codes.filter(pl.col("code").str.contains(r"^[a-z].{2,}\d")).with_columns(
-        pl.col("code").str.replace("[a-z]*$", "-")
+        pl.col("code").str.strip_chars_end(ascii_lowercase) + "-"
     )
-    return pl.concat([references.drop_nulls(), codes, stems]).unique()
+    found = pl.concat([references.drop_nulls(), codes, stems]).unique()
+    return found.with_columns(holders=pl.len().over("code"))

@@ -17,12 +17,7 @@ STATED = 3.0
 
 def shared_identifiers(source: Index, target: Index) -> pl.DataFrame:
     """The pairs that share a cross-reference or code, and how surely (`identifier`) it singles them out."""
-    these, those = (
-        index.identifiers.with_columns(holders=pl.len().over("code")).filter(
-            pl.col("holders") <= MOST_HOLDERS
-        )
-        for index in (source, target)
-    )
+    these, those = (index.identifiers.filter(pl.col("holders") <= MOST_HOLDERS) for index in (source, target))
     shared = these.join(those, on="code").filter(~(pl.col("own") & pl.col("own_right")))
     sureness = TRUST / (pl.col("holders") * pl.col("holders_right")).sqrt()
     return shared.group_by(source="entity", target="entity_right").agg(

@@ -7,7 +7,7 @@ import polars as pl
 
 from graphkin.graph import Graph
 from graphkin.index import text
-from graphkin.index.vectors import Bag, Ids
+from graphkin.index.vectors import Bag, Ids, Keys
 
 # An equal name of this weight or less cannot make a match alone.
 LOOSE = 0.7
@@ -46,32 +46,22 @@ class Names:
         readable = text.readable(names["text"])
         folded = text.spell_signs(text.fold(readable))
         of_property = graph.entities["kind"].gather(names["entity"]) == "property"
-        folded = folded.scatter(
-            of_property.arg_true(), folded.filter(of_property).str.replace(_AUXILIARY, "$1")
-        )
+        folded = text.amended(folded, of_property, lambda some: some.str.replace(_AUXILIARY, "$1"))
         words = text.words(folded)
+        key, order = _keys(words, len(names))
         # "Has part" and "is part of" have the same words, but are inverses.
-        backward = of_property & folded.str.ends_with(" of")
-        keys = _keys(words).with_columns(
-            pl.col("order") + pl.lit(backward).gather(pl.col("row")).cast(pl.UInt64)
+        backward = (of_property & folded.str.ends_with(" of")).to_numpy()
+        names = names.with_columns(
+            readable,
+            spelling=text.spelling(folded),
+            joined=text.joined(folded).hash(),
+            key=key,
+            order=order + backward,
         )
-        same = ["entity", "key", "order"]
-        self.frame = (
-            names.with_columns(readable, spelling=text.spelling(folded), joined=text.joined(folded).hash())
-            .with_row_index("row")
-            .join(keys, on="row")
-            .sort("entity", pl.col("weight").neg(), pl.col("language").ne("en").fill_null(False), "text")
-            # A name that several languages share belongs to none of them.
-            .with_columns(
-                pl.when(
-                    pl.col("language").hash().min().over(same) == pl.col("language").hash().max().over(same)
-                ).then("language")
-            )
-            .unique(same, keep="first", maintain_order=True)
-            .filter(pl.int_range(pl.len()).over("entity") < MOST_NAMES)
-            .with_row_index("name")
-        )
-        self.words = words.join(self.frame.select("row", "name"), on="row", maintain_order="left").drop("row")
+        self.frame = _distinct(names.with_row_index("row").filter(key > 0)).with_row_index("name")
+        numbers = pl.repeat(None, len(names), dtype=pl.UInt32, eager=True)
+        numbers = numbers.scatter(self.frame["row"], self.frame["name"]).gather(words["row"])
+        self.words = words.select("word", name=numbers).drop_nulls("name")
 
     def __len__(self) -> int:
         return self.frame.height
@@ -103,20 +93,36 @@ class Names:
         return self.frame.filter(pl.col("entity").is_first_distinct())
 
 
-def _keys(words: pl.DataFrame) -> pl.DataFrame:
-    """For each row, the `key` of its words in any order, and a key of their `order` where that matters.
+def _distinct(names: pl.DataFrame) -> pl.DataFrame:
+    """Sorted by entity, each entity's names once and the heaviest first."""
+    entities = names["entity"].to_numpy()
+    several = np.bincount(entities)[entities] > 1
+    same, language = ["entity", "key", "order"], pl.col("language")
+    chosen = (
+        names.filter(several)
+        .sort("entity", pl.col("weight").neg(), language.ne("en").fill_null(False), "text")
+        .with_columns(same=pl.struct(same).hash())
+        # A name that several languages share belongs to none of them.
+        .with_columns(pl.when((language.hash().min() == language.hash().max()).over("same")).then(language))
+        .filter(pl.col("same").is_first_distinct())
+        .filter(pl.col("entity").ne_missing(pl.col("entity").shift(MOST_NAMES)))
+    )
+    return pl.concat([names.filter(~several), chosen.drop("same")]).sort("entity", maintain_order=True)
+
+
+def _keys(words: pl.DataFrame, height: int) -> tuple[Keys, Keys]:
+    """For each row, the key of its words in any order, and a key of their order where that matters.
 
     It does for numbers, for Han characters, and for what follows a word such as "to".
     """
     word, row = pl.col("word"), pl.col("row")
-    directed = (word.shift().is_in(_DIRECTIONS) & (row == row.shift())).fill_null(False)
-    ordered = words.filter(word.str.contains("^[^a-z]") | directed)
+    directed = (word.is_in(_DIRECTIONS).shift() & (row == row.shift())).fill_null(False)
+    ordered = words.filter((word < "a") | (word > "~") | directed)
     place = pl.int_range(pl.len(), dtype=pl.UInt64).over("row")
-    orders = (
-        ordered.with_columns(order=word_key(word.hash() ^ place)).group_by("row").agg(pl.col("order").sum())
-    )
-    keys = words.with_columns(key=word_key(word)).group_by("row").agg(pl.col("key").sum())
-    return keys.join(orders, on="row", how="left").fill_null(0)
+    keys = np.zeros(height, np.uint64), np.zeros(height, np.uint64)
+    for sums, some, part in zip(keys, (words, ordered), (word, word.hash() ^ place), strict=True):
+        np.add.at(sums, some["row"].to_numpy(), some.select(word_key(part)).to_series().to_numpy())
+    return keys
 
 
 def word_key(word: pl.Expr) -> pl.Expr:
@@ -129,7 +135,9 @@ def _weighed(graph: Graph) -> pl.DataFrame:
     names = graph.names.filter(graph.entities["matchable"].gather(graph.names["entity"]))
     of_row = (graph.entities["detail"] == "row").fill_null(False).gather(names["entity"])
     names = names.filter(~(of_row & text.is_placeholder(names["text"])))
-    labels = names.filter(role == "label").group_by("entity").agg(label=name.min())
+    others = names.filter(role != "label")["entity"].implode()
+    labels = names.filter(role == "label", pl.col("entity").is_in(others))
+    labels = labels.group_by("entity").agg(label=name.min())
     names = names.join(labels, on="entity", how="left", maintain_order="left")
     labelled = pl.col("label").is_not_null()
     names = names.filter(~(labelled & (role == "local") & (name.str.len_chars() < SHORTEST_LOCAL_NAME)))

@@ -45,13 +45,14 @@ def readable(texts: pl.Series) -> pl.Series:
     >>> readable(pl.Series(["GPSReceiver", "dining_car", "Ren&#233;e"])).to_list()
     ['GPS Receiver', 'dining car', 'Renée']
     """
-    text = pl.col("text")
-    split = text.str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2").str.replace_all(
+    spaced = amended(unescape(texts), r"^[^ ]*[^ ]\p{Lu}[^ ]*$", _split_camel_case)
+    return spaced.str.replace_all("_", " ", literal=True).alias("text")
+
+
+def _split_camel_case(texts: pl.Series) -> pl.Series:
+    return texts.str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2").str.replace_all(
         r"(\p{Lu})(\p{Lu}\p{Ll}{2})", "$1 $2"
     )
-    spaced = pl.when(text.str.contains(" ", literal=True)).then(text).otherwise(split)
-    frame = unescape(texts).to_frame("text")
-    return frame.select(spaced.str.replace_all("_", " ", literal=True).alias("text")).to_series()
 
 
 def unescape(texts: pl.Series) -> pl.Series:
@@ -75,13 +76,18 @@ def fold(texts: pl.Series) -> pl.Series:
 
 def spelling(folded: pl.Series) -> pl.Series:
     """Only ASCII letters, digits and single spaces, with codes such as "kx-tg67" closed up."""
-    return (
-        _rewrite(folded, r"[^\x00-\x7f]", lambda text: anyascii(text).lower())
-        .str.replace_all(r"[-/.]([a-z0-9]*[0-9])", "$1")
-        .str.replace_all(r"([0-9])[-/.]", "$1")
-        .str.replace_all("[^a-z0-9]{2,}|[^a-z0-9 ]", " ")
-        .str.strip_chars()
-    )
+
+    def plain(texts: pl.Series) -> pl.Series:
+        texts = _rewrite(texts, r"[^\x00-\x7f]", lambda text: anyascii(text).lower())
+        return amended(texts, r"[-/.][a-z]*[0-9]|[0-9][-/.]", _closed_up).str.replace_all(
+            "[^a-z0-9]{2,}|[^a-z0-9 ]", " "
+        )
+
+    return amended(folded, "[^a-z0-9 ]|  ", plain).str.strip_chars()
+
+
+def _closed_up(texts: pl.Series) -> pl.Series:
+    return texts.str.replace_all(r"[-/.]([a-z0-9]*[0-9])", "$1").str.replace_all(r"([0-9])[-/.]", "$1")
 
 
 def spell_signs(folded: pl.Series) -> pl.Series:
@@ -90,17 +96,23 @@ def spell_signs(folded: pl.Series) -> pl.Series:
     >>> spell_signs(pl.Series(["c#", "-5 v"])).to_list()
     ['c sharp ', ' minus 5 v']
     """
-    signed = folded.str.contains("|".join(_SIGNS)).arg_true()
-    spelled = folded.gather(signed)
-    for pattern, word in _SIGNS.items() if len(signed) else ():
-        spelled = spelled.str.replace_all(pattern, word)
-    return folded.clone().scatter(signed, spelled)
+
+    def spelled(texts: pl.Series) -> pl.Series:
+        for pattern, word in _SIGNS.items():
+            texts = texts.str.replace_all(pattern, word)
+        return texts
+
+    return amended(folded, "[+#<>]|-(?:[ 0-9]|$)", spelled)
 
 
 def joined(folded: pl.Series) -> pl.Series:
     """Run together, but for what keeps "1.1" from "11"."""
-    apart = folded.str.replace_all("([0-9])[ -/:-@_]+([0-9])", "$1#$2")
-    return apart.str.replace_many([" "], [""]).str.replace_all(f"[^a-z0-9#{_HAN}]", "")
+
+    def bare(texts: pl.Series) -> pl.Series:
+        apart = texts.str.replace_all("([0-9])[ -/:-@_]+([0-9])", "$1#$2")
+        return apart.str.replace_all(f"[^a-z0-9# {_HAN}]", "")
+
+    return amended(folded, "[^a-z ]", bare).str.replace_many([" "], [""])
 
 
 def words(folded: pl.Series) -> pl.DataFrame:
@@ -116,26 +128,36 @@ def words(folded: pl.Series) -> pl.DataFrame:
         .explode("token")
         .drop_nulls()
     )
-    token, row = pl.col("token"), pl.col("row")
-    inside, last = row == row.shift(), row.ne_missing(row.shift(-1))
-    label = (token == "a") & inside & (last | ~token.shift().is_in(_BEFORE_ARTICLE))
-    counts = tokens.select(~token.is_in(FUNCTION_WORDS) | label.fill_null(False)).to_series().to_numpy()
-    rows = tokens["row"].to_numpy()
-    # "The The" has nothing else to go by.
-    tokens = tokens.filter(counts | (np.bincount(rows, counts)[rows] == 0))
-    vocabulary = tokens.select(token.unique()).with_columns(word=_base_form(token))
-    return tokens.join(vocabulary, on="token", maintain_order="left").select("row", "word")
+    rows, found = tokens["row"].to_numpy(), tokens["token"]
+    spare = found.is_in(FUNCTION_WORDS).to_numpy(writable=True)
+    if spare.any():
+        a = (found == "a").arg_true().to_numpy().astype(np.intp)
+        around = np.concatenate([[-1], rows, [-1]])
+        inside, last = around[a] == rows[a], around[a + 2] != rows[a]
+        spare[a] = ~inside | ~last & found.gather(a - 1).is_in(_BEFORE_ARTICLE).to_numpy()
+        # "The The" has nothing else to go by.
+        tokens = tokens.filter(~spare | (np.bincount(rows, ~spare)[rows] == 0))
+    return tokens.select("row", word=_base_forms(tokens["token"]))
 
 
-def _base_form(token: pl.Expr) -> pl.Expr:
-    return (
-        token.replace(_NUMERALS)
-        .str.replace(r"(\d)(?:st|nd|rd|th|\.0+)$", "$1")
-        .str.replace(r"^0+(\d)", "$1")
-        .str.replace(r"(\w\w)ies$", "${1}y")
-        .str.replace(r"(ss|x|ch|sh)es$", "$1")
-        .str.replace(r"(\w\w[^siu])s$", "$1")
+def _base_forms(tokens: pl.Series) -> pl.Series:
+    token = pl.col("token")
+    singular = (
+        pl.when(token.str.contains("..ies$"))
+        .then(token.str.strip_suffix("ies") + "y")
+        .when(token.str.contains("(?:ss|x|ch|sh)es$"))
+        .then(token.str.strip_suffix("es"))
+        .when(token.str.contains("..[^siu]s$"))
+        .then(token.str.strip_suffix("s"))
+        .otherwise(token)
     )
+
+    def plain(numbers: pl.Series) -> pl.Series:
+        return numbers.str.replace(r"(?:st|nd|rd|th|\.0+)$", "").str.replace(r"^0+(\d)", "$1")
+
+    tokens = amended(tokens, tokens < "a", lambda numbers: amended(numbers, r"^0\d|[a-z]|\.0+$", plain))
+    tokens = amended(tokens, tokens.is_in(list(_NUMERALS)), lambda some: some.replace(_NUMERALS))
+    return amended(tokens, tokens.str.ends_with("s"), lambda some: some.to_frame().select(singular)[:, 0])
 
 
 def _fold(text: str) -> str:
@@ -152,7 +174,21 @@ def _simplifier() -> Callable[[str], str]:
     return OpenCC("t2s").convert
 
 
+def amended(texts: pl.Series, which: str | pl.Series, amend: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """With only some texts changed: those of a mask or with a pattern. Finding is far quicker than replacing.
+
+    >>> amended(pl.Series(["a1", "b"]), "[0-9]", lambda some: some + "!").to_list()
+    ['a1!', 'b']
+    """
+    places = (texts.str.contains(which) if isinstance(which, str) else which).arg_true()
+    return texts.clone().scatter(places, amend(texts.gather(places))) if len(places) else texts
+
+
 def _rewrite(texts: pl.Series, pattern: str, rewrite: Callable[[str], str]) -> pl.Series:
     """Apply a Python function to only those texts that need it, once for each."""
-    rare = texts.filter(texts.str.contains(pattern)).unique()
-    return texts.replace(rare, [rewrite(text) for text in rare]) if len(rare) else texts
+
+    def rewritten(some: pl.Series) -> pl.Series:
+        distinct = some.unique()
+        return some.replace(distinct, [rewrite(text) for text in distinct.to_list()])
+
+    return amended(texts, pattern, rewritten)

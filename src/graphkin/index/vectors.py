@@ -4,16 +4,18 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, csr_matrix, get_index_dtype, hstack
+from scipy.sparse import csc_array, csr_array, csr_matrix, get_index_dtype, hstack
 from sparse_dot_topn import sp_matmul_topn
 
 Ids = NDArray[np.integer]
 Scores = NDArray[np.float32]
+Keys = NDArray[np.uint64]
+Whole = TypeVar("Whole", bound=np.integer)
 
 THREADS = os.cpu_count() or 1
 # Rows are multiplied in blocks of about this many entries, which bounds memory and stays near the cache.
@@ -41,36 +43,46 @@ class Bag:
         self.amounts.sort_indices()
 
     @classmethod
-    def of(cls, rows: pl.Series, features: pl.Series, height: int, amounts: pl.Series | None = None) -> Self:
+    def of(
+        cls,
+        rows: pl.Series,
+        features: pl.Series,
+        height: int,
+        amounts: pl.Series | None = None,
+        repeats: np.ufunc = np.add,
+    ) -> Self:
         """Collect (row, feature) entries. Without `amounts`, a repeat counts once."""
-        hashes = features.hash() if features.dtype != pl.UInt64 else features
-        vocabulary = hashes.unique().sort()
-        columns = hashes.replace_strict(vocabulary, np.arange(len(vocabulary)), return_dtype=pl.Int32)
-        data = np.ones(len(rows), np.float32) if amounts is None else amounts.cast(pl.Float32).to_numpy()
-        where = (rows.cast(pl.Int32).to_numpy(), columns.to_numpy().astype(np.int32, copy=False))
-        matrix = csr_array((data, where), shape=(height, len(vocabulary)))
-        if amounts is None:
-            matrix.data[:] = 1
-        return cls(matrix, vocabulary.to_numpy())
+        hashes = (features.hash() if features.dtype != pl.UInt64 else features).to_numpy()
+        order = hashes.argsort()
+        hashes = hashes[order]
+        starts = run_starts(hashes)
+        data = (
+            np.ones(len(rows), np.float32) if amounts is None else amounts.cast(pl.Float32).to_numpy()[order]
+        )
+        ends = np.append(starts, len(rows)).astype(get_index_dtype(maxval=len(rows)))
+        # Turning columns into rows sorts them in linear time, which puts repeats side by side.
+        matrix = csc_array(
+            (data, rows.cast(pl.Int32).to_numpy()[order], ends), shape=(height, len(starts))
+        ).tocsr()
+        if not matrix.has_canonical_format:
+            first = np.r_[True, matrix.indices[1:] != matrix.indices[:-1], True]
+            first[matrix.indptr] = True
+            merged = np.flatnonzero(first[:-1])
+            data = data[: len(merged)] if amounts is None else _merged(matrix.data, merged, repeats)
+            ends = (np.cumsum(first, dtype=ends.dtype) - 1)[matrix.indptr]
+            matrix = csr_array((data, matrix.indices[merged], ends), shape=matrix.shape)
+        return cls(matrix, hashes[starts])
 
     @classmethod
     def of_trigrams(cls, spellings: pl.Series) -> Self:
         """The runs of three characters in each ASCII text, with a space at both ends."""
-        padded = " " + spellings + " "
-        ends = np.cumsum(padded.str.len_bytes().to_numpy(), dtype=np.int64)
-        letters = np.frombuffer(padded.str.join("").item().encode().translate(_LETTER_CODES), np.uint8)
-        base = np.uint16(len(_ALPHABET))
-        inside = np.ones(len(letters), bool)
-        inside[ends - 1] = inside[ends - 2] = False
-        codes = ((letters[:-2] * base + letters[1:-1]) * base + letters[2:])[inside[:-2]]
+        blocks = [_trigrams(spellings.slice(at, 2**16)) for at in range(0, max(len(spellings), 1), 2**16)]
+        codes, counts = (np.concatenate(parts) for parts in zip(*blocks, strict=True))
         used = np.zeros(len(_ALPHABET) ** 3, bool)
         used[codes] = True
-        columns = (np.cumsum(used, dtype=np.int32) - 1)[codes]
-        starts = np.append(0, ends - 2 * np.arange(1, len(ends) + 1))
-        starts = starts.astype(get_index_dtype(maxval=starts[-1]))
-        matrix = csr_array((np.ones(len(codes), np.float32), columns, starts), shape=(len(ends), used.sum()))
-        matrix.sum_duplicates()
-        matrix.data[:] = 1
+        columns = (np.cumsum(used, dtype=np.int32) - 1).take(codes)
+        ends = np.append(0, counts.cumsum()).astype(get_index_dtype(maxval=len(codes)))
+        matrix = csr_array((np.ones(len(codes), np.float32), columns, ends), shape=(len(counts), used.sum()))
         return cls(matrix, np.flatnonzero(used).astype(np.uint64))
 
     def has(self, rows: Ids, features: NDArray[np.uint64]) -> NDArray[np.bool_]:
@@ -92,7 +104,7 @@ class Space:
     @classmethod
     def of(cls, source: Bag, target: Bag) -> Self:
         """Both bags over their joint vocabulary, with the amounts as they are."""
-        features = pl.Series(np.concatenate([source.features, target.features])).unique().sort().to_numpy()
+        features = distinct(np.concatenate([source.features, target.features]))
 
         def widened(bag: Bag) -> csr_array:
             columns = np.searchsorted(features, bag.features).astype(np.int32)[bag.amounts.indices]
@@ -155,7 +167,52 @@ class Space:
             np.append(sources[part][rows], sources[back_rows]),
             np.append(targets[columns], targets[part][back_columns]),
         )
-        return id_pairs(ours, theirs).unique().sort("source", "target")
+        return distinct_pairs(id_pairs(ours, theirs))
+
+
+def _merged(amounts: Scores, starts: Ids, repeats: np.ufunc) -> Scores:
+    """In double precision, so that a sum does not depend on the order of its terms."""
+    return np.asarray(repeats.reduceat(amounts, starts, dtype=np.float64), np.float32)
+
+
+def _trigrams(spellings: pl.Series) -> tuple[NDArray[np.uint16], Ids]:
+    """The codes of the distinct trigrams of up to 65,536 texts, in order, and how many each text has."""
+    padded = " " + spellings + " "
+    lengths = padded.str.len_bytes().to_numpy()
+    letters = np.frombuffer(padded.str.join("").item().encode().translate(_LETTER_CODES) + b"\0\0", np.uint8)
+    base = np.uint16(len(_ALPHABET))
+    rows = np.arange(len(lengths), dtype=np.uint32) << 16
+    entries = np.repeat(rows, lengths) | (letters[:-2] * base + letters[1:-1]) * base + letters[2:]
+    # Those that reach into the next text are sorted to the end.
+    ends = lengths.cumsum(dtype=np.int64)
+    entries[ends - 1] = entries[ends - 2] = 2**32 - 1
+    entries.sort()
+    entries = entries[: len(entries) - 2 * len(lengths)]
+    entries = entries[run_starts(entries)]
+    return entries.astype(np.uint16), np.diff(np.searchsorted(entries, rows), append=len(entries))
+
+
+def run_starts(values: NDArray[np.integer]) -> Ids:
+    """Where each run of equal values starts."""
+    return np.flatnonzero(np.r_[len(values) > 0, values[1:] != values[:-1]])
+
+
+def distinct(values: NDArray[Whole]) -> NDArray[Whole]:
+    """In order, each once. Several times as quick as `np.unique`, which hashes before it sorts."""
+    values = np.sort(values)
+    return values[run_starts(values)]
+
+
+def distinct_pairs(*found: pl.DataFrame) -> pl.DataFrame:
+    """The `source` and `target` ids of these frames, in order, each pair once."""
+    packed = distinct(np.concatenate([pair_keys(pairs) for pairs in found]))
+    return id_pairs(packed >> 32, packed)
+
+
+def pair_keys(pairs: pl.DataFrame) -> NDArray[np.uint64]:
+    """One number for each pair, in the order of their ids."""
+    sources, targets = sides(pairs)
+    return sources.astype(np.uint64) << 32 | targets.astype(np.uint64)
 
 
 def id_pairs(sources: Ids, targets: Ids) -> pl.DataFrame:

@@ -4,11 +4,12 @@ Each finder takes rows of `pair`, `source` and `target`, and gives the end of a 
 `pair` for which it found something. Where there is a choice, the texts decide, never the ids.
 """
 
+import numpy as np
 import polars as pl
 
 from graphkin.alignment import PAIR
 from graphkin.graph import Graph
-from graphkin.index import Index, Task
+from graphkin.index import Index, Task, text
 from graphkin.signals.attributes import LEAST_AGREEMENT
 from graphkin.signals.likeness import aligned_attributes, cell_likeness
 
@@ -30,10 +31,10 @@ _ROLES = {
 }
 
 
-def quoted(text: pl.Expr) -> pl.Expr:
+def quoted(name: pl.Expr) -> pl.Expr:
     """In double quotes, with none inside, so that no name can pass for a clause."""
-    short = pl.when(text.str.len_chars() > LONGEST_NAME).then(text.str.head(LONGEST_NAME - 1) + "…")
-    return '"' + short.otherwise(text).str.replace_many(['"', "\n", "\t"], ["'", " ", " "]) + '"'
+    short = pl.when(name.str.len_chars() > LONGEST_NAME).then(name.str.head(LONGEST_NAME - 1) + "…")
+    return '"' + short.otherwise(name).str.replace_many(['"', "\n", "\t"], ["'", " ", " "]) + '"'
 
 
 def shown(graph: Graph, entities: pl.Series) -> pl.Series:
@@ -46,10 +47,7 @@ def shown(graph: Graph, entities: pl.Series) -> pl.Series:
 
 def identifiers(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     """The shared code that the fewest entities carry."""
-    these, those = (
-        index.identifiers.lazy().select("entity", "code", holders=pl.len().over("code"))
-        for index in task.indexes
-    )
+    these, those = (index.identifiers.lazy().select("entity", "code", "holders") for index in task.indexes)
     shared = (
         pairs.lazy()
         .join(these, left_on="source", right_on="entity")
@@ -108,13 +106,21 @@ def values(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
 
 
 def _shared_words(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
-    these, those = (index.cells.words.select("entity", "word") for index in task.indexes)
+    these, those = (_cell_words(index, pairs[side]) for index, side in zip(task.indexes, PAIR, strict=True))
     shared = pairs.join(these, left_on="source", right_on="entity").join(
         those, left_on=["target", "word"], right_on=["entity", "word"], how="semi"
     )
-    words = these.join(shared, on="word", how="semi").group_by("word").len().sort("len", "word")
+    words = shared.select(pl.col("word").unique())
+    columns = np.searchsorted(task.values.features, words["word"].hash().to_numpy())
+    words = words.sort(pl.Series(np.add(*task.values.frequencies)[columns]), "word")
     names = words.select(quoted(pl.col("word"))).to_series()
     return _listed(shared.join(words.with_row_index("order"), on="word"), names, " share ")
+
+
+def _cell_words(index: Index, entities: pl.Series) -> pl.DataFrame:
+    cells = index.cells.frame.filter(pl.col("entity").is_in(entities.implode()))
+    words = text.words(cells["text"])
+    return words.select("word", entity=cells["entity"].gather(words["row"]))
 
 
 def _listed(rows: pl.DataFrame, names: pl.Series, opening: str) -> pl.DataFrame:
