@@ -46,6 +46,11 @@ LINKS = pl.Schema(
 )
 
 
+def sample_spacing(rows: int) -> int:
+    """Every so many rows of a table, in the order of their ids, are enough to tell what its columns hold."""
+    return rows // 2000 + 1
+
+
 @dataclass(frozen=True, eq=False)
 class Graph:
     """An ontology, thesaurus, knowledge graph or table.

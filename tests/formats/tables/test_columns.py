@@ -16,24 +16,24 @@ def iris(graph, kind="instance"):
 
 
 def names(graph, role="label"):
-    return graph.names.filter(pl.col("entity") < len(iris(graph)), role=role)["text"].to_list()
+    return graph.names.filter(pl.col("entity") >= len(iris(graph, "property")), role=role)["text"].to_list()
 
 
 def test_rows_are_instances_and_filled_cells_are_their_values():
     graph = table(name=["Pot", "Pan"], ID=["010", "009"], price=[" 1,50", " "])
     assert graph.local_ids
     assert graph.entities.rows() == [
-        (0, "009", "instance", "row", True),
-        (1, "010", "instance", "row", True),
-        (2, "name", "property", "column", True),
-        (3, "price", "property", "column", True),
+        (0, "name", "property", "column", True),
+        (1, "price", "property", "column", True),
+        (2, "009", "instance", "row", True),
+        (3, "010", "instance", "row", True),
     ]
     assert graph.values.select("entity", "property", "text").rows() == [
-        (0, 2, "Pan"),
-        (1, 2, "Pot"),
-        (1, 3, " 1,50"),
+        (2, 0, "Pan"),
+        (3, 0, "Pot"),
+        (3, 1, " 1,50"),
     ]
-    assert graph.labels.to_list() == ["Pan", "Pot", "name", "price"]
+    assert graph.labels.to_list() == ["name", "price", "Pan", "Pot"]
     assert graph.notes == ('data frame: ids from column "ID"; names from "name".',)
 
 

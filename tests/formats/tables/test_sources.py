@@ -198,14 +198,14 @@ def test_typed_cells_are_spelled_as_a_person_would(tmp_path):
     )
     frame.write_parquet(tmp_path / "a.parquet")
     graph = read_table(tmp_path / "a.parquet")
-    assert graph.entities["iri"].to_list() == ["7", "sold", "place.city", "place.zip", "parts.name", "weight"]
+    assert graph.entities["iri"].to_list() == ["sold", "place.city", "place.zip", "parts.name", "weight", "7"]
     assert graph.values["text"].to_list() == ["2024-01-02", "Bern", "3000", "lid", "base"]
 
 
 def test_json_lines_may_differ_in_their_keys_and_types(save):
     path = save('{"id": 1, "tags": ["a", "b"]}\n\n{"id": "x2", "name": "Pot", "tags": []}\n', "a.jsonl")
     graph = read_table(path)
-    assert graph.entities["iri"].to_list() == ["1", "x2", "name", "tags"]
+    assert graph.entities["iri"].to_list() == ["name", "tags", "1", "x2"]
     assert graph.values.select("entity", "text").rows() == [(1, "Pot"), (0, "a"), (0, "b")]
 
 

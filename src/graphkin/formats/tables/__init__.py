@@ -1,13 +1,14 @@
 """Tables as graphs: a row is an instance, a column a property and a cell a value."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from graphkin.formats.tables.columns import find_ids, find_names, is_bookkeeping
+from graphkin.formats.tables.columns import Layout, find_ids, find_layout
 from graphkin.formats.tables.sources import is_table, read_sheet
-from graphkin.graph import ENTITIES, NAMES, VALUES, Graph
+from graphkin.graph import ENTITIES, NAMES, VALUES, Graph, sample_spacing
 
 __all__ = ["is_table", "read_table"]
 
@@ -18,22 +19,23 @@ def read_table(
     """Read a table from a file, or from a Polars or pandas frame.
 
     >>> graph = read_table(pl.DataFrame({"id": ["007"], "name": ["Copper pot"]}))
-    >>> graph.entities["iri"].to_list(), graph.labels[0]
-    (['007', 'name'], 'Copper pot')
+    >>> graph.entities["iri"].to_list(), graph.labels[1]
+    (['name', '007'], 'Copper pot')
     """
     sheet = read_sheet(source, encoding)
     if sheet.cells.is_empty():
         raise sheet.error("the table has no rows. It needs a header and at least one row below it.")
     ids = find_ids(sheet, id_column)
-    cells = ids.cells
-    names = find_names(cells)
+    rows = len(ids.cells)
+    layout = find_layout(ids.cells.gather_every(sample_spacing(rows)), ids.header, rows)
+    notes = (*sheet.notes, f"{sheet.origin}: {ids.note}; {layout.note}.")
+    return replace(table_graph(ids.values, ids.cells, layout), origin=sheet.origin, notes=notes)
+
+
+def table_graph(ids: pl.Series, cells: pl.DataFrame, layout: Layout) -> Graph:
+    """Some or all rows of a table. The columns are numbered first, so they are alike in all its parts."""
     return Graph(
-        entities=_entities(ids.values, cells.columns),
-        names=_names(names.by_role, cells),
-        values=_values(cells),
-        origin=sheet.origin,
-        local_ids=True,
-        notes=(*sheet.notes, f"{sheet.origin}: {ids.note}; {names.note}."),
+        _entities(ids, layout.columns), _names(cells, layout), _values(cells, layout), local_ids=True
     )
 
 
@@ -45,38 +47,48 @@ def _conform(frame: pl.DataFrame, schema: pl.Schema, **constants: object) -> pl.
 
 
 def _entities(ids: pl.Series, headers: list[str]) -> pl.DataFrame:
-    rows = ids.to_frame("iri").with_row_index("id")
-    columns = pl.DataFrame({"iri": headers}).with_row_index("id", offset=len(ids))
+    columns = pl.DataFrame({"iri": headers}).with_row_index("id")
+    rows = ids.to_frame("iri").with_row_index("id", offset=len(headers))
     return pl.concat(
         [
-            _conform(rows, ENTITIES, kind="instance", detail="row", matchable=True),
             _conform(columns, ENTITIES, kind="property", detail="column", matchable=True),
-        ]
+            _conform(rows, ENTITIES, kind="instance", detail="row", matchable=True),
+        ],
+        rechunk=True,
     )
 
 
-def _texts(column: pl.Series) -> pl.DataFrame:
+def _texts(column: pl.Series, layout: Layout) -> pl.DataFrame:
     """The entity and text of each filled cell, or of each item where the cells are lists."""
-    frame = column.to_frame("text").with_row_index("entity")
+    frame = column.to_frame("text").with_row_index("entity", offset=len(layout.columns))
     if column.dtype == pl.List:
         frame = frame.explode("text")
     return frame.filter(pl.col("text").str.strip_chars() != "")
 
 
-def _names(by_role: list[tuple[str, pl.Series]], cells: pl.DataFrame) -> pl.DataFrame:
-    headers = pl.DataFrame({"text": cells.columns}).with_row_index("entity", offset=cells.height)
-    rows = [_conform(_texts(column), NAMES, role=role) for role, column in by_role]
-    names = pl.concat([*rows, _conform(headers, NAMES, role="label")])
+def _names(cells: pl.DataFrame, layout: Layout) -> pl.DataFrame:
+    by_role = [("synonym", _split_synonyms(cells[header])) for header in layout.synonyms]
+    if layout.labels:
+        parts = (cells[header] for header in layout.labels)
+        by_role.insert(0, ("label", pl.select(pl.concat_str(parts, separator=" ", ignore_nulls=True))[:, 0]))
+    headers = pl.DataFrame({"text": layout.columns}).with_row_index("entity")
+    rows = [_conform(_texts(column, layout), NAMES, role=role) for role, column in by_role]
+    names = pl.concat([_conform(headers, NAMES, role="label"), *rows], rechunk=True)
     return names.with_columns(pl.col("text").str.strip_chars())
 
 
-def _values(cells: pl.DataFrame) -> pl.DataFrame:
+def _split_synonyms(column: pl.Series) -> pl.Series:
+    """Commas are left alone, since names hold them."""
+    return column if column.dtype == pl.List else column.str.replace_all(r"[;\n]", "|").str.split("|")
+
+
+def _values(cells: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     return pl.concat(
         _conform(
-            _texts(column),
+            _texts(cells[header], layout),
             VALUES,
             property=number,
-            role="annotation" if is_bookkeeping(column) else "attribute",
+            role="annotation" if header in layout.bookkeeping else "attribute",
         )
-        for number, column in enumerate(cells, start=cells.height)
+        for number, header in enumerate(layout.columns)
     )

@@ -6,8 +6,6 @@ import polars as pl
 
 from graphkin.formats.tables.sheet import NAME_WORDS, Sheet, header_words, is_filled, is_name_header
 
-# Enough cells to tell what a column holds.
-SAMPLE = 2000
 # Longer cells are descriptions rather than names.
 MAX_NAME_LENGTH = 120
 # Without a header to say so, a column names the rows only if this share of them has a value of its own.
@@ -33,25 +31,34 @@ WORDS = r"(?:^|\s)\p{L}{3,}[,.:]?\s|\s\p{L}{3,}$|^[^\d/]*\p{L}[^\d/]*$|[\p{Han}\
 
 @dataclass(frozen=True, eq=False)
 class Ids:
-    """The id of each row beside the cells that are evidence, in an order that is not the file's."""
+    """The id of each row beside its cells, in an order that is not the file's."""
 
     values: pl.Series
     cells: pl.DataFrame
+    header: str | None
+    """The column that gave the ids, if one did."""
     note: str
 
 
-@dataclass(frozen=True, eq=False)
-class Names:
-    """Columns of names, each with its role."""
+@dataclass(frozen=True)
+class Layout:
+    """The headers of the columns that are evidence, and of those among them with a special part."""
 
-    by_role: list[tuple[str, pl.Series]]
-    note: str
+    columns: list[str]
+    labels: list[str]
+    synonyms: list[str]
+    bookkeeping: list[str]
+
+    @property
+    def note(self) -> str:
+        names = f"names from {_quoted(self.labels)}" if self.labels else "no column of names"
+        return names + (f"; synonyms from {_quoted(self.synonyms)}" if self.synonyms else "")
 
 
 def find_ids(sheet: Sheet, wanted: str | None) -> Ids:
     """Take the column asked for, else the one called id, else the first if unique, else row numbers."""
     cells = sheet.cells
-    named = _find_column(sheet, "id" if wanted is None else wanted)
+    named = named_id_column(cells.columns, wanted)
     if named is None and wanted is not None:
         raise sheet.error(f'there is no column "{wanted}". The columns are: {", ".join(cells.columns)}.')
     header = named or cells.columns[0]
@@ -63,33 +70,51 @@ def find_ids(sheet: Sheet, wanted: str | None) -> Ids:
     if fault:
         content = pl.DataFrame({str(at): column for at, column in enumerate(cells)})
         order = content.with_row_index().sort(content.columns, maintain_order=True)["index"]
-        return Ids((order + 1).cast(pl.String), cells[order], f"ids are row numbers, since {fault}")
+        return Ids((order + 1).cast(pl.String), cells[order], None, f"ids are row numbers, since {fault}")
     cells = cells[cells[header].arg_sort()]
-    ids = cells[header]
-    if cells.width > 1 and not _ids_are_names(ids) and not _ids_are_codes(ids):
-        cells = pl.DataFrame([column for column in cells if column.name != header])
-    return Ids(ids, cells, f'ids from column "{header}"')
+    return Ids(cells[header], cells, header, f'ids from column "{header}"')
 
 
-def is_bookkeeping(column: pl.Series) -> bool:
+def named_id_column(headers: list[str], wanted: str | None) -> str | None:
+    """The header that is `wanted`, or else "id", in any letter case."""
+    wanted = "id" if wanted is None else wanted
+    if wanted in headers:
+        return wanted
+    return next((name for name in headers if name.lower() == wanted.strip().lower()), None)
+
+
+def find_layout(sample: pl.DataFrame, id_header: str | None, rows: int) -> Layout:
+    """Tell from a sample of a table's `rows` what its columns are for."""
+    columns = sample.get_columns()
+    if (
+        id_header
+        and sample.width > 1
+        and not any(test(sample[id_header]) for test in (_are_names, _are_codes))
+    ):
+        columns = [column for column in columns if column.name != id_header]
+    synonyms = [column.name for column in columns if _is_synonym_header(column.name)]
+    texts = [
+        each for each in columns if each.dtype == pl.String and each.name not in synonyms and each.count()
+    ]
+    return Layout(
+        columns=[column.name for column in columns],
+        labels=[column.name for column in _label_columns(texts, only=len(columns) == 1)],
+        synonyms=synonyms,
+        bookkeeping=[column.name for column in columns if _is_bookkeeping(column, rows)],
+    )
+
+
+def _is_bookkeeping(column: pl.Series, rows: int) -> bool:
     """Whether a column that does not give the ids is a running number or an opaque id all the same."""
     if column.dtype != pl.String:
         return False
     if column.name.lower() == "id":
-        return not _ids_are_names(column)
-    if len(column) < MIN_RUN or not column[:MIN_RUN].str.contains(r"^\d+$").fill_null(False).all():
+        return not _are_names(column)
+    if len(column) < MIN_RUN or not column.str.contains(r"^\d+$").fill_null(False).all():
         return False
-    numbers = column.cast(pl.Int64, strict=False)
-    start = 0 if 0 in numbers else 1
-    return numbers.is_between(start, start + len(column) - 1).fill_null(
-        False
-    ).all() and numbers.n_unique() == len(column)
-
-
-def _find_column(sheet: Sheet, wanted: str) -> str | None:
-    if wanted in sheet.cells.columns:
-        return wanted
-    return next((name for name in sheet.cells.columns if name.lower() == wanted.strip().lower()), None)
+    numbers = column.cast(pl.Int64, strict=False).fill_null(rows + 1)
+    inside = numbers.is_between(0, rows - (0 in numbers))
+    return inside.all() and (numbers >= 0.99 * (rows - 1)).any() and numbers.is_unique().all()
 
 
 def _id_fault(sheet: Sheet, column: pl.Series) -> str | None:
@@ -105,55 +130,40 @@ def _id_fault(sheet: Sheet, column: pl.Series) -> str | None:
     return f'column "{column.name}" repeats the value "{value}" on {sheet.place(*rows)}'
 
 
-def _sample(column: pl.Series) -> pl.Series:
-    return column.gather_every(len(column) // SAMPLE + 1).str.strip_chars().fill_null("")
+def _trimmed(column: pl.Series) -> pl.Series:
+    return column.str.strip_chars().fill_null("")
 
 
 def _name_share(column: pl.Series) -> float:
     """The share of rows to which a column gives words of their own. "Item 1" and "Item 2" count once."""
-    sample = _sample(column)
+    sample = _trimmed(column)
     is_list = sample.str.contains(r"^\[.*\]$")
     words = sample.filter(sample.str.contains(WORDS) & (sample.str.len_chars() <= MAX_NAME_LENGTH) & ~is_list)
     return words.str.replace_all(r"\d", "").n_unique() / len(sample)
 
 
-def _ids_are_names(ids: pl.Series) -> bool:
+def _are_names(ids: pl.Series) -> bool:
     if is_name_header(ids.name):
         return True
     # Under a header such as "id", letters alone may be a code; several words are not.
-    if ID_WORDS.intersection(header_words(ids.name)) and _sample(ids).str.contains(" ").sum() == 0:
+    if ID_WORDS.intersection(header_words(ids.name)) and _trimmed(ids).str.contains(" ").sum() == 0:
         return False
     return _name_share(ids) > 0.5
 
 
-def _ids_are_codes(ids: pl.Series) -> bool:
+def _are_codes(ids: pl.Series) -> bool:
     """Whether the ids are codes that other tables may share, such as part numbers, and not a series."""
     if {"id", "identifier", "key", "ref", "uid", "uuid", "guid"}.intersection(header_words(ids.name)):
         return False
-    sample = _sample(ids)
+    sample = _trimmed(ids)
     public = "".join(header_words(ids.name)) in PUBLIC_CODES
     codes = sample.filter((sample.str.len_chars() >= MIN_CODE_LENGTH) & ~sample.str.contains("://"))
     letters = codes.str.replace_all(r"[^\p{L}]", "")
     return public or letters.n_unique() > max(len(sample) / 10, 1)
 
 
-def find_names(cells: pl.DataFrame) -> Names:
-    """The column that best names the rows, if any does, and the columns of synonyms."""
-    synonyms = [column for column in cells if _is_synonym_header(column.name)]
-    taken = {column.name for column in synonyms}
-    texts = [each for each in cells if each.dtype == pl.String and each.name not in taken and each.count()]
-    parts = _label_columns(texts, only=cells.width == 1)
-    by_role = [("synonym", _split_synonyms(column)) for column in synonyms]
-    note = "no column of names"
-    if parts:
-        label = pl.select(pl.concat_str(parts, separator=" ", ignore_nulls=True)).to_series()
-        by_role.insert(0, ("label", label))
-        note = f"names from {_quoted(parts)}"
-    return Names(by_role, note + (f"; synonyms from {_quoted(synonyms)}" if synonyms else ""))
-
-
 def _label_columns(texts: list[pl.Series], only: bool) -> list[pl.Series]:
-    if only and texts and _sample(texts[0]).str.contains(r"\p{L}").any():
+    if only and texts and _trimmed(texts[0]).str.contains(r"\p{L}").any():
         return texts
     shares = {column.name: _name_share(column) for column in texts}
 
@@ -171,9 +181,7 @@ def _label_columns(texts: list[pl.Series], only: bool) -> list[pl.Series]:
         return person
     distinct = [column for column in texts if shares[column.name] >= MIN_DISTINCT]
     # Names repeat where rows are events, as a customer's does in a table of orders.
-    wordy = [
-        column for column in texts if shares[column.name] * min(len(column), SAMPLE) >= MIN_REPEATED_NAMES
-    ]
+    wordy = [column for column in texts if shares[column.name] * len(column) >= MIN_REPEATED_NAMES]
     sole = wordy if len(wordy) == 1 else []
     return (
         best(plain) or best([column for column in named if shares[column.name] > 0.5]) or distinct[:1] or sole
@@ -187,10 +195,5 @@ def _is_synonym_header(header: str) -> bool:
     )
 
 
-def _split_synonyms(column: pl.Series) -> pl.Series:
-    """Commas are left alone, since names hold them."""
-    return column if column.dtype == pl.List else column.str.replace_all(r"[;\n]", "|").str.split("|")
-
-
-def _quoted(columns: list[pl.Series]) -> str:
-    return " and ".join(f'"{column.name}"' for column in columns)
+def _quoted(headers: list[str]) -> str:
+    return " and ".join(f'"{header}"' for header in headers)
