@@ -6,6 +6,7 @@ import pyoxigraph as ox
 import pytest
 
 from graphkin.formats import read
+from graphkin.formats.graphs import rdf
 from graphkin.formats.graphs import vocabulary as v
 from tests.formats.graphs.reading import HEADER, content, links, matchable, names, values
 
@@ -86,6 +87,13 @@ def assert_is_the_ontology(graph):
 )
 def test_every_syntax_is_told_from_its_content_and_gives_the_same_graph(write, syntax, save):
     assert_is_the_ontology(read(write("download", save(DOCUMENTS[syntax]))))
+
+
+@pytest.mark.parametrize("syntax", ["turtle", "rdfxml", "ntriples", "spaced ntriples", "jsonld"])
+def test_a_document_of_many_blocks_gives_the_same_graph(write, monkeypatch, syntax):
+    monkeypatch.setattr(rdf, "BLOCK_BYTES", 150)
+    monkeypatch.setattr(rdf, "BLOCK_TRIPLES", 2)
+    assert_is_the_ontology(read(write("blocks", DOCUMENTS[syntax])))
 
 
 @pytest.mark.parametrize("syntax", DOCUMENTS)

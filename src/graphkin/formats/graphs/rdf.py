@@ -1,8 +1,12 @@
 """Turtle, TriG, N-Triples and N-Quads, and the way from any RDF syntax into a frame."""
 
 import re
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from threading import Lock
+from typing import TypeVar
 
 import polars as pl
 import pyoxigraph as ox
@@ -10,8 +14,10 @@ import pyoxigraph as ox
 from graphkin.formats.graphs.limits import MAX_NESTING, TOO_LONG, check_nesting
 from graphkin.formats.graphs.triples import TRIPLES, Unreadable, triples
 
-# Lines are split a block at a time, so that only one block is ever held as strings.
-BLOCK_BYTES = 8 << 20
+# Lines are split a block at a time, so that few are ever held as strings, and their memory is used again.
+BLOCK_BYTES = 4 << 20
+# About as many as a block holds.
+BLOCK_TRIPLES = 30_000
 # The parser hands over the GIL at every triple, so two at once take twice the work and are no faster.
 PARSING = Lock()
 
@@ -23,15 +29,15 @@ PLAIN_LINE = rf"^{_NODE} {_IRI} (?:{_NODE}|{_STRING}(?:@[A-Za-z][A-Za-z0-9_-]*|\
 # A locale where a language tag belongs, as in "colour"@en_GB.
 LOCALE = re.compile(rb"""(["']@[A-Za-z]{2,3})_(?=[A-Za-z0-9_]+\s*[\s.,;\])])""")
 
+Block = TypeVar("Block")
+
 
 def parse(data: bytes, base: str) -> pl.DataFrame:
     """The triples of a document in any syntax of the Turtle family."""
-    if b"<<" in data and data.count(b"<<") > MAX_NESTING:
-        check_nesting(data.replace(b"<<", b" \x01").replace(b">>", b"> \x02"), b"\x01", b"\x02")
     errors = []
     if re.match(rb"(?:\s|#[^\n]*\n)*+[<_]", data):
         try:
-            return _parse_lines(data)
+            return _in_threads(lambda span: _parse_lines(data[span]), _spans(data))
         except SyntaxError:
             errors.append(_first_error(data))
     try:
@@ -49,46 +55,62 @@ def parse(data: bytes, base: str) -> pl.DataFrame:
 
 def to_frame(data: bytes, syntax: ox.RdfFormat, base: str) -> pl.DataFrame:
     """The triples of all graphs in a document. Raises SyntaxError."""
-    return pl.concat([TRIPLES.to_frame(), *(_split(block) for block in _blocks(_quads(data, syntax, base)))])
+    return _in_threads(lambda block: _split(_lines(block)), _quads(data, syntax, base))
 
 
-def _quads(data: bytes, syntax: ox.RdfFormat, base: str | None) -> bytes:
-    """As text, because the parser and the writer then exchange terms without any Python code."""
+def _in_threads(split: Callable[[Block], pl.DataFrame], blocks: Iterable[Block]) -> pl.DataFrame:
+    """The triples of all blocks, in order. Each is split while the next is being made."""
+    with ThreadPoolExecutor(pl.thread_pool_size()) as threads:
+        return pl.concat([TRIPLES.to_frame(), *threads.map(split, blocks)])
+
+
+def _quads(data: bytes, syntax: ox.RdfFormat, base: str | None) -> Iterator[bytes]:
+    """Blocks of N-Quads, because the parser and the writer then exchange terms without any Python code."""
+    if syntax in (ox.RdfFormat.TRIG, ox.RdfFormat.N_QUADS) and data.count(b"<<") > MAX_NESTING:
+        check_nesting(data.replace(b"<<", b" \x01").replace(b">>", b"> \x02"), b"\x01", b"\x02")
     try:
-        with PARSING:
-            quads = ox.parse(data, syntax, base_iri=base, lenient=True)
-            return ox.serialize(quads, format=ox.RdfFormat.N_QUADS) or b""
+        quads = ox.parse(data, syntax, base_iri=base, lenient=True)
+        while True:
+            with PARSING:
+                block = ox.serialize(islice(quads, BLOCK_TRIPLES), format=ox.RdfFormat.N_QUADS)
+            if not block:
+                return
+            yield block
     except MemoryError:
         raise Unreadable(TOO_LONG + " A quote that is never closed has the same effect.") from None
 
 
-def _parse_lines(data: bytes) -> pl.DataFrame:
-    frames = [TRIPLES.to_frame()]
-    for block in _blocks(data):
-        plain = block["line"].str.contains(PLAIN_LINE)
-        frames.append(_split(block.filter(plain)))
-        if not plain.all():
-            others = block["line"].filter(~plain).str.join("\n").item().encode()
-            frames.extend(_split(lines) for lines in _blocks(_quads(others, ox.RdfFormat.N_QUADS, None)))
-    return pl.concat(frames)
+def _parse_lines(block: bytes) -> pl.DataFrame:
+    # Polars would take a block that starts with some byte pairs for compressed data.
+    lines = _lines(block if block.startswith(b"\n") else b"\n" + block)
+    plain = lines["line"].str.contains(PLAIN_LINE)
+    if plain.all():
+        return _split(lines)
+    others = lines["line"].filter(~plain).str.join("\n").item().encode()
+    parsed = list(_quads(others, ox.RdfFormat.N_QUADS, None))
+    return pl.concat(map(_split, [lines.filter(plain), *map(_lines, parsed)]))
 
 
 def _first_error(data: bytes) -> SyntaxError:
     """What is wrong with the whole document as N-Quads, with its true line number."""
     try:
-        _quads(data, ox.RdfFormat.N_QUADS, None)
+        deque(_quads(data, ox.RdfFormat.N_QUADS, None), maxlen=0)
     except SyntaxError as error:
         return error
     return SyntaxError("a statement is not on one line")
 
 
-def _blocks(lines: bytes) -> Iterator[pl.DataFrame]:
+def _spans(data: bytes) -> Iterator[slice]:
+    """Blocks of whole lines. Each but the first starts with the line break that ends the one before."""
     start = 0
-    while start < len(lines):
-        end = lines.find(b"\n", start + BLOCK_BYTES) + 1 or len(lines)
-        # Polars would take a block that starts with some byte pairs for compressed data.
-        yield pl.read_lines(b"\n" + lines[start:end], name="line").filter(pl.col("line") != "")
+    while start < len(data):
+        end = data.find(b"\n", start + BLOCK_BYTES) + 1 or len(data)
+        yield slice(max(start - 1, 0), end)
         start = end
+
+
+def _lines(block: bytes) -> pl.DataFrame:
+    return pl.read_lines(block, name="line").filter(pl.col("line") != "")
 
 
 def _split(lines: pl.DataFrame) -> pl.DataFrame:

@@ -76,9 +76,8 @@ def parse(path: Path, data: bytes, encoding: str | None) -> pl.DataFrame:
             found = _reader(path, head, XML_READERS)(data.lstrip(), path.absolute().as_uri())
         else:
             # A JSON-LD context may come last.
-            reader = _reader(
-                path, head + data[HEAD_BYTES:][-HEAD_BYTES:].decode(errors="replace"), TEXT_READERS
-            )
+            tail = data[max(HEAD_BYTES, len(data) - HEAD_BYTES) :].decode(errors="replace")
+            reader = _reader(path, head + tail, TEXT_READERS)
             found = reader(as_utf8(data, encoding), path.absolute().as_uri())
         if (found["text"].str.len_bytes() > MAX_LITERAL_BYTES).any():
             raise Unreadable(TOO_LONG)
