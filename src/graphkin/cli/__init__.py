@@ -1,6 +1,5 @@
 """The command line: parse, call, print. Each module of `commands` gives one command."""
 
-import gc
 import importlib
 import io
 import os
@@ -11,6 +10,7 @@ from typing import Any
 import click
 
 from graphkin.cli.console import printable
+from graphkin.cli.startup import run_tuned
 from graphkin.errors import GraphkinError
 
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
@@ -74,13 +74,4 @@ def main() -> None:
     """Run the command that the process was started with."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack the script of a name.
-    # Idle threads of the numerical libraries would spin, and take a core from the next stage.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-    # Imports make many lasting objects, which the usual threshold would search for garbage again and again.
-    gc.set_threshold(200_000)
-    try:
-        cli(prog_name="graphkin")
-    finally:
-        # Spares the exit a last search for garbage among every imported module.
-        gc.freeze()
+    run_tuned(lambda: cli(prog_name="graphkin"))

@@ -7,6 +7,7 @@ import click
 from graphkin.cli.console import showing_progress
 from graphkin.cli.options import FILE, MatchOptions, match_options, output_option
 from graphkin.cli.output import check_output, check_report, emit, emit_report, is_report
+from graphkin.cli.startup import numpy_tools_unlisted
 
 
 @click.command()
@@ -32,7 +33,8 @@ def command(source: Path, target: Path, output: Path | None, options: MatchOptio
         return
     check_output(output, [source, target, *options.files])
     with showing_progress():
-        from graphkin.api import match
+        with numpy_tools_unlisted():
+            from graphkin.api import match
 
         alignment = match(source, target, **options.given())
     emit(alignment, output)

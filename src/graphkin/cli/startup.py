@@ -1,0 +1,45 @@
+"""Settings of the whole process that shorten a small run. A library must leave them to the program."""
+
+import gc
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+# With these, a frame takes just over half of a block of 512 kB, and leaves the rest to those that it calls.
+STACK_SLOTS = 1 << 15
+# Tools for building and testing extensions, which take a third as long to import as numpy itself.
+NUMPY_TOOLS = ("f2py", "testing")
+
+
+def run_tuned(program: Callable[[], object]) -> None:
+    """Run the one job of this process."""
+    # Idle threads of the numerical libraries would spin, and take a core from the next stage.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    # Imports make many lasting objects, which the usual threshold would search for garbage again and again.
+    gc.set_threshold(200_000)
+    try:
+        program()
+    finally:
+        # Spares the exit a last search for garbage among every imported module.
+        gc.freeze()
+
+
+# CPython maps a block of frames when a call passes the end of one, and unmaps it on return. Blocks are 16 kB
+# unless a frame needs more, so nested imports would do that thousands of times.
+run_tuned.__code__ = run_tuned.__code__.replace(co_stacksize=STACK_SLOTS)
+
+
+@contextmanager
+def numpy_tools_unlisted() -> Iterator[None]:
+    """SciPy, as it is imported, loads all that numpy lists. What is unlisted can still be imported."""
+    import numpy as np
+
+    module = vars(np)
+    listings = {name: module[name] for name in ("__all__", "__dir__")}
+    names = [name for name in dir(np) if name not in NUMPY_TOOLS]
+    module.update(__all__=[name for name in np.__all__ if name not in NUMPY_TOOLS], __dir__=names.copy)
+    try:
+        yield
+    finally:
+        module.update(listings)
