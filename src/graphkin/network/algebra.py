@@ -13,11 +13,11 @@ from scipy.sparse import csr_array
 
 from graphkin.errors import GraphkinError
 from graphkin.formats.graphs.canonical import renumbered
+from graphkin.formats.graphs.vocabulary import OWL, RDFS
 from graphkin.graph import ENTITIES, LINKS, Graph
 from graphkin.network.hierarchy import Hierarchy, Mask, adjacency
 
 ENDS = ("subject", "property", "object")
-RDFS, OWL = "http://www.w3.org/2000/01/rdf-schema#", "http://www.w3.org/2002/07/owl#"
 # The property of an implied link, by its role and by whether it joins two properties.
 IMPLIED_BY = {
     ("parent", False): f"{RDFS}subClassOf",

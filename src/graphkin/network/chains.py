@@ -5,7 +5,7 @@ import polars as pl
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from graphkin.formats.alignments.terms import SIDES
+from graphkin.alignment import PAIR
 from graphkin.index.vectors import Ids, row_products, sides
 from graphkin.network.inputs import Network
 
@@ -37,7 +37,7 @@ def consistent_clusters(network: Network, links: pl.DataFrame) -> Ids:
         cluster = _joined_where_sound(links.filter(pl.col("confidence") >= level), cluster, members, refused)
     content = network.entities.select(pl.struct("label", "kind").hash() // 2, pl.col("iri").hash() // 2)
     bonds = links.select(
-        *SIDES,
+        *PAIR,
         best="confidence",
         total="confidence",
         **{each.name: each.gather(links["source"]) + each.gather(links["target"]) for each in content},
@@ -89,7 +89,7 @@ def _between(bonds: pl.DataFrame, cluster: Ids) -> pl.DataFrame:
         bonds.with_columns(ends=_unordered(these, those))
         .filter(these != those)
         .group_by("ends")
-        .agg(pl.col(SIDES).first(), pl.col("best", "label", "iri").max(), pl.col("total").sum().round(6))
+        .agg(pl.col(PAIR).first(), pl.col("best", "label", "iri").max(), pl.col("total").sum().round(6))
         .sort("best", "total", "label", "iri", descending=True)
     )
 

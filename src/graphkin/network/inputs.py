@@ -8,7 +8,8 @@ from itertools import combinations, product
 import numpy as np
 import polars as pl
 
-from graphkin.formats.alignments.terms import INPUTS, SIDES
+from graphkin.alignment import PAIR
+from graphkin.formats.alignments.terms import INPUTS
 from graphkin.index import Index, Task
 from graphkin.index.task import SUBSUMPTIONS, VERDICTS
 from graphkin.index.vectors import Ids
@@ -89,7 +90,7 @@ class Network:
                 side: rows.select(input=pl.col(name).cast(inputs), iri=side).join(
                     self.addresses, on=["input", "iri"], how="left", maintain_order="left"
                 )["entity"]
-                for side, name in zip(SIDES, INPUTS, strict=True)
+                for side, name in zip(PAIR, INPUTS, strict=True)
             }
         )
 
@@ -116,7 +117,7 @@ class Network:
     def numbered(self, pair: Pair, frame: pl.DataFrame) -> pl.DataFrame:
         """The frame with the network's numbers in place of the `source` and `target` ids of one pair."""
         return frame.with_columns(
-            pl.col(side) + self.offsets[name] for side, name in zip(SIDES, pair, strict=True)
+            pl.col(side) + self.offsets[name] for side, name in zip(PAIR, pair, strict=True)
         )
 
     @cached_property

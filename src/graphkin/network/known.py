@@ -6,9 +6,9 @@ from pathlib import PurePath
 
 import polars as pl
 
-from graphkin.alignment import Alignment
+from graphkin.alignment import PAIR, Alignment
 from graphkin.errors import GraphkinError
-from graphkin.formats.alignments.terms import INPUTS, SIDES
+from graphkin.formats.alignments.terms import INPUTS
 from graphkin.index.known import subsumptions, verdicts
 from graphkin.network.inputs import Network
 
@@ -19,7 +19,7 @@ def with_known(network: Network, known: Sequence[tuple[str, Alignment]]) -> Netw
     if not rows:
         return network
     forward = pl.concat(rows)
-    backward = forward.rename(dict(zip((*SIDES, *INPUTS), (*SIDES[::-1], *INPUTS[::-1]), strict=True)))
+    backward = forward.rename(dict(zip((*PAIR, *INPUTS), (*PAIR[::-1], *INPUTS[::-1]), strict=True)))
     backward = backward.with_columns(pl.col("relation").replace({"<": ">", ">": "<"}))
     by_pair = pl.concat([forward, backward], how="diagonal").partition_by(INPUTS, as_dict=True)
     stated = {
@@ -36,13 +36,13 @@ def with_known(network: Network, known: Sequence[tuple[str, Alignment]]) -> Netw
 def _placed(network: Network, alignment: Alignment, origin: str) -> pl.DataFrame:
     """The rows that state a relation, once for each two inputs that they speak of."""
     stated = alignment.frame.filter(pl.col("relation") != "?").with_row_index("row")
-    sources, targets = (_holders(network, alignment, stated, side) for side in SIDES)
-    placed = stated.select("row", *SIDES, "relation").join(sources, on="row").join(targets, on="row")
+    sources, targets = (_holders(network, alignment, stated, side) for side in PAIR)
+    placed = stated.select("row", *PAIR, "relation").join(sources, on="row").join(targets, on="row")
     placed = placed.filter(pl.col("source_input") != pl.col("target_input"))
     if len(network.pairs) == 1:  # As in `match`, the source is the first input unless it cannot be.
         forward = pl.col("source_input") == network.pairs[0][0]
         placed = placed.filter(forward | ~forward.any().over("row"))
-    for side in SIDES:
+    for side in PAIR:
         unclear = placed.filter(pl.col(f"{side}_node").drop_nulls().n_unique().over("row") > 1)
         if len(unclear):
             first = unclear.filter(pl.col("row") == pl.col("row").min())
@@ -56,7 +56,7 @@ def _placed(network: Network, alignment: Alignment, origin: str) -> pl.DataFrame
             f"{origin}: none of its pairs joins two of the inputs. Ids must be full IRIs, or table ids as "
             f"typed; source_input and target_input must be among {', '.join(network.indexes)}."
         )
-    return placed.select(*SIDES, *INPUTS, "relation")
+    return placed.select(*PAIR, *INPUTS, "relation")
 
 
 def _holders(network: Network, alignment: Alignment, stated: pl.DataFrame, side: str) -> pl.DataFrame:

@@ -8,11 +8,10 @@ from typing import Any
 import polars as pl
 
 from graphkin import pipeline
-from graphkin.alignment import Alignment
+from graphkin.alignment import PAIR, Alignment
 from graphkin.candidates import equal_names, nearest
 from graphkin.decision.calibration import Calibration
 from graphkin.decision.propagation import anchors, decide
-from graphkin.formats.alignments.terms import SIDES
 from graphkin.graph import Graph
 from graphkin.index import Index, Task
 from graphkin.network.vocabulary import alike_classes
@@ -70,7 +69,7 @@ def quick(alike: pl.DataFrame, task: Task) -> Run:
         pairs.append(alike_classes(task, alike))
         for pool in set(task.shared_pools) - {"class"}:
             pairs.extend(nearest(task, pool, *task.members(pool)))
-        proposed = task.in_pools(pl.concat(each.select(SIDES) for each in pairs).unique()).sort(SIDES)
+        proposed = task.in_pools(pl.concat(each.select(PAIR) for each in pairs).unique()).sort(PAIR)
     candidates, calibrations = decide(task, measure(task, proposed), {}, cardinality="1:1")
     candidates = Context(task, anchors(task, candidates)).measure(candidates)
     return pipeline.conclude(task, *pipeline.reweigh(task, *decide(task, candidates, calibrations)))
@@ -80,9 +79,9 @@ def reconsidered(task: Task, outcome: Outcome, revisions: pl.DataFrame) -> Outco
     """Select again, with the confidences that the rest of the network has `revised`."""
     assert outcome.candidates is not None
     before = outcome.candidates.drop("lost", "conflict_with", strict=False)
-    new = task.in_pools(revisions.select(SIDES).join(before, on=SIDES, how="anti"))
-    new = new.join(task.known, on=SIDES, how="anti").filter(pl.col("pool").is_in(list(outcome.calibrations)))
-    candidates = pl.concat([before, new], how="diagonal").join(revisions, on=SIDES).sort(SIDES)
+    new = task.in_pools(revisions.select(PAIR).join(before, on=PAIR, how="anti"))
+    new = new.join(task.known, on=PAIR, how="anti").filter(pl.col("pool").is_in(list(outcome.calibrations)))
+    candidates = pl.concat([before, new], how="diagonal").join(revisions, on=PAIR).sort(PAIR)
     notes = tuple(note for note in outcome.notes if not note.startswith("Dropped"))  # Repair speaks anew.
     run = pipeline.conclude(task, candidates.with_columns(confidence="revised"), outcome.calibrations, notes)
     clauses = pl.col("evidence").replace("", None), pl.when("closes").then(pl.lit("closes a triangle"))

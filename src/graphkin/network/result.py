@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from graphkin.alignment import Alignment
+from graphkin.alignment import PAIR, Alignment
 from graphkin.errors import GraphkinError
-from graphkin.formats.alignments.terms import INPUTS, SIDES
+from graphkin.formats.alignments.terms import INPUTS
 from graphkin.index.vectors import sides
 from graphkin.network.chains import components
 from graphkin.network.inputs import Network, Pair
@@ -53,7 +53,7 @@ class NetworkAlignment(Alignment):
         The largest comes first. Known pairs and shared IRIs count; an entity that is alone is left out.
         """
         network, size = self.network, len(self.network.nodes)
-        links = pl.concat([network.located(self._equivalences), network.verdicts.filter("known")[SIDES]])
+        links = pl.concat([network.located(self._equivalences), network.verdicts.filter("known")[PAIR]])
         source, target = sides(links)
         group = components(np.r_[np.arange(size), source], np.r_[network.nodes, target], size)
         members = network.entities.with_columns(pl.col("input", "kind").cast(pl.String), group=group)
@@ -70,7 +70,7 @@ class NetworkAlignment(Alignment):
 
     def overlap(self) -> pl.DataFrame:
         """For two inputs, the entities `matched` and `shared`, and their `share` of the smaller."""
-        matched = self._equivalences.group_by(INPUTS).agg(matched=pl.min_horizontal(pl.col(SIDES).n_unique()))
+        matched = self._equivalences.group_by(INPUTS).agg(matched=pl.min_horizontal(pl.col(PAIR).n_unique()))
         sizes = dict(self._wanted.group_by("input").len().rows())
         smaller = pl.min_horizontal(pl.col(INPUTS).replace_strict(sizes, default=0)).clip(1)
         return (
@@ -135,7 +135,7 @@ def _named(frames: Mapping[Pair, pl.DataFrame]) -> pl.DataFrame:
 def without_shared(network: Network, rows: pl.DataFrame) -> pl.DataFrame:
     """The rows that join two different entities."""
     located = network.located(rows)
-    for side, name in zip(SIDES, INPUTS, strict=True):
+    for side, name in zip(PAIR, INPUTS, strict=True):
         if located[side].has_nulls():
             row = rows.filter(located[side].is_null()).row(0, named=True)
             raise GraphkinError(f'the matcher gave the {side} "{row[side]}", which is not in {row[name]}.')
@@ -147,13 +147,13 @@ def with_verdicts(network: Network, rows: pl.DataFrame) -> pl.DataFrame:
     """The rows of a matcher that saw no settings, held to the wanted kinds and the user's verdicts."""
     tasks = {pair: network.task(pair) for pair in network.pairs}
     given = _named({pair: network.numbered(pair, task.known) for pair, task in tasks.items()})
-    rows = rows.with_columns(network.located(rows)).join(given, on=SIDES, how="anti")
-    for side, other in (SIDES, SIDES[::-1]):
+    rows = rows.with_columns(network.located(rows)).join(given, on=PAIR, how="anti")
+    for side, other in (PAIR, PAIR[::-1]):
         rows = rows.join(given.filter(pl.col(other).is_null()), on=[side, *INPUTS], how="anti")
     placed = (network.numbered(pair, task.subsumptions) for pair, task in tasks.items())
-    accepted = pl.concat([given.filter("known").select(SIDES), *placed], how="diagonal")
+    accepted = pl.concat([given.filter("known").select(PAIR), *placed], how="diagonal")
     rows = pl.concat([rows, accepted.with_columns(evidence=pl.lit("known pair"))], how="diagonal")
-    source, target = (network.entities[rows[side]] for side in SIDES)
+    source, target = (network.entities[rows[side]] for side in PAIR)
     rows = rows.with_columns(
         source=source["iri"],
         target=target["iri"],
@@ -165,7 +165,7 @@ def with_verdicts(network: Network, rows: pl.DataFrame) -> pl.DataFrame:
     )
     kinds = network.settings.kinds or KINDS
     rows = Alignment.of(rows.filter(pl.col("kind").is_in(kinds))).frame
-    return rows.sort(*INPUTS, -pl.col("confidence"), *SIDES)
+    return rows.sort(*INPUTS, -pl.col("confidence"), *PAIR)
 
 
 def finished(

@@ -6,8 +6,8 @@ from functools import partial
 
 import polars as pl
 
-from graphkin.alignment import Alignment
-from graphkin.formats.alignments.terms import INPUTS, SIDES
+from graphkin.alignment import PAIR, Alignment
+from graphkin.formats.alignments.terms import INPUTS
 from graphkin.graph import Graph
 from graphkin.index import Index, Task
 from graphkin.methods.parameters import read_parameters
@@ -83,12 +83,12 @@ class _Parts:
             )
             for name, graph in self._graphs.items()
         )
-        for side, column in zip(SIDES, INPUTS, strict=True):
+        for side, column in zip(PAIR, INPUTS, strict=True):
             rows = rows.join(held, left_on=side, right_on="iri").rename({"input": column})
             rows = rows.with_columns(pl.col("own").alias(side)).drop("own")
         pairs = pl.DataFrame(self._network.pairs, schema=list(INPUTS), orient="row")
         surest = rows.join(pairs, on=INPUTS).sort("confidence", descending=True)
-        return surest.unique([*INPUTS, *SIDES], keep="first")
+        return surest.unique([*INPUTS, *PAIR], keep="first")
 
     def _rounds(self) -> list[tuple[Side, Side]]:
         """The networks that face each other. All against all is each input against those after it."""

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from graphkin.formats.alignments.terms import SIDES
+from graphkin.alignment import PAIR
 from graphkin.index.vectors import row_products, sides
 from graphkin.network.inputs import Network, Pair
 
@@ -27,7 +27,7 @@ def revisions(network: Network, candidates: Mapping[Pair, pl.DataFrame]) -> dict
     `closes` tells those that third inputs vouch for.
     """
     coherent = pl.when(pl.col("lost") == "repair").then(0).otherwise("confidence")
-    candidates = {pair: frame.select(*SIDES, confidence=coherent) for pair, frame in candidates.items()}
+    candidates = {pair: frame.select(*PAIR, confidence=coherent) for pair, frame in candidates.items()}
     links, size = _links(network, candidates), len(network.nodes)
     # How surely each node has a partner in each input.
     partnered = (links @ csr_array((np.ones(size, np.float32), (np.arange(size), network.owners)))).minimum(1)
@@ -37,7 +37,7 @@ def revisions(network: Network, candidates: Mapping[Pair, pl.DataFrame]) -> dict
         paths = (links[sources] @ links[targets].T).tocoo()
         if paths.nnz or network.is_complete:
             ends = pl.DataFrame({"source": paths.row, "target": paths.col}).cast(pl.UInt32)
-            pairs = ends.with_columns(agree=paths.data).join(own, on=SIDES, how="full", coalesce=True)
+            pairs = ends.with_columns(agree=paths.data).join(own, on=PAIR, how="full", coalesce=True)
             source, target = sides(pairs)
             heard = row_products(partnered, sources[source], partnered, targets[target])
             found[pair] = _weighed(
@@ -49,11 +49,11 @@ def revisions(network: Network, candidates: Mapping[Pair, pl.DataFrame]) -> dict
 def _links(network: Network, candidates: Mapping[Pair, pl.DataFrame]) -> csr_array:
     """The confidence that two nodes are the same thing, from all pairs of inputs and the known pairs."""
     frames = [network.numbered(pair, frame) for pair, frame in candidates.items()]
-    frames.append(network.verdicts.filter("known").select(*SIDES, confidence=pl.lit(1, pl.Float32)))
+    frames.append(network.verdicts.filter("known").select(*PAIR, confidence=pl.lit(1, pl.Float32)))
     links = pl.concat(frames).filter(pl.col("confidence") > LEAST_CONFIDENCE)
     these, those = (network.nodes[side] for side in sides(links))
     links = links.with_columns(source=np.minimum(these, those), target=np.maximum(these, those))
-    links = links.filter(these != those).group_by(SIDES).max()
+    links = links.filter(these != those).group_by(PAIR).max()
     matrix = csr_array((links["confidence"].to_numpy(), sides(links)), shape=(len(network.nodes),) * 2)
     return csr_array(matrix + matrix.T)
 
@@ -61,11 +61,11 @@ def _links(network: Network, candidates: Mapping[Pair, pl.DataFrame]) -> csr_arr
 def _weighed(pairs: pl.DataFrame, thirds: int) -> pl.DataFrame:
     """`agree` counts the third inputs that give both one partner, of the `heard` that give each a partner."""
     agree = pl.col("agree").cast(pl.Float64)
-    for_rivals = pl.max_horizontal(agree.sum().over(side) - agree for side in SIDES)
+    for_rivals = pl.max_horizontal(agree.sum().over(side) - agree for side in PAIR)
     objections = (pl.col("heard") - agree).clip(0) + for_rivals
     # A path that is no surer than the pair itself mostly repeats its evidence, the same names.
     news = (agree - pl.col("confidence") * pl.col("heard")).clip(0)
     factor = (1 + news) ** FOR / (1 + objections / (1 + agree)) ** AGAINST
     start = pl.max_horizontal("confidence", BY_PATHS_ALONE * (agree / thirds).clip(0, 1) ** 2)
     revised = start * factor / (start * factor + 1 - start)
-    return pairs.select(*SIDES, revised=revised.cast(pl.Float32), closes=agree > CLOSED)
+    return pairs.select(*PAIR, revised=revised.cast(pl.Float32), closes=agree > CLOSED)

@@ -5,11 +5,11 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.index import Task
 from graphkin.index.pairs import sample, summable
 from graphkin.index.vectors import Bag, Space, sides
 
-SIDES = ("source", "target")
 # A relation keeps the partners that agree with it at least this well beside its best, and at all.
 RELATION_SHARE, LEAST_AGREEMENT = 0.3, 0.05
 # The weight of a common neighbour as such, whatever relations lead to it.
@@ -27,7 +27,7 @@ class Neighbourhood:
 
     def __init__(self, task: Task, anchors: pl.DataFrame) -> None:
         self._task = task
-        self._anchors = anchors.sort(SIDES).with_row_index("anchor")
+        self._anchors = anchors.sort(PAIR).with_row_index("anchor")
 
     def signals(self, pairs: pl.DataFrame) -> list[pl.Series]:
         """How alike the `neighbours` of each pair are, and how much `support` points at this pair alone."""
@@ -51,7 +51,7 @@ class Neighbourhood:
             .filter(pl.len().over("start", "anchor") <= MOST_PARALLEL)
             .with_columns(weight=summable(pl.col("weight") * pl.col("confidence") * pl.col("sure")))
             .select("start", "anchor", "relation", "weight", uses=pl.col("weight").sum().over("relation") + 1)
-            for side in SIDES
+            for side in PAIR
         )
         together = pl.min_horizontal("weight", "weight_right").sum()
         agreement = together / (pl.col("uses").first() * pl.col("uses_right").first()).sqrt()
@@ -60,7 +60,7 @@ class Neighbourhood:
 
     def _steps(self, side: str, starts: pl.DataFrame | None = None) -> pl.DataFrame:
         """The edges of one side that end at an anchor, and begin at one of `starts` if those are given."""
-        edges = self._task.indexes[SIDES.index(side)].edges.select("node", "neighbour", "relation", "weight")
+        edges = self._task.indexes[PAIR.index(side)].edges.select("node", "neighbour", "relation", "weight")
         if starts is not None:
             edges = edges.join(starts.select("start", "sure", node=side), on="node")
         return edges.join(self._anchors.select("anchor", "confidence", neighbour=side), on="neighbour").drop(
@@ -103,5 +103,5 @@ class Neighbourhood:
             [part.select("node", feature=feature, amount=amount) for part in (typed, untyped)]
         ).collect()
         return Bag.of(
-            both["node"], both["feature"], len(self._task.indexes[SIDES.index(side)].graph), both["amount"]
+            both["node"], both["feature"], len(self._task.indexes[PAIR.index(side)].graph), both["amount"]
         )

@@ -7,14 +7,13 @@ from urllib.parse import urljoin
 
 import polars as pl
 
-from graphkin.alignment import Alignment
+from graphkin.alignment import PAIR, Alignment
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments.terms import (
     ANNOTATIONS,
     GRAPHKIN,
     IRI_START,
     RDF,
-    SIDES,
     alignment_from_text,
     as_ids,
     input_iri,
@@ -34,7 +33,7 @@ COLUMNS = {"entity1": "source", "entity2": "target", "relation": "relation", "me
 
 def write(alignment: Alignment) -> bytes:
     """The format has no way to say that an entity has no partner, so such rows are left out."""
-    frame = alignment.frame.drop_nulls(SIDES)
+    frame = alignment.frame.drop_nulls(PAIR)
     notes = [
         _element(f"      <gk:{name}>{{}}</gk:{name}>\n", pl.col(name))
         for name in ANNOTATIONS
@@ -53,7 +52,7 @@ def write(alignment: Alignment) -> bytes:
         ignore_nulls=True,
     )
     equal = frame.filter(relation="=")
-    arity = "".join("*" if equal[side].is_duplicated().any() else "?" for side in SIDES)
+    arity = "".join("*" if equal[side].is_duplicated().any() else "?" for side in PAIR)
     return (
         '<?xml version="1.0" encoding="utf-8"?>\n'
         f'<rdf:RDF xmlns="{NAMESPACE}"\n         xmlns:rdf="{RDF}"\n         xmlns:gk="{GRAPHKIN}">\n'
@@ -89,7 +88,7 @@ def read(data: bytes, origin: str) -> Alignment:
             elif name == "Alignment":
                 is_alignment = True
             elif value := _reference(element) or (element.text or "").strip():
-                inputs[SIDES[name.endswith("2")]] = as_ids(pl.Series([value]))[0]
+                inputs[PAIR[name.endswith("2")]] = as_ids(pl.Series([value]))[0]
     except etree.XMLSyntaxError as error:
         raise GraphkinError(
             f"{origin}: the XML is cut off or faulty: {error.msg}. Fetch the file again."

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import polars as pl
 import polars.selectors as cs
 
-from graphkin.alignment import Alignment
-from graphkin.formats.alignments.terms import SIDES, alignment_from_text, relation_of
+from graphkin.alignment import PAIR, Alignment
+from graphkin.formats.alignments.terms import alignment_from_text, relation_of
 from graphkin.formats.tables import sheet as sheets
 from graphkin.formats.tables.sheet import Row, Sheet, header_words, is_filled
 from graphkin.formats.tables.sources import read_delimited_text
@@ -88,7 +88,7 @@ def read(sheet: Sheet, escaped: bool) -> Alignment:
     if escaped:
         headers = unguarded(pl.Series(cells.columns))
         cells = pl.DataFrame(dict(zip(headers, map(unguarded, cells), strict=True)))
-    cells = cells.with_columns(pl.col(SIDES).str.replace(PASTED_IRI, "$1"))
+    cells = cells.with_columns(pl.col(PAIR).str.replace(PASTED_IRI, "$1"))
     return alignment_from_text(cells, lambda row: f"{sheet.origin}: {sheet.unit} {places[row]}", iris=False)
 
 
@@ -115,7 +115,7 @@ def _verdicts(cells: pl.DataFrame) -> list[pl.Series]:
 
 def find_header(rows: Sequence[Row]) -> int:
     """The row that names a source and a target, or else the first that is no title."""
-    named = (at for at, row in enumerate(rows) if set(SIDES) <= set(_known_headers(row).values()))
+    named = (at for at, row in enumerate(rows) if set(PAIR) <= set(_known_headers(row).values()))
     return next(named, sheets.find_header(rows))
 
 
@@ -132,7 +132,7 @@ def _known_headers(headers: Row) -> dict[str, str]:
         if fitting:
             names[name if name in headers else fitting[0]] = name
     # One such word in a row may be an id, as in a first pair "rank, Rang".
-    return names if len(names) > 1 or set(SIDES) & set(plain.values()) else {}
+    return names if len(names) > 1 or set(PAIR) & set(plain.values()) else {}
 
 
 def _is_header(first: Row, cells: pl.DataFrame) -> bool:
@@ -150,7 +150,7 @@ def _missing_sides(sheet: Sheet, names: dict[str, str]) -> dict[str, str]:
     """Under a header of other words, the two columns that have no other use are source and target."""
     headers = sheet.cells.columns
     free = [each for each in headers if each not in names and not re.fullmatch(VERDICTS, _plain(each))]
-    missing = [side for side in SIDES if side not in names.values()]
+    missing = [side for side in PAIR if side not in names.values()]
     if missing and len(free) != len(missing):
         raise sheet.error(
             f"cannot tell the source and the target among the columns {', '.join(headers)}. "
@@ -161,7 +161,7 @@ def _missing_sides(sheet: Sheet, names: dict[str, str]) -> dict[str, str]:
 
 def _by_content(sheet: Sheet, cells: pl.DataFrame) -> dict[str, str]:
     """Without a header: source, target, and then a relation or a confidence or both."""
-    names = dict(zip(cells.columns, SIDES, strict=False))
+    names = dict(zip(cells.columns, PAIR, strict=False))
     for column in cells[:, 2:]:
         if "relation" not in names.values() and _are_relations(column):
             names[column.name] = "relation"

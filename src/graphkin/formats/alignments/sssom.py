@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from graphkin.alignment import Alignment
+from graphkin.alignment import PAIR, Alignment
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments.curies import BUILT_IN, compress, expand
 from graphkin.formats.alignments.plain import guarded, unguarded
@@ -19,7 +19,6 @@ from graphkin.formats.alignments.terms import (
     IRI,
     NO_TERM,
     PREDICATES,
-    SIDES,
     SSSOM,
     alignment_from_text,
     as_ids,
@@ -73,7 +72,7 @@ def write(alignment: Alignment) -> bytes:
 
     frame = alignment.frame
     iris = frame.select(
-        *(side_iris(frame, side).fill_null(NO_TERM) for side in SIDES),
+        *(side_iris(frame, side).fill_null(NO_TERM) for side in PAIR),
         *(input_iris(frame[name]) for name in INPUTS if name in frame),
         predicate=predicate_of(frame),
     )
@@ -100,7 +99,7 @@ def _table(frame: pl.DataFrame) -> pl.DataFrame:
     texts = frame.select(one_line)
     changed = pl.any_horizontal(guarded(column) != column for column in texts)
     frame = frame.with_columns(*map(guarded, texts), guarded=pl.when(changed).then(pl.lit("true")))
-    paired = pl.all_horizontal(pl.col(SIDES) != "sssom:NoTermFound")
+    paired = pl.all_horizontal(pl.col(PAIR) != "sssom:NoTermFound")
     other = [
         pl.format(f"{name}={{}}", pl.col(name).cast(pl.String).str.replace_all(r"[|\p{Cc}]", "/"))
         for name in OTHER
@@ -239,8 +238,8 @@ def _columns(sheet: Sheet, prefixes: dict[str, str]) -> tuple[pl.DataFrame, list
     )
     stated = relation_of(pl.col("predicate").fill_null("=")).fill_null("?")
     denied = cell("predicate_modifier").str.strip_chars().str.to_lowercase().eq_missing("not")
-    no_term = pl.any_horizontal(pl.col(SIDES).eq_missing(NO_TERM))
-    literal = pl.any_horizontal(pl.col(SIDES).is_null())
+    no_term = pl.any_horizontal(pl.col(PAIR).eq_missing(NO_TERM))
+    literal = pl.any_horizontal(pl.col(PAIR).is_null())
     relation = (
         pl.when(~literal & ~denied & ~no_term)
         .then(stated)
@@ -251,7 +250,7 @@ def _columns(sheet: Sheet, prefixes: dict[str, str]) -> tuple[pl.DataFrame, list
         pl.when(cell("subject_type").str.contains(end)).then(pl.lit(kind)) for end, kind in KINDS.items()
     ]
     frame = ids.select(
-        pl.col(SIDES).replace(NO_TERM, None),
+        pl.col(PAIR).replace(NO_TERM, None),
         relation=relation,
         confidence=cell("confidence"),
         kind=pl.coalesce(other("kind"), *types),
@@ -265,5 +264,5 @@ def _columns(sheet: Sheet, prefixes: dict[str, str]) -> tuple[pl.DataFrame, list
     )
     unexpanded = pl.concat([ids["source"], ids["target"]]).drop_nulls()
     undeclared = unexpanded.filter(~unexpanded.str.contains(IRI)).str.extract(r"^([\w.-]+):").drop_nulls()
-    used = [column for column in frame if column.count() or column.name in SIDES or column.name == "relation"]
+    used = [column for column in frame if column.count() or column.name in PAIR or column.name == "relation"]
     return pl.DataFrame(used), undeclared.unique().sort().to_list()

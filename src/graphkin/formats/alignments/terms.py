@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote
 
 import polars as pl
 
-from graphkin.alignment import RELATIONS, Alignment
+from graphkin.alignment import PAIR, RELATIONS, Alignment
 from graphkin.errors import GraphkinError
 
 OWL = "http://www.w3.org/2002/07/owl#"
@@ -18,7 +18,6 @@ NO_TERM = f"{SSSOM}NoTermFound"
 # Holds the ids that are no IRIs, and the columns that a format has no place for.
 GRAPHKIN = "urn:graphkin:"
 INPUT = f"{GRAPHKIN}input:"
-SIDES = ("source", "target")
 INPUTS = ("source_input", "target_input")
 
 # A refusal is a negated equivalence.
@@ -121,7 +120,7 @@ def alignment_from_text(
 
     frame = frame.with_columns(pl.col(pl.String).replace("", None))
     if iris:
-        frame = frame.with_columns(as_ids(frame[side]) for side in SIDES)
+        frame = frame.with_columns(as_ids(frame[side]) for side in PAIR)
     for name, dtype, most, rule in (
         ("confidence", pl.Float64, 1, "a number from 0 to 1"),
         ("rank", pl.UInt32, 2**32 - 1, "a whole number"),
@@ -140,7 +139,7 @@ def alignment_from_text(
         unknown = frame["relation"].is_null() & typed.is_not_null()
         refuse(unknown, f'has the relation "{{}}". Use one of {" ".join(RELATIONS)}.', typed)
     alignment = Alignment.of(frame, **fields)
-    for side, other in (SIDES, SIDES[::-1]):
+    for side, other in (PAIR, PAIR[::-1]):
         allowed = (alignment.frame["relation"] == "!=") & frame[other].is_not_null()
         fault = f"has no {side}. Add it, or give the relation != to say that the {other} has no partner."
         refuse(frame[side].is_null() & ~allowed, fault, frame[other])

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from graphkin.alignment import Alignment
+from graphkin.alignment import PAIR, Alignment
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments.terms import (
     ANNOTATIONS,
@@ -11,7 +11,6 @@ from graphkin.formats.alignments.terms import (
     OWL,
     PREDICATES,
     RDFS,
-    SIDES,
     SKOS,
     SSSOM,
     alignment_from_text,
@@ -42,9 +41,9 @@ def write(alignment: Alignment) -> bytes:
     """A refused or unknown pair gets no triple, since that would assert it."""
     frame = alignment.frame
     frame = frame.with_columns(
-        *(side_iris(frame, side).fill_null(NO_TERM) for side in SIDES),
+        *(side_iris(frame, side).fill_null(NO_TERM) for side in PAIR),
         predicate=pl.format("<{}>", predicate_of(frame)).str.replace(rf"^<{SKOS}(\w+)>$", "skos:$1"),
-        denied=(pl.col("relation") == "!=") & pl.all_horizontal(pl.col(SIDES).is_not_null()),
+        denied=(pl.col("relation") == "!=") & pl.all_horizontal(pl.col(PAIR).is_not_null()),
     )
     holds = pl.col("relation").is_in(["=", "<", ">"])
     statement = pl.concat_str(
@@ -76,11 +75,9 @@ def read(data: bytes, origin: str) -> Alignment:
             pl.col("target").filter(pl.col("predicate") == iri).first().alias(name)
             for iri, name in COLUMNS.items()
         )
-        .drop_nulls([*SIDES, "predicate"])
+        .drop_nulls([*PAIR, "predicate"])
     )
-    bare = triples.filter("named").join(
-        annotated, on=[*SIDES, "predicate"], how="anti", maintain_order="left"
-    )
+    bare = triples.filter("named").join(annotated, on=[*PAIR, "predicate"], how="anti", maintain_order="left")
     stated = relation_of(pl.col("predicate"))
     vocabulary = pl.col("predicate").str.contains(f"^(?:{OWL}|{SKOS}|{RDFS})")
     frame = pl.concat(
@@ -92,9 +89,9 @@ def read(data: bytes, origin: str) -> Alignment:
     )
     if frame.is_empty() and triples.height:
         raise GraphkinError(f"{origin}: no triple states a mapping, such as skos:exactMatch or owl:sameAs.")
-    denied = pl.col("modifier").is_not_null() | pl.any_horizontal(pl.col(SIDES) == NO_TERM)
+    denied = pl.col("modifier").is_not_null() | pl.any_horizontal(pl.col(PAIR) == NO_TERM)
     frame = frame.select(
-        pl.col(SIDES).replace(NO_TERM, None),
+        pl.col(PAIR).replace(NO_TERM, None),
         "confidence",
         *(name for name in ANNOTATIONS if frame[name].count()),
         relation=pl.when(~denied)
