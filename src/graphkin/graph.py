@@ -86,6 +86,13 @@ class Graph:
         best = pl.concat([self.names.filter(lone), several.unique("entity", keep="first")])
         return pl.repeat("", len(self), eager=True).scatter(best["entity"], best["text"]).alias("label")
 
+    @cached_property
+    def titles(self) -> pl.Series:
+        """Like `labels`, with the end of its IRI for an entity that has no name."""
+        unnamed = (self.labels == "").arg_true()
+        ends = self.entities["iri"].gather(unnamed).str.replace(r"^\w+://.*[/#](.)", "$1")
+        return self.labels.clone().scatter(unnamed, ends)
+
     def ids(self, iris: pl.Series) -> pl.Series:
         """The id of each IRI, or null where this graph has no such entity.
 

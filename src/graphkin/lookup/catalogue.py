@@ -87,12 +87,6 @@ class Catalogue:
         return self._names.filter(self.offered[self._names["entity"].to_numpy()])
 
 
-def shown_names(graph: Graph) -> pl.Series:
-    """By id, each entity's label, or else the end of its IRI."""
-    ends = graph.entities["iri"].str.replace(r"^\w+://.*[/#](.)", "$1")
-    return graph.labels.zip_with(graph.labels != "", ends)
-
-
 def suggest_among(cards: pl.DataFrame, prefix: str) -> pl.DataFrame:
     """The rows in whose `name` a word starts so; best first."""
     names = pl.DataFrame({"spelling": _spelled(cards["name"])}).with_row_index("entity")
@@ -114,7 +108,7 @@ def _spelled(texts: pl.Series) -> pl.Series:
 
 def _cards(graph: Graph) -> pl.DataFrame:
     iris = graph.entities["iri"]
-    labels = shown_names(graph)
+    labels = graph.titles
     foreign = pl.col("language").ne("en").fill_null(False)
     definitions = graph.values.filter(role="definition").sort(foreign, "text").unique("entity", keep="first")
     typings = graph.linked("type").filter(graph.entities["matchable"].gather(graph.linked("type")["object"]))

@@ -8,7 +8,6 @@ from rapidfuzz.distance import Indel
 from graphkin.graph import VALUES, Graph
 from graphkin.index import text
 from graphkin.index.cells import SPELLED_LENGTH, Cells
-from graphkin.lookup.catalogue import shown_names
 
 # Log odds for a value that this entity alone has, which finds it without a name, and for a different one.
 AGREEMENT, DISAGREEMENT = 11.0, -5.5
@@ -23,7 +22,7 @@ class Facts:
         iris = graph.entities["iri"]
         links = graph.links.filter(pl.col("property").is_not_null(), pl.col("group").is_null())
         links = links.filter(graph.entities["detail"].ne_missing("blank").gather(links["object"]))
-        names = shown_names(graph)
+        names = graph.titles
         by_id, by_name = (
             links.select(entity="subject", property="property", text=spellings[links["object"]])
             for spellings in (iris, names)

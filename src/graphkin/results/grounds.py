@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 
 from graphkin.alignment import PAIR
-from graphkin.graph import Graph
 from graphkin.index import Index, Task, text
 from graphkin.signals.attributes import LEAST_AGREEMENT
 from graphkin.signals.likeness import aligned_attributes, cell_likeness
@@ -35,14 +34,6 @@ def quoted(name: pl.Expr) -> pl.Expr:
     """In double quotes, with none inside, so that no name can pass for a clause."""
     short = pl.when(name.str.len_chars() > LONGEST_NAME).then(name.str.head(LONGEST_NAME - 1) + "…")
     return '"' + short.otherwise(name).str.replace_many(['"', "\n", "\t"], ["'", " ", " "]) + '"'
-
-
-def shown(graph: Graph, entities: pl.Series) -> pl.Series:
-    """The label of each entity, or else the end of its IRI."""
-    labels = graph.labels.gather(entities)
-    unnamed = (labels == "").arg_true()
-    iris = graph.entities["iri"].gather(entities.gather(unnamed))
-    return labels.scatter(unnamed, iris.str.replace(r"^.*[/#]([^/#]+)$", "$1"))
 
 
 def identifiers(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
@@ -73,7 +64,7 @@ def bridges(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
             for index, side in zip(task.indexes, PAIR, strict=True)
         )
         both = these.join(those, on=["pair", "middle"], how="semi")
-        found.append(both.select("pair", name=shown(middle.graph, both["middle"])))
+        found.append(both.select("pair", name=middle.graph.titles.gather(both["middle"])))
     names = pl.concat(found).group_by("pair").agg(pl.col("name").min())
     return names.select("pair", text=" links both to " + quoted(pl.col("name")))
 
@@ -84,7 +75,7 @@ def values(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     columns = aligned_attributes(task, pairs.select(*PAIR, confidence=1.0)).filter(
         agreement > LEAST_AGREEMENT, agreement == agreement.max().over("property")
     )
-    columns = columns.with_columns(name=quoted(pl.lit(shown(task.source.graph, columns["property"]))))
+    columns = columns.with_columns(name=quoted(pl.lit(task.source.graph.titles.gather(columns["property"]))))
     names = columns.sort(-agreement, "name")["name"].unique(maintain_order=True)
     orders = names.to_frame().with_row_index("order")
     columns = columns.join(orders, on="name").select("property", "property_right", "order")
@@ -146,7 +137,9 @@ def neighbours(task: Task, pairs: pl.DataFrame, accepted: pl.DataFrame) -> pl.Da
         met = _met(task, pairs, accepted, these, those, "role")
         words = {role: names[direction] for role, names in _ROLES.items()}
         by_role = pl.col("role").cast(pl.String).replace_strict(words, default=None) + " " + pl.col("name")
-        by_property = pl.col("name") + " through " + quoted(pl.lit(shown(task.source.graph, met["property"])))
+        by_property = (
+            pl.col("name") + " through " + quoted(pl.lit(task.source.graph.titles.gather(met["property"])))
+        )
         found.append(_first(met, " match: " + pl.coalesce(by_role, by_property)))
         if (pairs := pairs.join(found[-1], on="pair", how="anti")).is_empty():
             return pl.concat(found)
@@ -161,7 +154,7 @@ def ends(task: Task, pairs: pl.DataFrame, accepted: pl.DataFrame) -> pl.DataFram
         for index in task.indexes
     )
     met = _joined(pairs, accepted, these, those, "role").collect()
-    met = met.with_columns(name=quoted(pl.lit(shown(task.source.graph, met["neighbour"]))))
+    met = met.with_columns(name=quoted(pl.lit(task.source.graph.titles.gather(met["neighbour"]))))
     named = (f"{role} " + pl.col("name").filter(role=role).min() for role in ("domain", "range"))
     listed = pl.concat_str(named, separator=", ", ignore_nulls=True)
     return met.group_by("pair").agg(text=" fit: " + listed)
@@ -200,7 +193,8 @@ def _met(
     this, that = pl.col("this"), pl.col("that")
     plain = [name.str.to_lowercase().str.replace_all("_", " ", literal=True) for name in (this, that)]
     return rows.with_columns(
-        this=shown(task.source.graph, rows["neighbour"]), that=shown(task.target.graph, rows["image"])
+        this=task.source.graph.titles.gather(rows["neighbour"]),
+        that=task.target.graph.titles.gather(rows["image"]),
     ).with_columns(
         name=pl.when(plain[0] == plain[1]).then(quoted(this)).otherwise(quoted(this) + " = " + quoted(that))
     )

@@ -31,7 +31,7 @@ class Entities:
         names = graph.names.filter(entity=entity).sort("role", "language", "text")
         names = names.unique("text", keep="first", maintain_order=True).head(MOST_ITEMS)
         values = graph.values.filter(entity=entity)
-        values = values.select("role", text, property=self._titles.gather(values["property"]))
+        values = values.select("role", text, property=self._graph.titles.gather(values["property"]))
         values = values.sort("role", "property", "text")
         return {
             **self.brief(entity),
@@ -45,7 +45,7 @@ class Entities:
     def brief(self, entity: int) -> Json:
         row = self._graph.entities.row(entity, named=True)
         kind = row["detail"] if row["detail"] in ("concept", "row", "column") else row["kind"]
-        return {"iri": row["iri"], "label": self._titles[entity][:MOST_CHARACTERS], "kind": kind}
+        return {"iri": row["iri"], "label": self._graph.titles[entity][:MOST_CHARACTERS], "kind": kind}
 
     def search(self, text: str, properties: bool) -> list[Json]:
         """Properties or other entities with every word in one name or id; failing that, with a like name."""
@@ -70,12 +70,6 @@ class Entities:
         ]
 
     @cached_property
-    def _titles(self) -> pl.Series:
-        """By id: the label, or else the end of the IRI."""
-        ends = self._graph.entities["iri"].str.replace(r"^.*://.*[/#](.)", "$1")
-        return self._graph.labels.zip_with(self._graph.labels != "", ends)
-
-    @cached_property
     def _searched(self) -> pl.DataFrame:
         entities = self._graph.entities.filter("matchable").rename({"id": "entity"})
         texts = pl.concat([self._graph.names.select("entity", "text"), entities.select("entity", text="iri")])
@@ -94,7 +88,7 @@ class Entities:
 
     def _first(self, entities: pl.Series, most: int) -> list[int]:
         entities = entities.unique()
-        return entities.gather(self._titles.gather(entities).arg_sort().head(most)).to_list()
+        return entities.gather(self._graph.titles.gather(entities).arg_sort().head(most)).to_list()
 
     def _hierarchy(self, entity: int) -> Json:
         ancestors: list[list[Json]] = []
@@ -114,10 +108,12 @@ class Entities:
         by_property = pl.col("role").is_in(["fact", "restriction"])
         name = (
             pl.when(by_property)
-            .then(self._titles.gather(links["property"]))
+            .then(self._graph.titles.gather(links["property"]))
             .otherwise(pl.col("role").cast(pl.String))
         )
-        links = links.select("object", property=name, label=self._titles.gather(links["object"])).unique()
+        links = links.select(
+            "object", property=name, label=self._graph.titles.gather(links["object"])
+        ).unique()
         return [
             {**self.brief(link["object"]), "property": link["property"]}
             for link in links.sort("property", "label").head(MOST_ITEMS).to_dicts()

@@ -4,7 +4,6 @@ import polars as pl
 from jinja2 import Environment
 
 from graphkin.lookup import Lookup
-from graphkin.lookup.catalogue import shown_names
 
 # What a curator reads before choosing; an entity may have a million links.
 MOST_ROWS, TEXT_LENGTH = 50, 500
@@ -36,7 +35,7 @@ class Pages:
     """The pages of a target's entities."""
 
     def __init__(self, lookup: Lookup) -> None:
-        self._lookup, self._names = lookup, shown_names(lookup.catalogue.graph)
+        self._lookup, self._names = lookup, lookup.catalogue.graph.titles
 
     def page(self, iri: str) -> str | None:
         """An entity's definitions, other names and facts; None if there is no such entity."""
