@@ -74,3 +74,8 @@ def test_a_wrong_setting_is_named_with_its_file(tmp_path, text, message):
 def test_a_missing_file_is_explained(tmp_path):
     with pytest.raises(GraphkinError, match="cannot read the settings"):
         Settings.load(tmp_path / "absent.toml")
+
+
+def test_a_misspelt_table_of_parameters_is_refused_in_python_too():
+    with pytest.raises(GraphkinError, match="propmach"):
+        Settings(parameters={"propmach": {"passes": 2}})

@@ -96,6 +96,7 @@ class Settings:
             )
         for name, table in self.parameters.items():
             _require(isinstance(table, Mapping), f"parameters.{name}", table, "a table of names and values")
+            _check_choice("table of parameters", name, PARAMETER_TABLES)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -104,16 +105,13 @@ class Settings:
             fields = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
             for name in fields:
                 _check_choice("setting", name, tuple(field.name for field in dataclasses.fields(cls)))
-            settings = cls(**fields)
-            for name in settings.parameters:
-                _check_choice("table of parameters", name, PARAMETER_TABLES)
+            return cls(**fields)
         except OSError as error:
             raise GraphkinError(f"{path}: cannot read the settings: {error.strerror}.") from error
         except ValueError as error:
             raise GraphkinError(f"{path}: {error}. Settings are TOML, saved as UTF-8.") from error
         except GraphkinError as error:
             raise GraphkinError(f"{path}: {error}") from error
-        return settings
 
     def to_toml(self, comments: Iterable[str] = ()) -> str:
         """The settings that differ from the defaults, each explained, under these lines of comment.

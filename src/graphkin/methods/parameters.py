@@ -39,8 +39,6 @@ def read_parameters(record: type[Parameters], settings: Settings, method: str) -
     """
     place = f"[parameters.{method}]"
     given = settings.parameters.get(method, {})
-    if not hasattr(given, "items"):
-        raise GraphkinError(f"{place} must be a table of names and values.")
     hints = get_type_hints(record, include_extras=True)
     for name, value in given.items():
         if name not in hints:
