@@ -39,8 +39,10 @@ def summary(task: Task, rows: pl.DataFrame, kept: pl.DataFrame) -> tuple[str, ..
     smaller = min(
         len(graph.entities.filter("matchable", pl.col("kind").is_in(task.kinds))) for graph in graphs
     )
+    if not smaller and task.settings.kinds:
+        notes.append(f"An input has no {' or '.join(task.kinds)} to match. Leave out --kind.")
     # A published method looks at one kind only, so finding little says nothing about the inputs.
-    if len(wanted) <= UNRELATED * smaller and task.settings.method == "auto":
+    elif len(wanted) <= UNRELATED * smaller and task.settings.method == "auto":
         notes.append("The inputs have almost nothing in common: they may be about different subjects.")
     return tuple(notes)
 
