@@ -55,3 +55,7 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'graphkin' has no attribute {name!r}")
     return getattr(import_module(f"graphkin.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
