@@ -45,6 +45,15 @@ def test_a_known_broader_partner_is_kept_and_is_no_equivalent(match, broader):
     ]
 
 
+def test_one_column_to_keep_needs_no_list(match):
+    stock = table("name | price\nAnvil | 80")
+    assert match(stock, stock, keep="price").frame["source_price"].to_list() == ["80"]
+
+
+def test_a_kind_that_an_input_lacks_is_not_blamed_on_its_subject(match):
+    assert match(FORGE, FORGE, kinds=["property"]).notes[-1].startswith("An input has no property")
+
+
 def test_known_pairs_that_the_inputs_lack_are_counted(match):
     assert "1 of 2 pairs" in summary(match(FORGE, FORGE, known=known("c0 = c0", "gone = c1")))
 

@@ -83,3 +83,8 @@ def test_nothing_found_scores_zero():
 @pytest.mark.parametrize(("reference", "hint"), [("x = a", "swapped"), ("A:1 = B:1", "no id in common")])
 def test_a_score_of_zero_is_explained(reference, hint):
     assert hint in evaluate(pairs("a = x"), pairs(reference)).notes[0]
+
+
+def test_files_are_read(tmp_path):
+    (tmp_path / "right.csv").write_text("source,target\na,x\nb,y\n")
+    assert counts(evaluate(pairs("a = x"), tmp_path / "right.csv")) == (1, 1, 2)

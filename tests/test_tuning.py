@@ -192,3 +192,9 @@ def test_a_replay_follows_the_real_run_under_other_weights(run):
     real = [scores(Settings(model="none", threshold=0.99, weights=replay.weights(point))) for point in points]
     assert [replay(point) for point in points] == real
     assert len(set(real)) > 1
+
+
+def test_the_encoding_holds_for_the_reference_too(tmp_path):
+    path = tmp_path / "right.csv"
+    path.write_text("source,target,note\ns1,t1,café\n", "cp1252")
+    assert tune(SOURCE, TARGET, path, encoding="cp1252", **QUICK).default["all"].correct == 1

@@ -14,7 +14,7 @@ from graphkin.alignment import Alignment
 from graphkin.cluster import Cluster, File, check_reachable
 from graphkin.errors import GraphkinError
 from graphkin.formats import read
-from graphkin.formats.alignments import read_alignment
+from graphkin.formats.alignments import GivenAlignment, known_alignments
 from graphkin.graph import Graph
 from graphkin.index import Index, Task
 from graphkin.index.known import with_known
@@ -27,7 +27,7 @@ Input = str | Path | Graph | pl.DataFrame | Any
 """A path, a Graph, or a Polars or pandas frame."""
 
 
-def match(source: Input, target: Input, *, keep: Sequence[str] = (), **options: Any) -> Alignment:
+def match(source: Input, target: Input, *, keep: str | Sequence[str] = (), **options: Any) -> Alignment:
     """Find what two inputs have in common.
 
     `keep` names columns of the inputs to copy into the result; `prepare` lists the other options.
@@ -37,7 +37,7 @@ def match(source: Input, target: Input, *, keep: Sequence[str] = (), **options: 
     >>> match(tools, stock).frame.select("source", "target").rows()
     [('Spirit level', 'spirit levels')]
     """
-    task = prepare(source, target, **options)
+    task, keep = prepare(source, target, **options), [keep] if isinstance(keep, str) else keep
     check_columns(task, keep)
     return with_columns(run(task).alignment(), task, keep)
 
@@ -46,7 +46,7 @@ def prepare(
     source: Input,
     target: Input,
     *,
-    known: str | Path | Alignment | None = None,
+    known: GivenAlignment | Sequence[GivenAlignment] | None = None,
     background: Input | Sequence[Input] = (),
     settings: Settings | str | Path | None = None,
     source_id: str | None = None,
@@ -60,7 +60,7 @@ def prepare(
     if cluster is not None:
         _check_shareable(settings)
         check_reachable(cluster)
-    pairs = read_alignment(known, encoding=encoding) if isinstance(known, str | Path) else known
+    stated = known_alignments(known, encoding)
     background = background if isinstance(background, list | tuple) else [background]
     source, target = _sides_of_folder(source, target)
     inputs = [(source, source_id), (target, target_id), *((extra, None) for extra in background)]
@@ -73,11 +73,7 @@ def prepare(
         if isinstance(item, str | Path)
     }
     workers = None if cluster is None else Cluster(cluster, files)
-    task = Task(first, second, settings, tuple(others), workers=workers)
-    if pairs is None:
-        return task
-    origin = str(known) if isinstance(known, str | Path) else "the known pairs"
-    return with_known(task, pairs, origin)
+    return with_known(Task(first, second, settings, tuple(others), workers=workers), stated)
 
 
 def _check_shareable(settings: Settings) -> None:

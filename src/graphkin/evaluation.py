@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from graphkin.alignment import PAIR, Alignment
+from graphkin.formats.alignments import GivenAlignment, read_alignment
 from graphkin.graph import Graph
 
 KEY = [*PAIR, "relation"]
@@ -86,8 +87,8 @@ class Evaluation(Scores):
 
 
 def evaluate(
-    alignment: Alignment,
-    reference: Alignment,
+    alignment: GivenAlignment,
+    reference: GivenAlignment,
     *,
     partial: bool = False,
     source: Graph | None = None,
@@ -102,6 +103,9 @@ def evaluate(
     >>> evaluate(found, Alignment.of({"source": ["a"], "target": ["x"]}))
     Evaluation(precision=0.500, recall=1.000, f1=0.667)
     """
+    alignment, reference = (
+        each if isinstance(each, Alignment) else read_alignment(each) for each in (alignment, reference)
+    )
     ranked = "rank" in alignment.frame
     found = _stated(alignment.frame.filter(pl.col("rank").fill_null(1) == 1) if ranked else alignment.frame)
     expected = _stated(reference.frame)

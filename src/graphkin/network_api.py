@@ -16,7 +16,7 @@ from graphkin.alignment import CORRESPONDENCES, Alignment
 from graphkin.cluster import check_reachable, connect
 from graphkin.errors import GraphkinError
 from graphkin.formats import read
-from graphkin.formats.alignments import read_alignment
+from graphkin.formats.alignments import GivenAlignment, known_alignments
 from graphkin.formats.alignments.terms import INPUTS
 from graphkin.formats.tables.sources import split_sheet_name
 from graphkin.graph import Graph
@@ -34,7 +34,6 @@ from graphkin.settings import Settings
 
 Inputs = Sequence[api.Input] | Mapping[str, api.Input]
 """Paths, Graphs or data frames; in a mapping, under the names that the result is to call them."""
-Known = str | Path | Alignment
 
 
 def match_network(
@@ -45,7 +44,7 @@ def match_network(
     matcher: Matcher | None = None,
     executor: Executor | None = None,
     cluster: str | None = None,
-    keep: Sequence[str] = (),
+    keep: str | Sequence[str] = (),
     **options: Any,
 ) -> NetworkAlignment:
     """Match all `inputs` with each other, or each of them with each of the `others`.
@@ -62,7 +61,7 @@ def match_network(
         raise GraphkinError(f'unknown strategy "{strategy}". Choose from: {", ".join(STRATEGIES)}.')
     if cluster is not None:
         check_reachable(cluster)
-    network = read_network(inputs, others, **options)
+    network, keep = read_network(inputs, others, **options), [keep] if isinstance(keep, str) else keep
     _check_columns(network, keep)
     with ExitStack() as stack:
         if cluster is not None:
@@ -82,8 +81,8 @@ def read_network(
     inputs: Inputs,
     others: Inputs = (),
     *,
-    known: Known | Sequence[Known] = (),
-    background: Sequence[api.Input] = (),
+    known: GivenAlignment | Sequence[GivenAlignment] | None = None,
+    background: api.Input | Sequence[api.Input] = (),
     settings: Settings | str | Path | None = None,
     source_id: str | None = None,
     target_id: str | None = None,
@@ -103,13 +102,9 @@ def read_network(
     columns = dict.fromkeys(second, target_id) | dict.fromkeys(first, source_id)
     if target_id and not second:
         columns |= dict.fromkeys(list(first)[1:], target_id)
-    known = [known] if isinstance(known, Known) else known or ()
-    background = [background] if isinstance(background, str | Path) else background
+    stated = known_alignments(known, encoding)
+    background = background if isinstance(background, list | tuple) else [background]
     with stage("read"), ThreadPoolExecutor(os.cpu_count()) as threads:
-        alignments = [
-            ("the known pairs", each) if isinstance(each, Alignment) else (str(each), read_alignment(each))
-            for each in known
-        ]
         keys = list({**first, **second})
         graphs = threads.map(lambda key: read(given[key][1], id_column=columns[key], encoding=encoding), keys)
         extras = threads.map(lambda extra: Index(read(extra, encoding=encoding)), background)
@@ -123,7 +118,7 @@ def read_network(
             settings,
             tuple(extras),
         )
-    return with_known(network, alignments)
+    return with_known(network, stated)
 
 
 def _distinct(inputs: Inputs) -> dict[Hashable, tuple[str | None, api.Input]]:

@@ -1,7 +1,7 @@
 """Makes any tool's alignment coherent."""
 
 import dataclasses
-from pathlib import Path
+from collections.abc import Sequence
 
 import polars as pl
 
@@ -9,16 +9,16 @@ from graphkin import api
 from graphkin.alignment import Alignment
 from graphkin.decision import repair as repairs
 from graphkin.errors import GraphkinError
-from graphkin.formats.alignments import read_alignment
+from graphkin.formats.alignments import GivenAlignment, named_alignment
 from graphkin.progress import stage
 
 
 def repair(
     source: api.Input,
     target: api.Input,
-    alignment: str | Path | Alignment,
+    alignment: GivenAlignment,
     *,
-    known: str | Path | Alignment | None = None,
+    known: GivenAlignment | Sequence[GivenAlignment] | None = None,
     encoding: str | None = None,
 ) -> Alignment:
     """The alignment without the least confident equivalences that leave a class unsatisfiable.
@@ -27,6 +27,7 @@ def repair(
     pairs count as true whether or not the alignment has them, and are never dropped.
 
     >>> import tempfile
+    >>> from pathlib import Path
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     source, target = Path(folder, "source.obo"), Path(folder, "target.obo")
     ...     _ = source.write_text("[Term]\\nid: A:1\\nis_a: A:2\\n[Term]\\nid: A:2")
@@ -37,9 +38,7 @@ def repair(
     >>> repaired.frame["confidence"].to_list()
     [0.9]
     """
-    origin = "the alignment" if isinstance(alignment, Alignment) else str(alignment)
-    if not isinstance(alignment, Alignment):
-        alignment = read_alignment(Path(alignment), encoding=encoding)
+    origin, alignment = named_alignment(alignment, "the alignment", encoding)
     task = api.prepare(source, target, known=known, encoding=encoding)
     graphs = task.source.graph, task.target.graph
     frame = alignment.frame

@@ -34,15 +34,17 @@ def test_every_output_is_written(ontology, tmp_path):
     assert "Entities shared by IRI: 1." in done.stderr
 
 
-def test_every_known_file_counts(ontology, tmp_path):
+@pytest.mark.parametrize("command", ["network", "match"])
+def test_every_known_file_counts(ontology, tmp_path, command):
     a, b = ontology("a", "Fiddle Flute"), ontology("b", "Violin Flute")
     rows = {
         "yes.csv": "a#Fiddle,http://example.org/b#Violin,=",
         "no.csv": "a#Flute,http://example.org/b#Flute,!=",
     }
     for name, row in rows.items():
-        (tmp_path / name).write_text(f"source,target,relation\nhttp://example.org/{row}\n")
-    done = network(a, b, *(f"--known={tmp_path / name}" for name in rows))
+        (tmp_path / name).write_text(f"source,target,relation,é\nhttp://example.org/{row}\n", "cp1252")
+    known = (f"--known={tmp_path / name}" for name in rows)
+    done = CliRunner().invoke(cli, [command, str(a), str(b), *known, "--encoding=cp1252"])
     assert pl.read_csv(done.stdout_bytes, separator="\t")["source_label"].to_list() == ["Fiddle"]
 
 
@@ -88,7 +90,8 @@ def test_an_output_serves_as_the_known_pairs_of_the_next_run(tables, tmp_path):
 
 
 def test_other_tools_see_rows_of_different_tables_as_different_things(tables, tmp_path):
-    parsers = pytest.importorskip("sssom.parsers")
+    from sssom import parsers
+
     network(*tables, "-o", tmp_path / "pairs.sssom.tsv")
     mappings = parsers.parse_sssom_table(tmp_path / "pairs.sssom.tsv").df
     for column in ("id", "source"):

@@ -68,7 +68,7 @@ def test_an_evaluation_report_has_the_curve_and_the_errors(tmp_path):
     assert section(page, "Missed").xpath(".//tr/td[1]/text()") == ["c", "d"]
 
 
-@pytest.mark.parametrize(("name", "cause"), [("report.csv", "suffix .html"), ("no/r.html", "does not exist")])
+@pytest.mark.parametrize(("name", "cause"), [("report.csv", "Use .html"), ("no/r.html", "does not exist")])
 def test_a_report_that_cannot_be_written_is_refused_first(tmp_path, name, cause):
     result = CliRunner().invoke(cli, ["evaluate", "a.csv", "b.csv", "-o", str(tmp_path / name)])
     assert result.exit_code == 1

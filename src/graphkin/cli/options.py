@@ -24,13 +24,20 @@ output_option = click.option(
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The encoding of text that is not UTF-8, such as cp1252."
 )
+known_option = click.option(
+    "--known",
+    type=FILE,
+    metavar="FILE",
+    multiple=True,
+    help="Pairs that are settled, and always kept. The relation != refuses a pair. Repeatable.",
+)
 
 
 @dataclass(frozen=True)
 class MatchOptions:
     """What the user gave, under the names that `graphkin.api.match` takes. The rest is None or empty."""
 
-    known: Path | None
+    known: tuple[Path, ...]
     background: tuple[Path, ...]
     settings: Path | None
     source_id: str | None
@@ -46,23 +53,22 @@ class MatchOptions:
     top: int | None
     broader: bool | None
 
-    def given(self) -> dict[str, Any]:
-        """The keyword arguments for `match`: only those given, so that they override a settings file."""
-        return {name: value for name, value in vars(self).items() if value is not None and value != ()}
+    def given(self, *, keep: bool = True) -> dict[str, Any]:
+        """The keyword arguments for `match`: only those given, so that they override a settings file.
+
+        Without `keep`, they are those for `prepare`.
+        """
+        given = {name: value for name, value in vars(self).items() if value is not None and value != ()}
+        return {name: value for name, value in given.items() if keep or name != "keep"}
 
     @property
     def files(self) -> list[Path | None]:
         """The files that these options read."""
-        return [self.known, self.settings, *self.background]
+        return [*self.known, self.settings, *self.background]
 
 
 _OPTIONS = (
-    click.option(
-        "--known",
-        type=FILE,
-        metavar="FILE",
-        help="Pairs to keep and learn from. The relation != refuses a pair.",
-    ),
+    known_option,
     click.option(
         "--background",
         type=FILE,
@@ -75,7 +81,7 @@ _OPTIONS = (
         "kinds",
         type=click.Choice(KINDS),
         multiple=True,
-        help="Match only this kind. Repeatable. Default: all that both inputs have.",
+        help="Report only this kind. Repeatable. Default: all that both inputs have.",
     ),
     click.option(
         "--method", type=click.Choice(METHODS), help="A published method in place of graphkin's own (auto)."

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 # Beyond this, rows only scroll out of a terminal's memory.
 TERMINAL_ROWS = 1000
+REPORTS = (".html", ".htm")
+# The formats that hold any columns.
+TABLES = (".tsv", ".csv", ".parquet")
 
 
 def refuse_input_as_output(output: Path, inputs: Iterable[str | Path | None]) -> None:
@@ -41,18 +44,24 @@ def check_output(output: Path | None, inputs: Iterable[str | Path | None]) -> No
         check_writable(output)
 
 
-def is_report(output: Path) -> bool:
-    return output.suffix.lower() in (".html", ".htm")
-
-
-def check_report(output: Path, inputs: Iterable[str | Path | None]) -> None:
-    """Refuse, before any long work, a path that `emit_report` could not or must not write."""
+def check_file(output: Path | None, inputs: Iterable[str | Path | None], *suffixes: str) -> None:
+    """Like `check_output`, for a file that is no alignment. It must have one of the `suffixes`, if any."""
     from graphkin.formats.output import check_destination
 
-    if not is_report(output):
-        raise GraphkinError(f"{output}: a report is a web page. Use the suffix .html.")
+    if output is None:
+        return
+    if suffixes and (output.suffix.lower() not in suffixes or output.name.lower().endswith(".sssom.tsv")):
+        raise GraphkinError(f"{output}: the suffix names no format for this file. Use {', '.join(suffixes)}.")
     refuse_input_as_output(output, inputs)
     check_destination(output)
+
+
+def refuse_same_output(*outputs: Path | None) -> None:
+    """Refuse two outputs of one command that would overwrite each other."""
+    written = [path.resolve() for path in outputs if path]
+    for path in written:
+        if written.count(path) > 1:
+            raise GraphkinError(f"{path}: two outputs would be written here. Give each its own file.")
 
 
 def emit_report(page: str, output: Path, notes: Iterable[str] = ()) -> None:

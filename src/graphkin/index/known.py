@@ -1,5 +1,6 @@
 """Finds the pairs that a user already knows in the two inputs."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -10,14 +11,26 @@ from graphkin.graph import Graph
 from graphkin.index.task import Task
 
 
-def with_known(task: Task, known: Alignment, origin: str) -> Task:
-    """The task with what this alignment states, and a note on any pairs that the inputs lack."""
+def with_known(task: Task, known: Sequence[tuple[str, Alignment]]) -> Task:
+    """The task with what these alignments state. Each comes with the name of its file."""
+    if not known:
+        return task
     source, target = (index.graph for index in task.indexes)
-    found = verdicts(known, source, target, origin)
-    stated = known.frame.filter(pl.col("relation") != "?").n_unique(PAIR)
-    absent = (f"{origin}: {stated - len(found):,} of {stated:,} pairs name an entity that the inputs lack.",)
-    notes = known.notes + absent * (stated > len(found))
-    return replace(task, known=found, subsumptions=subsumptions(known, source, target), notes=notes)
+    found: list[pl.DataFrame] = []
+    notes: list[str] = []
+    for origin, alignment in known:
+        found.append(verdicts(alignment, source, target, origin))
+        stated = alignment.frame.filter(pl.col("relation") != "?").n_unique(PAIR)
+        notes += alignment.notes
+        if absent := stated - len(found[-1]):
+            notes.append(f"{origin}: {absent:,} of {stated:,} pairs name an entity that the inputs lack.")
+    together = Alignment(pl.concat(alignment.frame.select(*PAIR, "relation") for _, alignment in known))
+    return replace(
+        task,
+        known=pl.concat(found).group_by(PAIR).agg(pl.col("known").all()).sort(PAIR),
+        subsumptions=subsumptions(together, source, target),
+        notes=tuple(notes),
+    )
 
 
 def verdicts(known: Alignment, source: Graph, target: Graph, origin: str) -> pl.DataFrame:

@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from graphkin import api
 from graphkin.alignment import Alignment
 from graphkin.errors import GraphkinError
 from graphkin.evaluation import Scores
-from graphkin.formats.alignments import read_alignment
+from graphkin.formats.alignments import GivenAlignment, named_alignment
 from graphkin.index import Task
 from graphkin.index.known import verdicts
 from graphkin.methods import sagan
@@ -25,7 +24,7 @@ from graphkin.tuning.result import Tuning
 
 __all__ = ["Tuning", "tune"]
 
-Reference = str | Path | Alignment | None
+Reference = GivenAlignment | None
 
 # The options of `match` that are not settings, and hold for every task.
 READING = ("background", "source_id", "target_id", "encoding", "cluster")
@@ -64,15 +63,16 @@ def tune(
     base = _untuned(api.resolve_settings(**options), options.get("threshold"))
     parameters = _parameters(base, favour, evaluations)
     tasks: list[Task] = []
-    runs, answers, notes = [], [], []
+    runs: list[Run] = []
+    answers, notes = [], []
     for first, second, given in [(source, target, reference), *also]:
-        pairs = read_alignment(Path(given)) if isinstance(given, str | Path) else given
-        tasks.append(api.prepare(first, second, settings=base, known=None if tasks else known, **reading))
-        run = api.run(tasks[-1])
-        origin = str(given) if isinstance(given, str | Path) else "the reference"
-        runs.append(run)
-        answers.append(_answers(run, pairs, origin, partial))
-        notes.append(_provenance(run, answers[-1], None if pairs is None else origin))
+        named = None if given is None else named_alignment(given, "the reference", reading.get("encoding"))
+        task = api.prepare(first, second, settings=base, known=None if runs else known, **reading)
+        tasks.append(task)
+        runs.append(api.run(task))
+        found, note = _estimated(runs[-1]) if named is None else _referenced(runs[-1], *named, partial)
+        answers.append(found)
+        notes.append(f"{task.source.graph.origin} and {task.target.graph.origin}: {note}")
     tuning = _tune(tasks, runs, answers, parameters)
     return dataclasses.replace(tuning, notes=(*notes, *tuning.notes))
 
@@ -144,27 +144,25 @@ def _parameters(settings: Settings, favour: str | None, evaluations: int | None)
     return read_parameters(sagan.Parameters, Settings(parameters={"sagan": table}), "sagan")
 
 
-def _answers(run: Run, reference: Alignment | None, origin: str, partial: bool | None) -> Answers:
-    source, target = (index.graph for index in run.task.indexes)
-    if reference is None:
-        answers = Answers.estimated(run)
-        if not (answers.equivalences["right"] == 1).any():
-            raise GraphkinError(
-                f"{source.origin} and {target.origin} have no pair that is sure enough to learn from. "
-                "Give some right pairs with --reference."
-            )
-        return answers
-    if not verdicts(reference, source, target, origin)["known"].any():
+def _estimated(run: Run) -> tuple[Answers, str]:
+    """The answers where there is no reference, and a note on them."""
+    answers = Answers.estimated(run)
+    if not (answers.equivalences["right"] == 1).any():
+        inputs = " and ".join(index.graph.origin for index in run.task.indexes)
+        raise GraphkinError(
+            f"{inputs} have no pair that is sure enough to learn from. "
+            "Give some right pairs with --reference."
+        )
+    return answers, "without a reference, every figure is the engine's own estimate."
+
+
+def _referenced(run: Run, origin: str, reference: Alignment, partial: bool | None) -> tuple[Answers, str]:
+    """The answers of a reference, and a note on how it was taken."""
+    if not verdicts(reference, run.task.source.graph, run.task.target.graph, origin)["known"].any():
         raise GraphkinError(f"{origin}: it has no equivalence to learn from. List some with the relation =.")
-    return Answers.of(reference, run.alignment(), partial)
-
-
-def _provenance(run: Run, answers: Answers, origin: str | None) -> str:
-    inputs = " and ".join(index.graph.origin for index in run.task.indexes)
-    if origin is None:
-        return f"{inputs}: without a reference, every figure is the engine's own estimate."
+    answers = Answers.of(reference, run.alignment(), partial)
     rule = "partial: pairs of other entities are not judged" if answers.partial else "complete"
-    return f"{inputs}: {len(answers.equivalences):,} pairs in {origin}, taken as {rule}."
+    return answers, f"{len(answers.equivalences):,} pairs in {origin}, taken as {rule}."
 
 
 def _scores(runs: Sequence[Run], parts: Mapping[str, Sequence[Answers]]) -> dict[str, Scores]:

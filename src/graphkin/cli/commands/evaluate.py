@@ -8,7 +8,7 @@ import click
 
 from graphkin.cli.console import format_table, print_summary
 from graphkin.cli.options import FILE, encoding_option
-from graphkin.cli.output import check_output, check_report, emit_report
+from graphkin.cli.output import REPORTS, TABLES, check_file, emit_report
 
 if TYPE_CHECKING:
     from graphkin.evaluation import Evaluation
@@ -61,29 +61,24 @@ def command(
       graphkin evaluate pairs.tsv reference.rdf -o report.html
       graphkin evaluate pairs.tsv reference.rdf --source a.owl --target b.owl --errors errors.csv
     """
-    from graphkin.alignment import Alignment
     from graphkin.evaluation import evaluate
     from graphkin.formats import read
-    from graphkin.formats.alignments import read_alignment, write_alignment
+    from graphkin.formats.alignments import read_alignment, write_table
 
-    check_output(errors, [alignment, reference, source, target])
-    if output:
-        check_report(output, [alignment, reference, source, target])
-    if errors and (errors.suffix.lower() not in (".tsv", ".csv", ".parquet") or ".sssom" in errors.suffixes):
-        raise click.BadParameter(
-            "only .tsv, .csv and .parquet can mark a pair as an error.", param_hint="--errors"
-        )
+    inputs = [alignment, reference, source, target]
+    check_file(errors, inputs, *TABLES)
+    check_file(output, inputs, *REPORTS)
     found, expected = (read_alignment(path, encoding=encoding) for path in (alignment, reference))
     graphs = [read(path, encoding=encoding) if path else None for path in (source, target)]
     result = evaluate(found, expected, partial=partial, source=graphs[0], target=graphs[1])
     if errors:
-        write_alignment(Alignment(result.errors), errors)
+        write_table(result.errors, errors)
     if output:
         from graphkin.report.pages import evaluation_report
 
         emit_report(evaluation_report(result, found, expected, (alignment.name, reference.name)), output)
     click.echo(json.dumps(result.to_dict(), indent=2) if as_json else _report(result))
-    print_summary([*found.notes, *expected.notes, *result.notes])
+    print_summary([*found.notes, *expected.notes, *result.notes, *[f"Wrote {errors}."] * bool(errors)])
 
 
 def _report(result: "Evaluation") -> str:

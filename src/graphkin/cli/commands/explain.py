@@ -44,7 +44,7 @@ def command(
         from graphkin.explanation import explain
         from graphkin.explanation.lookup import find
 
-        task = api.prepare(source, target, **{k: v for k, v in options.given().items() if k != "keep"})
+        task = api.prepare(source, target, **options.given(keep=False))
         # A mistyped id should not cost a whole run.
         for index, entity in zip(task.indexes, (source_entity, target_entity), strict=True):
             if entity is not None:

@@ -6,7 +6,7 @@ import click
 
 from graphkin.cli.console import showing_progress
 from graphkin.cli.options import FILE, MatchOptions, match_options, output_option
-from graphkin.cli.output import check_output, check_report, emit, emit_report, is_report
+from graphkin.cli.output import REPORTS, check_file, check_output, emit, emit_report
 from graphkin.cli.startup import numpy_tools_unlisted
 
 
@@ -28,7 +28,7 @@ def command(source: Path, target: Path, output: Path | None, options: MatchOptio
       graphkin match shop.csv catalogue.xlsx --source-id sku --keep price -o pairs.csv
       graphkin match ours.owl theirs.obo -o report.html
     """
-    if output and is_report(output):
+    if output and output.suffix.lower() in REPORTS:
         _write_report(source, target, output, options)
         return
     check_output(output, [source, target, *options.files])
@@ -43,7 +43,7 @@ def command(source: Path, target: Path, output: Path | None, options: MatchOptio
 def _write_report(source: Path, target: Path, output: Path, options: MatchOptions) -> None:
     if options.keep:
         raise click.UsageError("a report has no place for the columns of --keep. Write a .csv for them.")
-    check_report(output, [source, target, *options.files])
+    check_file(output, [source, target, *options.files])
     with showing_progress():
         from graphkin import api
         from graphkin.report.pages import match_report

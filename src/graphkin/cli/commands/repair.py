@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from graphkin.cli.console import showing_progress
-from graphkin.cli.options import FILE, encoding_option, output_option
+from graphkin.cli.options import FILE, encoding_option, known_option, output_option
 from graphkin.cli.output import check_output, emit
 
 
@@ -14,10 +14,15 @@ from graphkin.cli.output import check_output, emit
 @click.argument("target", type=FILE)
 @click.argument("alignment", type=FILE)
 @output_option
-@click.option("--known", type=FILE, metavar="FILE", help="Pairs that are true, and so are never dropped.")
+@known_option
 @encoding_option
 def command(
-    source: Path, target: Path, alignment: Path, output: Path | None, known: Path | None, encoding: str | None
+    source: Path,
+    target: Path,
+    alignment: Path,
+    output: Path | None,
+    known: tuple[Path, ...],
+    encoding: str | None,
 ) -> None:
     """Make an alignment coherent.
 
@@ -29,7 +34,7 @@ def command(
       graphkin repair ours.owl theirs.owl found.rdf -o coherent.rdf
       graphkin repair ours.owl theirs.owl pairs.tsv --known reviewed.sssom.tsv -o coherent.tsv
     """
-    check_output(output, [source, target, alignment, known])
+    check_output(output, [source, target, alignment, *known])
     with showing_progress():
         from graphkin.repairing import repair
 

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -54,17 +55,18 @@ def command(
     from graphkin.results.kept_columns import check_columns
 
     pairs = read_alignment(alignment, encoding=options.encoding)
-    path, given = decisions or beside(alignment), options.given()
+    path = decisions or beside(alignment)
     # Taken as known pairs too, the decisions could no longer be undone.
-    if options.known and options.known.resolve() == path.resolve():
-        del given["known"]
-    refuse_input_as_output(path, [source, target, alignment, options.settings, *options.background])
-    file, keep = DecisionFile(path), given.pop("keep", ())
+    options = replace(
+        options, known=tuple(each for each in options.known if each.resolve() != path.resolve())
+    )
+    refuse_input_as_output(path, [source, target, alignment, *options.files])
+    file = DecisionFile(path)
     with local.listen(port) as listener:
         with showing_progress():
-            task = prepare(source, target, **given)
-            check_columns(task, keep)
-            app = review_app(Review(task, pairs, file, str(alignment)), keep)
+            task = prepare(source, target, **options.given(keep=False))
+            check_columns(task, options.keep)
+            app = review_app(Review(task, pairs, file, str(alignment)), options.keep)
         url = local.address(listener)
         print_summary(
             [*pairs.notes, f"Decisions are saved in {path}.", f"Review at {url}/ (Ctrl-C ends it)."]

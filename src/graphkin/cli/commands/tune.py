@@ -8,8 +8,7 @@ import click
 
 from graphkin.cli.console import format_table, print_summary, showing_progress
 from graphkin.cli.options import FILE, MatchOptions, match_options
-from graphkin.cli.output import refuse_input_as_output
-from graphkin.errors import GraphkinError
+from graphkin.cli.output import check_file, refuse_same_output
 
 BARS = "▁▂▃▄▅▆▇█"
 SPARKLINE_WIDTH = 40
@@ -65,20 +64,17 @@ def command(
       graphkin tune ours.owl theirs.obo --reference checked.tsv -o settings.toml
       graphkin match ours.owl theirs.obo --settings settings.toml -o pairs.tsv
     """
-    from graphkin.formats.output import check_destination, write_atomically
+    from graphkin.formats.output import write_atomically
 
-    if plot and (plot.suffix.lower() != ".svg" or plot.resolve() == output.resolve()):
-        raise GraphkinError(f"{plot}: the plot needs a file of its own, whose name ends in .svg.")
     inputs = [source, target, reference, *options.files, *(path for task in also for path in task)]
-    for path in filter(None, (output, plot)):
-        refuse_input_as_output(path, inputs)
-        check_destination(path)
+    check_file(output, inputs)
+    check_file(plot, inputs, ".svg")
+    refuse_same_output(output, plot)
     with showing_progress():
         from graphkin.report.charts import line_chart
         from graphkin.tuning import tune
 
-        given = {name: value for name, value in options.given().items() if name != "keep"}
-        tuning = tune(source, target, reference, also=also, **search, **given)
+        tuning = tune(source, target, reference, also=also, **search, **options.given(keep=False))
     tuning.save(output)
     if plot:
         line = {"best so far": enumerate(tuning.history, 1)}

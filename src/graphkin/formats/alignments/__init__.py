@@ -1,8 +1,10 @@
 """Alignments as files: the plain table, SSSOM, Alignment XML and Turtle."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+
+import polars as pl
 
 from graphkin.alignment import Alignment
 from graphkin.errors import GraphkinError
@@ -12,7 +14,8 @@ from graphkin.formats.output import check_destination, write_atomically
 from graphkin.formats.tables.delimited import as_utf8
 from graphkin.formats.tables.sources import is_delimited, read_sheet
 
-__all__ = ["SUFFIXES", "alignment_bytes", "check_writable", "read_alignment", "write_alignment"]
+GivenAlignment = str | Path | Alignment
+"""An alignment, or its file."""
 
 # The first suffix that fits wins, so the longer comes before the shorter.
 WRITERS: dict[str, Callable[[Alignment], bytes]] = {
@@ -44,6 +47,21 @@ def read_alignment(path: str | Path, *, encoding: str | None = None) -> Alignmen
     return sssom.read(text, path) if sssom.is_sssom(text) else plain.read_text(text, origin)
 
 
+def named_alignment(given: GivenAlignment, name: str, encoding: str | None = None) -> tuple[str, Alignment]:
+    """What messages call an alignment, which is its path or else `name`, and the alignment itself."""
+    if isinstance(given, Alignment):
+        return name, given
+    return str(given), read_alignment(given, encoding=encoding)
+
+
+def known_alignments(
+    known: GivenAlignment | Sequence[GivenAlignment] | None, encoding: str | None
+) -> list[tuple[str, Alignment]]:
+    """`named_alignment` for each of those that the option `known` gives."""
+    listed = [known] if isinstance(known, GivenAlignment) else known or ()
+    return [named_alignment(each, "the known pairs", encoding) for each in listed]
+
+
 def alignment_bytes(alignment: Alignment, suffix: str) -> bytes:
     """The content of a file with this suffix or name.
 
@@ -57,6 +75,11 @@ def alignment_bytes(alignment: Alignment, suffix: str) -> bytes:
 def write_alignment(alignment: Alignment, path: str | Path) -> None:
     """Write a file in the format that its suffix names. An existing file is replaced whole or not at all."""
     write_atomically(path, alignment_bytes(alignment, str(path)))
+
+
+def write_table(frame: pl.DataFrame, path: Path) -> None:
+    """Write any frame as a .tsv, .csv or .parquet file. The writers of those take any columns."""
+    write_alignment(Alignment(frame), path)
 
 
 def check_writable(path: str | Path) -> None:
