@@ -17,6 +17,7 @@ from graphkin.evaluation import Scores
 from graphkin.graph import Graph
 from graphkin.index import Task, text
 from graphkin.index.encoders import load_encoder
+from graphkin.index.trigrams import trigram_bag
 from graphkin.index.vectors import Bag, Space
 from graphkin.methods.sagan import Objective, Parameters, Point, Search, search
 from graphkin.tuning import plainest
@@ -56,7 +57,7 @@ def four_measures(task: Task) -> pl.DataFrame:
     """Pairs of IRIs of the same kind, with their trigram, edit, semantic and TF-IDF similarity."""
     graphs = [index.graph for index in task.indexes]
     names = [text.spelling(text.fold(text.readable(graph.labels))) for graph in graphs]
-    trigrams = Space.of(*map(Bag.of_trigrams, names))
+    trigrams = Space.of(*map(trigram_bag, names))
     sizes = np.add.outer(trigrams.source.sum(axis=1), trigrams.target.sum(axis=1))
     documents = Space.of(*map(_documents, graphs)).tfidf()
     these, those = (load_encoder("auto").encode(side.to_list()) for side in names)

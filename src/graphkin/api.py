@@ -20,7 +20,7 @@ from graphkin.index import Index, Task
 from graphkin.index.known import with_known
 from graphkin.progress import stage
 from graphkin.results import Run
-from graphkin.results.kept_columns import check_columns, with_columns
+from graphkin.results.kept_columns import check_columns
 from graphkin.settings import Settings
 
 Input = str | Path | Graph | pl.DataFrame | Any
@@ -37,9 +37,12 @@ def match(source: Input, target: Input, *, keep: str | Sequence[str] = (), **opt
     >>> match(tools, stock).frame.select("source", "target").rows()
     [('Spirit level', 'spirit levels')]
     """
-    task, keep = prepare(source, target, **options), [keep] if isinstance(keep, str) else keep
+    keep = [keep] if isinstance(keep, str) else keep
+    if options.get("cluster") and (alignment := _in_parts(source, target, keep, **options)) is not None:
+        return alignment
+    task = prepare(source, target, **options)
     check_columns(task, keep)
-    return with_columns(run(task).alignment(), task, keep)
+    return run(task).alignment(keep)
 
 
 def prepare(
@@ -74,6 +77,33 @@ def prepare(
     }
     workers = None if cluster is None else Cluster(cluster, files)
     return with_known(Task(first, second, settings, tuple(others), workers=workers), stated)
+
+
+def _in_parts(
+    source: Input,
+    target: Input,
+    keep: Sequence[str],
+    *,
+    cluster: str,
+    known: object = None,
+    background: object = None,
+    source_id: str | None = None,
+    target_id: str | None = None,
+    encoding: str | None = None,
+    **options: Any,
+) -> Alignment | None:
+    """The alignment of two tables that only the workers read, if they and the options allow it."""
+    from graphkin.cluster.partitioned import match_in_parts
+
+    settings = resolve_settings(**options)
+    _check_shareable(settings)
+    plain = all(
+        extra is None or (isinstance(extra, tuple | list) and not extra) for extra in (known, background)
+    )
+    if not plain or not isinstance(source, str | Path) or not isinstance(target, str | Path):
+        return None
+    files = File(Path(source), source_id), File(Path(target), target_id)
+    return match_in_parts(cluster, files, settings, keep)
 
 
 def _check_shareable(settings: Settings) -> None:

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from graphkin.index import dense, vectors
 from graphkin.index.encoders import unit
+from graphkin.index.trigrams import spelled_alike, trigram_bag
 from tests.matching import examples
 
 COUNTS = st.integers(1, 5)
@@ -78,5 +79,41 @@ def test_products_of_chosen_rows_agree_with_the_full_product(both):
 @given(st.lists(st.text("ab1 ", min_size=1, max_size=6), min_size=1, max_size=5))
 def test_a_bag_counts_the_trigrams_that_two_texts_share(texts):
     trigrams = [{f" {text} "[at : at + 3] for at in range(len(text))} for text in texts]
-    bag = vectors.Bag.of_trigrams(pl.Series(texts)).amounts.toarray()
+    bag = trigram_bag(pl.Series(texts)).amounts.toarray()
     assert (bag @ bag.T).tolist() == [[len(one & other) for other in trigrams] for one in trigrams]
+    with patch("graphkin.index.trigrams.TEXT_BLOCK", 2):
+        alike = spelled_alike(pl.Series(texts), pl.Series(texts[::-1]))
+    cosines = [len(a & b) / (len(a) * len(b)) ** 0.5 for a, b in zip(trigrams, trigrams[::-1], strict=True)]
+    assert np.allclose(alike, cosines)
+
+
+entries = st.lists(st.tuples(st.integers(0, 4), st.sampled_from("abcd"), st.integers(1, 9)), max_size=20)
+
+
+@examples(40)
+@given(entries, st.sampled_from([(np.add, sum), (np.maximum, max)]))
+def test_a_bag_merges_repeats(given_entries, merge):
+    frame = pl.DataFrame(given_entries, {"row": pl.UInt32, "word": pl.String, "amount": int}, orient="row")
+    bag = vectors.Bag.of(frame["row"], frame["word"], 5, frame["amount"], merge[0])
+    columns = np.searchsorted(bag.features, frame["word"].hash())
+    assert bag.amounts.nnz == frame.n_unique(["row", "word"])
+    for (row, word, _), column in zip(given_entries, columns, strict=True):
+        assert bag.amounts[row, column] == merge[1](n for *at, n in given_entries if at == [row, word])
+
+
+@examples(30)
+@given(entries, entries, st.integers(0, 5))
+def test_a_part_with_the_counts_of_the_whole_weighs_words_as_the_whole_does(ours, theirs, cut):
+    def bag(some):
+        frame = pl.DataFrame(some, {"row": pl.UInt32, "word": pl.String, "amount": int}, orient="row")
+        return vectors.Bag.of(frame["row"], frame["word"], 5)
+
+    first, rest, target = (
+        bag([e for e in ours if e[0] < cut]),
+        bag([e for e in ours if e[0] >= cut]),
+        bag(theirs),
+    )
+    counts = [vectors.Counts.of(each.amounts, each.features) for each in (first, rest, target)]
+    part = vectors.Space.of(first, target, whole=[vectors.Counts.sum(counts[:2]), counts[2]]).tfidf()
+    whole, rows = vectors.Space.of(bag(ours), target).tfidf(), np.arange(cut)
+    assert part.products(rows, rows).tolist() == whole.products(rows, rows).tolist()

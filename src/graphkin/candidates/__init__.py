@@ -1,17 +1,18 @@
 """Proposes the few pairs that are worth measuring."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from graphkin.alignment import PAIR
+from graphkin.candidates.keys import by_keys
 from graphkin.candidates.meanings import by_meaning, by_translation
 from graphkin.candidates.names import by_name, equal_names
 from graphkin.index import Task
-from graphkin.index.vectors import Ids, Space, id_pairs
+from graphkin.index.vectors import Ids, Space, distinct_pairs, id_pairs
 
-__all__ = ["by_neighbours", "equal_names", "nearest", "propose"]
+__all__ = ["by_neighbours", "equal_names", "nearest", "of_columns", "propose"]
 
 # How many neighbours an entity gets from each search. Records come in crowds of near duplicates, and a
 # small table has time for them all; in a huge pool, the first few leave enough to choose from.
@@ -30,11 +31,20 @@ SETTLED = 0.9
 
 
 def propose(task: Task) -> pl.DataFrame:
-    """Pairs (source, target, pool): equal names, shared identifiers, and nearest neighbours both ways."""
-    found = [task.identifiers, task.bridges, task.known.drop_nulls(), equal_names(task)]
-    for pool in task.shared_pools:
-        found.extend(nearest(task, pool, *task.members(pool)))
-    return task.in_pools(pl.concat(pairs.select(PAIR) for pairs in found).unique()).sort(PAIR)
+    """Pairs (source, target, pool): equal names, shared identifiers or keys, and nearest neighbours."""
+    found = [task.known.drop_nulls()]
+    if task.keyed:
+        found += [by_keys(task), of_columns(task)]
+    else:
+        found += [task.identifiers, task.bridges, equal_names(task)]
+        found += [pairs for pool in task.shared_pools for pairs in nearest(task, pool, *task.members(pool))]
+    return task.in_pools(distinct_pairs(*found))
+
+
+def of_columns(task: Task) -> pl.DataFrame:
+    """The pairs of columns of two large tables, for which their samples will do."""
+    small = Task(task.samples[0], task.samples[1], replace(task.settings, model="none"))
+    return distinct_pairs(*nearest(small, "property", *small.members("property")))
 
 
 def nearest(task: Task, pool: str, sources: Ids, targets: Ids) -> Iterator[pl.DataFrame]:

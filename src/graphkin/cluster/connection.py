@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
@@ -47,6 +48,10 @@ class Connection(Executor):
     def submit(self, job: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
         """Start a job. `options` are those of Dask's `Client.submit`."""
         return Pending(self, self.client.submit(job, *arguments, pure=False, **options))
+
+    def send(self, value: object) -> Any:
+        """A future for a value that the scheduler keeps, and that workers pass on to each other."""
+        return self.submit(partial(_same, value)).future
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,6 +143,10 @@ def _check_software(connection: Connection) -> None:
                 raise GraphkinError(
                     f"{address} has {name} {theirs.get(name)}, and this machine {ours[name]}. {remedy}"
                 )
+
+
+def _same(value: object) -> object:
+    return value
 
 
 def _unreachable(address: str, cause: str) -> GraphkinError:

@@ -75,7 +75,9 @@ class Session:
             for number in list(started):
                 answer = started.pop(number).result()
                 if isinstance(answer, Lacking):
-                    self.sent |= {m: self._send(graphs[m]) for m in answer.fingerprints - self.sent.keys()}
+                    self.sent |= {
+                        m: self.connection.send(graphs[m]) for m in answer.fingerprints - self.sent.keys()
+                    }
                     attached |= {mark: self.sent[mark] for mark in answer.fingerprints}
                 else:
                     results[number] = answer
@@ -93,7 +95,7 @@ class Session:
             indexes = (*task.indexes, *task.background)
             inputs = tuple((self._fingerprint(index.graph), self._files.get(index)) for index in indexes)
             names = (field.name for field in dataclasses.fields(task) if field.name not in HELD_BACK)
-            fields = self._send({name: getattr(task, name) for name in names})
+            fields = self.connection.send({name: getattr(task, name) for name in names})
             self._variants[task] = Ticket(self._name, len(self._variants), inputs), fields
         return self._variants[task]
 
@@ -102,15 +104,9 @@ class Session:
         if len(jobs) < 2:
             return jobs
         columns = (
-            [self._send(column[0])] * len(jobs) if all(item is column[0] for item in column) else column
+            [self.connection.send(column[0])] * len(jobs)
+            if all(item is column[0] for item in column)
+            else column
             for column in zip(*jobs, strict=True)
         )
         return list(zip(*columns, strict=True)) or jobs
-
-    def _send(self, value: object) -> Any:
-        """A future for a value that the scheduler keeps, and that workers pass on to each other."""
-        return self.connection.submit(partial(_same, value)).future
-
-
-def _same(value: object) -> object:
-    return value

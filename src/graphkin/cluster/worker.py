@@ -86,6 +86,12 @@ def do(
             holding.expiry.start()
 
 
+def alone(job: Callable[..., Any], *arguments: Any) -> Any:
+    """`job(*arguments)`, while this process does no other."""
+    with _BUSY:
+        return job(*arguments)
+
+
 def forget(run: str) -> None:
     """Free what this process keeps for a run."""
     if (holding := HOLDINGS.pop(run, None)) and holding.expiry:

@@ -105,6 +105,6 @@ def _grow(
     pairs = pairs.group_by(PAIR).agg(pl.col("odds", "confidence").max(), pl.col("late").min()).sort(PAIR)
     new = task.in_pools(pairs.select(PAIR).join(measured, on=PAIR, how="anti", maintain_order="left"))
     if not new.is_empty():
-        measured = pl.concat([measured, measure(task, new)])
+        measured = pl.concat([measured, task.on_pairs(measure, new)])
     grown = pairs.join(measured, on=PAIR, maintain_order="left")
     return context.measure(grown.with_columns(pl.col("confidence").fill_null(0))), measured

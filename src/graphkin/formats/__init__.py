@@ -25,7 +25,7 @@ def read(source: Any, *, id_column: str | None = None, encoding: str | None = No
 
     if isinstance(source, str | os.PathLike):
         source = Path(source)
-        if source.is_dir() or not tables.is_table(source):
+        if not tables.is_table(source) or (source.is_dir() and not tables.is_parquet(source)):
             from graphkin.formats.graphs import read_graph
 
             return read_graph(source, encoding)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from graphkin.graph import Graph
 from graphkin.index import text
-from graphkin.index.vectors import Bag, Ids, distinct
+from graphkin.index.runs import distinct
 
 # The start of a long text says what it is about; the rest is compared by its words only.
 SPELLED_LENGTH = 120
@@ -54,9 +54,9 @@ class Cells:
         """For each cell, the share of its property's values that differ."""
         return self.frame["property"].replace_strict(*self._distinct, default=1.0).to_numpy()
 
-    def trigrams(self, cells: Ids) -> Bag:
-        """The character trigrams of these cells."""
-        return Bag.of_trigrams(text.spelling(self.frame["text"].gather(cells).str.head(SPELLED_LENGTH)))
+    def holds_names(self, property_: int) -> bool:
+        """Whether the values of a property are the names of their entities, or the ends of them."""
+        return property_ in self._habits["name"]
 
     def _habit(self, name: str, values: pl.DataFrame | pl.LazyFrame, test: pl.Expr) -> pl.Expr:
         """Whether a value's property has a habit: one that `test` finds in its `values`, or the sample's."""
@@ -100,8 +100,8 @@ class Cells:
         amounts = pl.DataFrame({"property": values["property"].gather(rows), "digits": bare})
         # "1,234" is ambiguous alone, so the column decides by its other values.
         comma_decimal = self._habit("decimal comma", amounts, digits.str.contains(r",(\d\d?|\d{4,})$").any())
-        plain = pl.when(comma_decimal).then(digits.str.replace_many([".", "'", " ", ","], ["", "", "", "."]))
-        plain = plain.otherwise(digits.str.replace_many([",", "'", " "], [""]))
+        pointed = digits.str.replace_many([".", "'", " ", ","], ["", "", "", "."])
+        plain = pl.when(comma_decimal).then(pointed).otherwise(digits.str.replace_many([",", "'", " "], [""]))
         found = amounts.select(plain.cast(pl.Float64, strict=False)).to_series()
         numbers = pl.repeat(None, len(values), dtype=pl.Float64, eager=True).scatter(rows, found)
         spelled = numbers.cast(pl.String).str.strip_suffix(".0")

@@ -7,6 +7,7 @@ import polars as pl
 
 from graphkin.graph import Graph
 from graphkin.index import text
+from graphkin.index.trigrams import trigram_bag
 from graphkin.index.vectors import Bag, Ids, Keys
 
 # An equal name of this weight or less cannot make a match alone.
@@ -72,7 +73,7 @@ class Names:
 
     @property
     def trigram_bag(self) -> Bag:
-        return Bag.of_trigrams(self.frame["spelling"])
+        return trigram_bag(self.frame["spelling"])
 
     def spans(self, entities: Ids) -> tuple[Ids, Ids]:
         """Where the names of each entity start, and how many it has."""

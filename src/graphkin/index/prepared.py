@@ -1,11 +1,12 @@
 """One input, prepared for matching against any number of others."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from graphkin.graph import Graph
+from graphkin.graph import Graph, sample_spacing
 from graphkin.index import documents
 from graphkin.index.cells import Cells
 from graphkin.index.edges import edges
@@ -14,17 +15,37 @@ from graphkin.index.names import Names
 from graphkin.index.usage import slots, word_swaps
 from graphkin.index.vectors import Bag, Scores
 
-# Each after those that it is computed from.
-USUAL_PARTS = ["names", "slots", "word_swaps", "context_words", "definitions", "edges", "relations"]
-USUAL_PARTS += ["cells", "attribute_words", "identifiers"]
+# Each after those that it is computed from. A large table may do without the second list.
+ROW_PARTS = ["sample", "names", "cells", "attribute_words", "identifiers"]
+OTHER_PARTS = ["slots", "word_swaps", "context_words", "definitions", "edges", "relations"]
+# A table with more rows than this is large.
+MANY_ROWS = 20_000
 
 
 class Index:
     """What matching needs to know about a graph. Each part is computed when first asked for."""
 
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph
+    def __init__(self, graph: Graph, spacing: int | None = None) -> None:
+        """With a `spacing`, the graph is a sample that has one of every so many rows of a table."""
+        self.graph, self._spacing = graph, spacing
         self._embedded: dict[str, tuple[pl.Series, Scores]] = {}
+
+    @cached_property
+    def sample(self) -> "Index | None":
+        """Of a large table, its columns and some rows. Its habits are learnt from these alone."""
+        graph = self.graph
+        is_row = (graph.entities["detail"] == "row").fill_null(False)
+        rows = int(is_row.sum())
+        if rows <= MANY_ROWS or self._spacing:
+            return None
+        taken = ~is_row | ((is_row.cum_sum() - 1) % sample_spacing(rows) == 0)
+        names, values = (frame.filter(taken.gather(frame["entity"])) for frame in (graph.names, graph.values))
+        return Index(replace(graph, names=names, values=values), sample_spacing(rows))
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """How many matchable entities it has of each kind that it has any of."""
+        return dict(self.graph.entities.filter("matchable")["kind"].value_counts().rows())
 
     @cached_property
     def names(self) -> Names:
@@ -40,7 +61,7 @@ class Index:
 
     @cached_property
     def cells(self) -> Cells:
-        return Cells(self.graph)
+        return Cells(self.graph, self.sample.cells if self.sample else None, self._spacing or 1)
 
     @cached_property
     def definitions(self) -> Bag:
@@ -73,10 +94,10 @@ class Index:
 
     def prepare(self) -> None:
         """Compute the parts that every match needs, so that two indexes can do so side by side."""
-        for part in USUAL_PARTS:
+        for part in ROW_PARTS + OTHER_PARTS * (self.sample is None):
             # Up to Python 3.11, a cached property holds one lock for all instances while it computes.
             if part not in vars(self):
-                vars(self)[part] = vars(Index)[part].func(self)
+                vars(self)[part] = getattr(type(self), part).func(self)
 
     def embed(self, texts: pl.Series, model: str) -> tuple[Scores, np.ndarray]:
         """A table of vectors, and each text's row in it. No text is encoded twice."""

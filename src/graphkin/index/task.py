@@ -11,14 +11,18 @@ from numpy.typing import NDArray
 
 from graphkin.graph import Kind
 from graphkin.index.identifiers import shared_identifiers, ties
+from graphkin.index.languages import language_gap
 from graphkin.index.lexicon import Lexicon, joint_swaps
 from graphkin.index.prepared import Index
-from graphkin.index.vectors import Ids, Scores, Space
+from graphkin.index.vectors import Ids, Keys, Scores, Space
 from graphkin.settings import KINDS, Settings
 
 VERDICTS = pl.Schema({"source": pl.UInt32, "target": pl.UInt32, "known": pl.Boolean})
 SUBSUMPTIONS = pl.Schema({"source": pl.UInt32, "target": pl.UInt32, "relation": pl.String})
 
+
+# Keys need rows with this many words, on average, that the sample of the other table has too.
+SHARED_WORDS = 2.5
 
 Result = TypeVar("Result")
 
@@ -69,6 +73,34 @@ class Task:
     @cached_property
     def of_tables(self) -> bool:
         return all((index.graph.entities["detail"] == "row").any() for index in self.indexes)
+
+    @property
+    def samples(self) -> list[Index]:
+        return [index.sample for index in self.indexes if index.sample]
+
+    @cached_property
+    def keyed(self) -> bool:
+        """Whether rows find each other by keys: those of two large tables with enough words in common.
+
+        All that is measured of such a pair follows from its two rows, the samples and the frequencies of
+        words, so that no process needs to hold a whole table.
+        """
+        settings = self.settings
+        if len(self.samples) < 2 or self.background or settings.top or settings.model not in ("auto", "none"):
+            return False
+        space = Space.of(*(sample.attribute_words for sample in self.samples))
+        shared = np.multiply(*space.frequencies) > 0
+        if any(
+            shared[side.indices].sum() < SHARED_WORDS * np.count_nonzero(np.diff(side.indptr))
+            for side in (space.source, space.target)
+        ):
+            return False
+        return not self.has_links and (settings.model == "none" or not language_gap(*self.samples))
+
+    @property
+    def model(self) -> str:
+        """Among as many rows as have keys, meaning would cost much and tell little."""
+        return "none" if self.keyed else self.settings.model
 
     @property
     def has_links(self) -> bool:
@@ -146,7 +178,7 @@ class Task:
 
     def encodes(self, pool: str) -> bool:
         """Whether the pool's names are compared by meaning. Those of instances are mostly proper names."""
-        model = self.settings.model
+        model = self.model
         return model != "none" and (pool != "instance" or model != "auto") and not self.translator
 
     @cached_property
@@ -174,9 +206,8 @@ class Task:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(
-            self.indexes, self.settings.model, joint_swaps(self.source, self.target, self.background)
-        )
+        users = self.samples if self.keyed else self.indexes
+        return Lexicon(self.indexes, self.model, joint_swaps(users[0], users[1], self.background))
 
     @cached_property
     def letters(self) -> Space:
@@ -194,6 +225,20 @@ class Task:
     @cached_property
     def instance_words(self) -> Space:
         return Space.of(self.source.instance_words, self.target.instance_words).tfidf()
+
+    @cached_property
+    def likenesses(self) -> dict[tuple[int, int], tuple[Keys, Scores]]:
+        """By two properties, the pairs whose values have been compared, and how alike those are."""
+        return {}
+
+    def on_pairs(
+        self, work: Callable[..., pl.DataFrame], pairs: pl.DataFrame, *arguments: Any
+    ) -> pl.DataFrame:
+        """`work(task, pairs, *arguments)`, which needs only these pairs' entities, where they are held.
+
+        The rows of the result may come in any order.
+        """
+        return work(self, pairs, *arguments)
 
     def spread(self, work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
         """`work(task, *job)` for each job, here or on the workers."""

@@ -1,10 +1,11 @@
 """Sparse bags of features, and the TF-IDF space in which two of them are compared."""
 
 import os
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -12,10 +13,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array, csr_matrix, get_index_dtype, hstack
 from sparse_dot_topn import sp_matmul_topn
 
+from graphkin.index.runs import distinct, located, run_starts
+
 Ids = NDArray[np.integer]
 Scores = NDArray[np.float32]
 Keys = NDArray[np.uint64]
-Whole = TypeVar("Whole", bound=np.integer)
 
 THREADS = os.cpu_count() or 1
 # Rows are multiplied in blocks of about this many entries, which bounds memory and stays near the cache.
@@ -27,16 +29,13 @@ POSTINGS_PER_ROW = (20_000, 100_000), (700, 300)
 BANDS = 2 ** np.arange(-4, 2.5, 0.5)
 QUERY_BLOCK = 100_000
 
-_ALPHABET = b" 0123456789abcdefghijklmnopqrstuvwxyz"
-_LETTER_CODES = bytes(max(_ALPHABET.find(byte), 0) for byte in range(256))
-
 
 @dataclass(frozen=True)
 class Bag:
     """How much of each feature each row has. Features are hashes, so two bags need no common setup."""
 
     amounts: csr_array
-    features: NDArray[np.uint64]
+    features: Keys
 
     def __post_init__(self) -> None:
         # Matrices made from this one share its columns, so none of them may need sorting later.
@@ -73,24 +72,39 @@ class Bag:
             matrix = csr_array((data, matrix.indices[merged], ends), shape=matrix.shape)
         return cls(matrix, hashes[starts])
 
-    @classmethod
-    def of_trigrams(cls, spellings: pl.Series) -> Self:
-        """The runs of three characters in each ASCII text, with a space at both ends."""
-        blocks = [_trigrams(spellings.slice(at, 2**16)) for at in range(0, max(len(spellings), 1), 2**16)]
-        codes, counts = (np.concatenate(parts) for parts in zip(*blocks, strict=True))
-        used = np.zeros(len(_ALPHABET) ** 3, bool)
-        used[codes] = True
-        columns = (np.cumsum(used, dtype=np.int32) - 1).take(codes)
-        ends = np.append(0, counts.cumsum()).astype(get_index_dtype(maxval=len(codes)))
-        matrix = csr_array((np.ones(len(codes), np.float32), columns, ends), shape=(len(counts), used.sum()))
-        return cls(matrix, np.flatnonzero(used).astype(np.uint64))
-
-    def has(self, rows: Ids, features: NDArray[np.uint64]) -> NDArray[np.bool_]:
+    def has(self, rows: Ids, features: Keys) -> NDArray[np.bool_]:
         """Whether each row has its feature."""
-        if not len(rows) or not len(self.features):
-            return np.zeros(len(rows), bool)
-        columns = np.searchsorted(self.features, features).clip(max=len(self.features) - 1)
-        return np.asarray((self.features[columns] == features) & (self.amounts[rows, columns] > 0))
+        has, columns = located(features, self.features)
+        if len(columns):
+            has[has] = self.amounts[rows[has], columns] > 0
+        return has
+
+
+@dataclass(frozen=True)
+class Counts:
+    """In how many `rows` each feature occurs, of a `total` that have any. Those of parts add up."""
+
+    features: Keys
+    rows: Ids
+    total: int
+
+    @classmethod
+    def of(cls, amounts: csr_array, features: Keys) -> Self:
+        return cls(features, column_counts(amounts), _filled_rows(amounts))
+
+    @classmethod
+    def sum(cls, parts: Sequence[Self]) -> Self:
+        features = distinct(np.concatenate([part.features for part in parts]))
+        rows = np.zeros(len(features), np.uint32)
+        for part in parts:
+            rows[np.searchsorted(features, part.features)] += part.rows.astype(np.uint32)
+        return cls(features, rows, sum(part.total for part in parts))
+
+    def at(self, features: Keys) -> Ids:
+        """In how many rows each of these features occurs."""
+        rows, (seen, places) = np.zeros(len(features), np.int64), located(features, self.features)
+        rows[seen] = self.rows[places]
+        return rows
 
 
 @dataclass(frozen=True)
@@ -99,10 +113,12 @@ class Space:
 
     source: csr_array
     target: csr_array
-    features: NDArray[np.uint64]
+    features: Keys
+    whole: Sequence[Counts] = ()
+    """Where the rows are parts of larger inputs, the counts of these, which take the place of their own."""
 
     @classmethod
-    def of(cls, source: Bag, target: Bag) -> Self:
+    def of(cls, source: Bag, target: Bag, *, whole: Sequence[Counts] = ()) -> Self:
         """Both bags over their joint vocabulary, with the amounts as they are."""
         features = distinct(np.concatenate([source.features, target.features]))
 
@@ -111,30 +127,39 @@ class Space:
             shape = (bag.amounts.shape[0], len(features))
             return csr_array((bag.amounts.data, columns, bag.amounts.indptr), shape=shape)
 
-        return cls(widened(source), widened(target), features)
+        return cls(widened(source), widened(target), features, whole)
 
     @cached_property
     def frequencies(self) -> tuple[Ids, Ids]:
         """In how many source rows, and how many target rows, each feature occurs."""
+        if self.whole:
+            return self.whole[0].at(self.features), self.whole[1].at(self.features)
         return column_counts(self.source), column_counts(self.target)
 
     @cached_property
     def idf(self) -> Scores:
         """How telling each feature is."""
-        rows = sum(np.count_nonzero(np.diff(side.indptr)) for side in (self.source, self.target))
-        return np.log1p(rows / np.maximum(np.add(*self.frequencies), 1)).astype(np.float32)
+        rows = sum([side.total for side in self.whole] or map(_filled_rows, (self.source, self.target)))
+        return inverse_frequencies(np.add(*self.frequencies), rows)
 
     def scaled(self, weights: Scores) -> Self:
         """With each column multiplied by its weight."""
-        source, target = (_with_data(m, m.data * weights[m.indices]) for m in (self.source, self.target))
-        return type(self)(source, target, self.features)
+        return self._changed(lambda side: _with_data(side, side.data * weights.take(side.indices)))
+
+    def unit(self, slack: float = 0.0) -> Self:
+        """With rows of unit length, so that products are cosines."""
+        return self._changed(lambda side: unit_rows(side, slack))
 
     def tfidf(self, slack: float = 0.0) -> Self:
-        """Weighted by IDF and of unit length, so that products are cosines."""
-        source, target = (
-            unit_rows(_with_data(m, m.data * self.idf[m.indices]), slack) for m in (self.source, self.target)
+        """Weighted by IDF and of unit length."""
+        return self.scaled(self.idf).unit(slack)
+
+    def _changed(self, change: Callable[[csr_array], csr_array]) -> Self:
+        changed = replace(self, source=change(self.source), target=change(self.target))
+        vars(changed).update(
+            {name: vars(self)[name] for name in ("frequencies", "idf") if name in vars(self)}
         )
-        return type(self)(source, target, self.features)
+        return changed
 
     def beside(self, other: Self) -> Self:
         """The columns of two spaces over the same rows, so that a product is the mean of theirs."""
@@ -170,37 +195,14 @@ class Space:
         return distinct_pairs(id_pairs(ours, theirs))
 
 
+def inverse_frequencies(rows: Ids, total: int) -> Scores:
+    """The IDF of features that occur in so many `rows` of a `total`."""
+    return np.log1p(total / np.maximum(rows, 1)).astype(np.float32)
+
+
 def _merged(amounts: Scores, starts: Ids, repeats: np.ufunc) -> Scores:
     """In double precision, so that a sum does not depend on the order of its terms."""
     return np.asarray(repeats.reduceat(amounts, starts, dtype=np.float64), np.float32)
-
-
-def _trigrams(spellings: pl.Series) -> tuple[NDArray[np.uint16], Ids]:
-    """The codes of the distinct trigrams of up to 65,536 texts, in order, and how many each text has."""
-    padded = " " + spellings + " "
-    lengths = padded.str.len_bytes().to_numpy()
-    letters = np.frombuffer(padded.str.join("").item().encode().translate(_LETTER_CODES) + b"\0\0", np.uint8)
-    base = np.uint16(len(_ALPHABET))
-    rows = np.arange(len(lengths), dtype=np.uint32) << 16
-    entries = np.repeat(rows, lengths) | (letters[:-2] * base + letters[1:-1]) * base + letters[2:]
-    # Those that reach into the next text are sorted to the end.
-    ends = lengths.cumsum(dtype=np.int64)
-    entries[ends - 1] = entries[ends - 2] = 2**32 - 1
-    entries.sort()
-    entries = entries[: len(entries) - 2 * len(lengths)]
-    entries = entries[run_starts(entries)]
-    return entries.astype(np.uint16), np.diff(np.searchsorted(entries, rows), append=len(entries))
-
-
-def run_starts(values: NDArray[np.integer]) -> Ids:
-    """Where each run of equal values starts."""
-    return np.flatnonzero(np.r_[len(values) > 0, values[1:] != values[:-1]])
-
-
-def distinct(values: NDArray[Whole]) -> NDArray[Whole]:
-    """In order, each once. Several times as quick as `np.unique`, which hashes before it sorts."""
-    values = np.sort(values)
-    return values[run_starts(values)]
 
 
 def distinct_pairs(*found: pl.DataFrame) -> pl.DataFrame:
@@ -209,10 +211,10 @@ def distinct_pairs(*found: pl.DataFrame) -> pl.DataFrame:
     return id_pairs(packed >> 32, packed)
 
 
-def pair_keys(pairs: pl.DataFrame) -> NDArray[np.uint64]:
+def pair_keys(pairs: pl.DataFrame) -> Keys:
     """One number for each pair, in the order of their ids."""
     sources, targets = sides(pairs)
-    return sources.astype(np.uint64) << 32 | targets.astype(np.uint64)
+    return np.asarray(sources.astype(np.uint64) << 32 | targets.astype(np.uint64))
 
 
 def id_pairs(sources: Ids, targets: Ids) -> pl.DataFrame:
@@ -235,6 +237,10 @@ def column_counts(matrix: csr_array) -> Ids:
     """How many entries each column has."""
     blocks = np.array_split(matrix.indices, matrix.nnz // (8 * BLOCK_ENTRIES) + 1)
     return np.asarray(sum(np.bincount(block, minlength=matrix.shape[1]) for block in blocks))
+
+
+def _filled_rows(matrix: csr_array) -> int:
+    return int(np.count_nonzero(np.diff(matrix.indptr)))
 
 
 def row_sums(matrix: csr_array) -> Scores:

@@ -10,40 +10,35 @@ from typing import Self
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from graphkin.index import Index, Task
 from graphkin.index.lexicon import Lexicon
 from graphkin.index.names import Names
-from graphkin.index.vectors import Bag, Ids, Scores, Space, unit_rows
+from graphkin.index.runs import located
+from graphkin.index.vectors import Bag, Counts, Ids, Keys, Scores, Space, inverse_frequencies, unit_rows
 from graphkin.settings import KINDS
-
-Features = NDArray[np.uint64]
 
 
 @dataclass(frozen=True)
 class Vocabulary:
     """The features of the target's names, and how telling each is."""
 
-    features: Features
+    counts: Counts
     idf: Scores
-    """One longer than `features`. Its last item is that of any other feature, which counts as rarest."""
+    """One longer than the features. Its last item is that of any other feature, which counts as rarest."""
 
     @classmethod
     def of(cls, bag: Bag) -> Self:
-        with_unseen = bag.amounts.copy()
-        with_unseen.resize(bag.amounts.shape[0], len(bag.features) + 1)
-        return cls(
-            bag.features, Space(with_unseen[:0], with_unseen, np.append(bag.features, np.uint64(0))).idf
-        )
+        counts = Counts.of(bag.amounts, bag.features)
+        return cls(counts, inverse_frequencies(np.append(counts.rows, 0), counts.total))
 
-    def columns(self, features: Features) -> Ids:
+    def columns(self, features: Keys) -> Ids:
         """The place of each feature, or the one after the last."""
-        places = np.searchsorted(self.features, features)
-        return np.where(
-            np.append(self.features, np.uint64(0))[places] == features, places, len(self.features)
-        )
+        columns = np.full(len(features), len(self.counts.features))
+        seen, places = located(features, self.counts.features)
+        columns[seen] = places
+        return columns
 
     def directions(self, bag: Bag) -> csr_array:
         """The TF-IDF vectors of a bag's rows, over the target's features and a last column for all others."""
@@ -53,17 +48,8 @@ class Vocabulary:
 
     def space(self, source: Bag, target: Bag) -> Space:
         """Two bags side by side, with this IDF in place of their own."""
-        joint = Space.of(source, target)
-        return _Space(joint.source, joint.target, joint.features, self.idf[self.columns(joint.features)])
-
-
-@dataclass(frozen=True)
-class _Space(Space):
-    weights: Scores | None = None
-
-    @cached_property
-    def idf(self) -> Scores:
-        return super().idf if self.weights is None else self.weights
+        none = Counts(self.counts.features[:0], self.counts.rows[:0], 0)
+        return Space.of(source, target, whole=(none, self.counts))
 
 
 class Prepared:

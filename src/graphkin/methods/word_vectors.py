@@ -5,7 +5,8 @@ import polars as pl
 
 from graphkin.index import text
 from graphkin.index.encoders import load_encoder, unit
-from graphkin.index.vectors import Bag, Scores
+from graphkin.index.trigrams import trigram_bag
+from graphkin.index.vectors import Scores
 
 # As wide as the built-in encoder. Unrelated texts then have a cosine within about 0.06 of zero.
 WIDTH = 256
@@ -20,6 +21,6 @@ def word_vectors(texts: pl.Series, model: str) -> Scores:
     """
     if model != "none":
         return load_encoder(model).encode(texts.to_list())
-    trigrams = Bag.of_trigrams(text.spelling(text.fold(texts)))
+    trigrams = trigram_bag(text.spelling(text.fold(texts)))
     table = [np.random.default_rng(code).standard_normal(WIDTH, np.float32) for code in trigrams.features]
     return unit(trigrams.amounts @ np.reshape(table, (-1, WIDTH)))

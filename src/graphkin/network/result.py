@@ -15,7 +15,7 @@ from graphkin.network.chains import components
 from graphkin.network.inputs import Network, Pair
 from graphkin.network.pairwise import Outcome
 from graphkin.network.picture import overlap_picture
-from graphkin.results.summary import contents
+from graphkin.results.summary import reading_notes
 from graphkin.settings import KINDS
 
 # Hundreds of pairs may each have something to say.
@@ -174,9 +174,9 @@ def finished(
     """The result, with the sentences of its summary."""
     comparisons = sum(outcome.comparisons for outcome in outcomes.values())
     result = NetworkAlignment(Alignment.of(rows).frame, network=network, comparisons=comparisons)
-    summary = []
+    summary: list[str] = []
     for name, index in network.indexes.items():
-        summary += [f"{name}: {contents(index.graph)}.", *index.graph.notes]
+        summary += reading_notes(name, index)
     of_pairs = [f"{' and '.join(pair)}: {note}" for pair, each in outcomes.items() for note in each.notes]
     summary += of_pairs[:MOST_NOTES]
     if len(of_pairs) > MOST_NOTES:

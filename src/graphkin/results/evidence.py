@@ -33,14 +33,15 @@ def evidence(
     task: Task,
     pairs: pl.DataFrame,
     calibrations: Mapping[str, Calibration],
-    accepted: pl.DataFrame | None = None,
+    accepted: pl.DataFrame,
+    attributes: pl.DataFrame | None = None,
 ) -> pl.Series:
     """One text for each pair: the signals that speak for it, and what they found.
 
-    Neighbours are named from the `accepted` pairs of the run; by default, those of `pairs` that are not lost.
+    Neighbours are named from the `accepted` pairs of the run. `attributes` are the `compared_attributes` of
+    these pairs, or of a larger set that they are part of.
     """
-    if accepted is None:
-        accepted = pairs.filter(pl.col("lost").is_null()) if "lost" in pairs else pairs
+    attributes = grounds.compared_attributes(task, pairs) if attributes is None else attributes
     if "relation" in accepted:
         accepted = accepted.filter(pl.col("relation").fill_null("=") == "=")
     accepted = pl.concat([accepted.select(PAIR), task.shared.select(PAIR)], how="vertical_relaxed")
@@ -76,7 +77,12 @@ def evidence(
         clause("identifier", "same identifier", found("identifier", grounds.identifiers)),
         clause("background", "background", found("background", grounds.bridges), " links both"),
         pl.when("description").then(pl.lit("similar descriptions")),
-        clause("values", "values", found("values", grounds.values), " near both share words"),
+        clause(
+            "values",
+            "values",
+            found("values", partial(grounds.values, attributes=attributes)),
+            " near both share words",
+        ),
         pl.when("instances").then(pl.lit("instances have similar names")),
         clause("neighbours", "neighbours", neighbours, " are likely partners too"),
         clause("signature", "domain and range", ends, " fit"),

@@ -69,14 +69,22 @@ def bridges(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     return names.select("pair", text=" links both to " + quoted(pl.col("name")))
 
 
-def values(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
-    """The attributes in which the two agree, or else the rarest words that their values share."""
-    agreement = pl.col("agreement").round(4)
-    columns = aligned_attributes(task, pairs.select(*PAIR, confidence=1.0)).filter(
-        agreement > LEAST_AGREEMENT, agreement == agreement.max().over("property")
+def compared_attributes(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
+    """Each `property` with the `property_right` that agrees with it best on these pairs."""
+    agreement = pl.col("agreement")
+    return (
+        aligned_attributes(task, pairs.select(*PAIR, confidence=1.0))
+        .with_columns(agreement.round(4))
+        .filter(agreement > LEAST_AGREEMENT, agreement == agreement.max().over("property"))
     )
-    columns = columns.with_columns(name=quoted(pl.lit(task.source.graph.titles.gather(columns["property"]))))
-    names = columns.sort(-agreement, "name")["name"].unique(maintain_order=True)
+
+
+def values(task: Task, pairs: pl.DataFrame, attributes: pl.DataFrame) -> pl.DataFrame:
+    """The attributes in which the two agree, or else the rarest words that their values share."""
+    columns = attributes.with_columns(
+        name=quoted(pl.lit(task.source.graph.titles.gather(attributes["property"])))
+    )
+    names = columns.sort(-pl.col("agreement"), "name")["name"].unique(maintain_order=True)
     orders = names.to_frame().with_row_index("order")
     columns = columns.join(orders, on="name").select("property", "property_right", "order")
     these, those = (

@@ -1,16 +1,22 @@
 """A finished run, and the alignment that it gives."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 import polars as pl
 
-from graphkin.alignment import Alignment
+from graphkin.alignment import PAIR, Alignment
 from graphkin.decision.calibration import Calibration
 from graphkin.decision.selection import DECIMALS, rank
 from graphkin.index import Task
 from graphkin.results.evidence import evidence
+from graphkin.results.grounds import compared_attributes
+from graphkin.results.kept_columns import with_columns
 from graphkin.results.summary import summary
+
+Explainer = Callable[[Task, pl.DataFrame], pl.DataFrame]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,52 +38,79 @@ class Run:
     def kept(self) -> pl.DataFrame:
         return self.candidates.filter(pl.col("lost").is_null())
 
-    def alignment(self) -> Alignment:
-        """The kept pairs, surest first; with the setting `top`, the best candidates of each source."""
-        task, top = self.task, self.task.settings.top
-        pairs = rank(self.candidates.filter(pl.col("lost").ne_missing("refused")), top) if top else self.kept
-        shared = task.shared.filter("matchable").select(
-            "source", "target", confidence=1.0, evidence=pl.lit("same IRI"), rank=1
-        )
+    def alignment(self, keep: Sequence[str] = ()) -> Alignment:
+        """The kept pairs, surest first; with the setting `top`, the best candidates of each source.
+
+        `keep` names columns of the inputs to copy into it.
+        """
+        task, top, kept = self.task, self.task.settings.top, self.kept
+        pairs = rank(self.candidates.filter(pl.col("lost").ne_missing("refused")), top) if top else kept
+        shared = task.shared.filter("matchable").select(*PAIR, evidence=pl.lit("same IRI"))
         # A known pair is kept even where its entities are of kinds that would never be compared.
         aside = task.known.filter("known").join(
-            pl.concat([self.candidates.select("source", "target"), shared.select("source", "target")]),
-            on=["source", "target"],
-            how="anti",
+            pl.concat([self.candidates.select(PAIR), shared.select(PAIR)]), on=PAIR, how="anti"
         )
         aside = pl.concat([aside, *[task.subsumptions] * (not top)], how="diagonal").drop("known")
-        aside = aside.with_columns(confidence=1.0, evidence=pl.lit("known pair"), rank=1)
-        rows = pl.concat([self.explained(pairs), shared, aside], how="diagonal_relaxed")
-        rows = self.correspondences(rows, *["rank"] * bool(top))
+        given = pl.concat([shared, aside.with_columns(evidence=pl.lit("known pair"))], how="diagonal")
+        given = given.with_columns(confidence=1.0, **{"rank": 1} if top else {})
+        rows = pl.concat(
+            [
+                task.on_pairs(_rows, pairs, keep, self._explainer(pairs)),
+                task.on_pairs(_rows, given, keep, None),
+            ],
+            how="diagonal_relaxed",
+        )
         source, target = (index.graph for index in task.indexes)
-        notes = summary(task, rows, self.correspondences(self.kept)) + self.notes
-        wanted = rows.filter(pl.col("kind").is_in(task.kinds))
         order = ["source", "rank", "target"] if top else [-pl.col("confidence"), "source", "target"]
         return Alignment.of(
-            wanted.sort(order),
+            rows.filter(pl.col("kind").is_in(task.kinds)).sort(order),
             source=source.iri or source.origin,
             target=target.iri or target.origin,
-            notes=notes,
+            notes=summary(task, rows) + self.notes,
         )
 
     def explained(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """These candidates with their `evidence` in words."""
-        stated = pl.col("evidence") if "evidence" in pairs else pl.lit(None, pl.String)
-        return pairs.with_columns(
-            evidence=pl.coalesce(stated, evidence(self.task, pairs, self.calibrations, self.kept))
+        return self._explainer(pairs)(self.task, pairs)
+
+    def _explainer(self, pairs: pl.DataFrame) -> Explainer:
+        """With all that it needs to know of the other pairs, so that it can be given any part of these."""
+        task = self.task
+        accepted = self.kept.select(name for name in (*PAIR, "relation") if name in self.candidates)
+        return partial(
+            _explained,
+            calibrations=self.calibrations,
+            accepted=accepted if task.has_links else accepted.clear(),
+            attributes=compared_attributes(task, pairs),
         )
 
     def correspondences(self, pairs: pl.DataFrame, *columns: str) -> pl.DataFrame:
         """These candidates with IRIs, kinds and labels in place of ids, and any further `columns`."""
-        source, target = (index.graph for index in self.task.indexes)
-        these, those = pairs["source"], pairs["target"]
-        kinds = source.entities["kind"].gather(these), target.entities["kind"].gather(those)
-        return pairs.select(
-            *(name for name in ("relation", "evidence", *columns) if name in pairs),
-            source=source.entities["iri"].gather(these),
-            target=target.entities["iri"].gather(those),
-            confidence=pl.col("confidence").cast(pl.Float64).round(DECIMALS - 1),
-            kind=kinds[0].zip_with(kinds[0] <= kinds[1], kinds[1]).cast(pl.String),
-            source_label=source.labels.gather(these),
-            target_label=target.labels.gather(those),
-        )
+        return _correspondences(self.task, pairs, columns)
+
+
+def _rows(task: Task, pairs: pl.DataFrame, keep: Sequence[str], explain: Explainer | None) -> pl.DataFrame:
+    rows = _correspondences(
+        task, explain(task, pairs) if explain else pairs, ["rank"] * bool(task.settings.top)
+    )
+    return with_columns(Alignment(rows), task, keep).frame
+
+
+def _explained(task: Task, pairs: pl.DataFrame, **grounds: Any) -> pl.DataFrame:
+    stated = pl.col("evidence") if "evidence" in pairs else pl.lit(None, pl.String)
+    return pairs.with_columns(evidence=pl.coalesce(stated, evidence(task, pairs, **grounds)))
+
+
+def _correspondences(task: Task, pairs: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
+    source, target = (index.graph for index in task.indexes)
+    these, those = pairs["source"], pairs["target"]
+    kinds = source.entities["kind"].gather(these), target.entities["kind"].gather(those)
+    return pairs.select(
+        *(name for name in ("relation", "evidence", *columns) if name in pairs),
+        source=source.entities["iri"].gather(these),
+        target=target.entities["iri"].gather(those),
+        confidence=pl.col("confidence").cast(pl.Float64).round(DECIMALS - 1),
+        kind=kinds[0].zip_with(kinds[0] <= kinds[1], kinds[1]).cast(pl.String),
+        source_label=source.labels.gather(these),
+        target_label=target.labels.gather(those),
+    )

@@ -1,9 +1,10 @@
 """The sentences that tell a user what was read and found."""
 
+from collections.abc import Mapping
+
 import polars as pl
 
-from graphkin.graph import Graph
-from graphkin.index import Task
+from graphkin.index import Index, Task
 
 # With fewer of its entities matched than this, the smaller input is probably about something else.
 UNRELATED = 0.03
@@ -11,23 +12,22 @@ UNRELATED = 0.03
 _PLURALS = {"class": "classes", "property": "properties", "instance": "instances"}
 
 
-def summary(task: Task, rows: pl.DataFrame, kept: pl.DataFrame) -> tuple[str, ...]:
-    """`rows` are all the correspondences, and `kept` the candidates among them that were accepted."""
-    graphs = [index.graph for index in task.indexes]
-    notes = [note for graph in graphs for note in (f"{graph.origin}: {contents(graph)}.", *graph.notes)]
+def summary(task: Task, rows: pl.DataFrame) -> tuple[str, ...]:
+    """`rows` are the correspondences of all kinds, wanted or not."""
+    notes = [note for index in task.indexes for note in reading_notes(index.graph.origin, index)]
     notes += task.notes
     wanted = rows.filter(pl.col("kind").is_in(task.kinds))
     if task.settings.top:
         return (*notes, f"Ranked {len(wanted):,} candidates for {wanted['source'].n_unique():,} sources.")
     if "property" not in task.kinds and task.of_tables:
-        columns = kept.filter(pl.col("kind") == "property").sort("source", "target")
+        columns = rows.filter(pl.col("kind") == "property").sort("source", "target")
         aligned = ", ".join(
             f"{source} = {target}" for source, target in columns.select("source", "target").rows()
         )
         notes.append(f"Columns aligned: {aligned or 'none'}.")
     placed = wanted.filter(pl.col("relation") != "=") if "relation" in wanted else wanted.clear()
     wanted = wanted.join(placed, on=["source", "target"], how="anti")
-    notes.append(f"Matched {_counted(wanted['kind']) or 'nothing'}.")
+    notes.append(f"Matched {_counted(dict(wanted['kind'].value_counts().rows())) or 'nothing'}.")
     if several := [side for side in ("source", "target") if wanted[side].is_duplicated().any()]:
         counts = (
             f"{wanted.filter(pl.col(side).is_duplicated())[side].n_unique():,} in the {side}"
@@ -36,9 +36,7 @@ def summary(task: Task, rows: pl.DataFrame, kept: pl.DataFrame) -> tuple[str, ..
         notes.append(f"Entities with several partners: {', '.join(counts)}.")
     if task.settings.broader or len(placed):
         notes.append(f"Found {len(placed):,} broader or narrower partners.")
-    smaller = min(
-        len(graph.entities.filter("matchable", pl.col("kind").is_in(task.kinds))) for graph in graphs
-    )
+    smaller = min(sum(index.counts.get(kind, 0) for kind in task.kinds) for index in task.indexes)
     if not smaller and task.settings.kinds:
         notes.append(f"An input has no {' or '.join(task.kinds)} to match. Leave out --kind.")
     # A published method looks at one kind only, so finding little says nothing about the inputs.
@@ -47,13 +45,12 @@ def summary(task: Task, rows: pl.DataFrame, kept: pl.DataFrame) -> tuple[str, ..
     return tuple(notes)
 
 
-def contents(graph: Graph) -> str:
-    """Such as "12 classes, 1 property"."""
-    return _counted(graph.entities.filter("matchable")["kind"])
+def reading_notes(name: str, index: Index) -> tuple[str, ...]:
+    """Such as "name: 12 classes, 1 property", and what its reader had to say."""
+    return f"{name}: {_counted(index.counts)}.", *index.graph.notes
 
 
-def _counted(kinds: pl.Series) -> str:
-    counts = dict(kinds.value_counts().rows())
+def _counted(counts: Mapping[str, int]) -> str:
     return ", ".join(
         f"{counts[kind]:,} {kind if counts[kind] == 1 else plural}"
         for kind, plural in _PLURALS.items()

@@ -3,9 +3,13 @@
 import numpy as np
 import polars as pl
 
-from graphkin.index import Task
+from graphkin.alignment import PAIR
+from graphkin.index import Task, text
+from graphkin.index.cells import SPELLED_LENGTH
 from graphkin.index.pairs import sample, summable
-from graphkin.index.vectors import Scores, Space
+from graphkin.index.runs import located
+from graphkin.index.trigrams import spelled_alike
+from graphkin.index.vectors import Scores, pair_keys, sides
 
 ATTRIBUTES = pl.Schema({"property": pl.UInt32, "property_right": pl.UInt32, "agreement": pl.Float32})
 # This many accepted pairs tell which attributes correspond as well as all of them would.
@@ -16,29 +20,11 @@ MOST_COMPARISONS = 500_000
 
 def aligned_attributes(task: Task, anchors: pl.DataFrame) -> pl.DataFrame:
     """How well the values of a `property` and a `property_right` agree on accepted pairs."""
-    source, target = (index.cells.frame.select("cell", "entity", "property") for index in task.indexes)
-    if source.is_empty() or target.is_empty():
+    if any(index.cells.frame.is_empty() for index in task.indexes):
         return ATTRIBUTES.to_frame()
-    counts = [cells.group_by("entity").len() for cells in (source, target)]
-    anchors = anchors.join(counts[0], left_on="source", right_on="entity").join(
-        counts[1], left_on="target", right_on="entity"
-    )
-    anchors = anchors.with_columns(cost=pl.col("len").cast(pl.Int64) * pl.col("len_right")).filter(
-        pl.col("cost") < MOST_COMPARISONS
-    )
+    anchors = task.on_pairs(_with_costs, sample(anchors.select(*PAIR, "confidence"), 10 * SAMPLE))
     affordable = MOST_COMPARISONS * len(anchors) // max(int(anchors["cost"].sum()), 1)
-    cells = (
-        sample(anchors, min(SAMPLE, affordable))
-        .select("source", "target", "confidence")
-        .with_row_index("anchor")
-        .join(source, left_on="source", right_on="entity")
-        .join(target, left_on="target", right_on="entity")
-    )
-    best = (
-        cells.with_columns(cell_likeness(task, cells))
-        .group_by("anchor", "property", "property_right")
-        .agg(pl.col("likeness", "confidence").max())
-    )
+    best = task.on_pairs(_closest_values, sample(anchors, min(SAMPLE, affordable)).with_row_index("anchor"))
     uses = pl.col("anchor").n_unique()
     best = best.with_columns(uses=(uses.over("property") + 0.5) * (uses.over("property_right") + 0.5))
     agreement = summable(pl.col("likeness") ** 2 * pl.col("confidence")).sum() / pl.col("uses").first().sqrt()
@@ -51,36 +37,69 @@ def value_likeness(task: Task, pairs: pl.DataFrame, ours: int, theirs: int) -> S
     It is -1 where either has none, and where both properties only hold the names.
     """
     likeness = np.full(len(pairs), -1, np.float32)
-    source, target = (
-        index.cells.frame.filter(pl.col("property") == column).select("cell", "entity", "is_name")
-        for index, column in zip(task.indexes, (ours, theirs), strict=True)
-    )
-    if source["is_name"].all() and target["is_name"].all():
+    if task.source.cells.holds_names(ours) and task.target.cells.holds_names(theirs):
         return likeness
-    cells = (
-        pairs.select("source", "target")
-        .with_row_index("pair")
-        .join(source, left_on="source", right_on="entity")
-        .join(target, left_on="target", right_on="entity")
-    )
-    np.maximum.at(likeness, cells["pair"].to_numpy(), cell_likeness(task, cells).to_numpy())
+    wanted = pair_keys(pairs)
+    keys, known = task.likenesses.get((ours, theirs), (wanted[:0], likeness[:0]))
+    old, places = located(wanted, keys)
+    likeness[old], new = known[places], ~old
+    if new.any():
+        cells = task.on_pairs(
+            _value_pairs, pairs.select(PAIR).with_row_index("pair").filter(new), ours, theirs
+        )
+        np.maximum.at(likeness, cells["pair"].to_numpy(), cells["likeness"].to_numpy())
+        order = (keys := np.append(keys, wanted[new])).argsort(kind="stable")
+        task.likenesses[ours, theirs] = keys[order], np.append(known, likeness[new])[order]
     return likeness
 
 
 def cell_likeness(task: Task, cells: pl.DataFrame) -> pl.Series:
     """From 0 to 1 for each `cell` and `cell_right`: by ratio for numbers, else by spelling."""
-    left = task.source.cells.frame["number"].gather(cells["cell"])
-    right = task.target.cells.frame["number"].gather(cells["cell_right"])
+    these, those = (
+        index.cells.frame.select("text", "number")[cells[cell]]
+        for index, cell in zip(task.indexes, ("cell", "cell_right"), strict=True)
+    )
+    left, right = these["number"], those["number"]
     ratio = 1 - (left - right).abs() / (left.abs() + right.abs())
+    equal = (these["text"] == those["text"]) | (left == right)
     # Close is never equal: the next year is another year.
-    likeness = (
-        pl.select(likeness=pl.when(left == right).then(1.0).otherwise(0.98 * ratio**3))
-        .to_series()
-        .cast(pl.Float32)
-    )
+    likeness = pl.select(likeness=pl.when(equal).then(1.0).otherwise(0.98 * ratio**3).cast(pl.Float32))[:, 0]
     texts = likeness.is_null().arg_true()
-    (ours, these), (theirs, those) = (
-        np.unique(cells[cell].to_numpy()[texts], return_inverse=True) for cell in ("cell", "cell_right")
+    starts = (side["text"].gather(texts).str.head(SPELLED_LENGTH) for side in (these, those))
+    return likeness.scatter(texts, spelled_alike(*map(text.spelling, starts)))
+
+
+def cell_pairs(
+    task: Task, pairs: pl.DataFrame, ours: int | None = None, theirs: int | None = None
+) -> pl.DataFrame:
+    """Each pair with each `cell` of its source and `cell_right` of its target, or those of two properties."""
+    source, target = (
+        index.cells.frame.lazy()
+        .select("cell", "entity", "property")
+        .filter(wanted is None or pl.col("property") == wanted)
+        for index, wanted in zip(task.indexes, (ours, theirs), strict=True)
     )
-    space = Space.of(task.source.cells.trigrams(ours), task.target.cells.trigrams(theirs)).tfidf()
-    return likeness.scatter(texts, space.products(these, those))
+    cells = pairs.lazy().join(source, left_on="source", right_on="entity")
+    return cells.join(target, left_on="target", right_on="entity").collect()
+
+
+def _with_costs(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
+    """The pairs that have values to compare, and not too many, with the `cost` of doing so."""
+    ours, theirs = (
+        np.bincount(index.cells.frame["entity"].to_numpy(), minlength=len(index.graph))[entities]
+        for index, entities in zip(task.indexes, sides(pairs), strict=True)
+    )
+    return pairs.with_columns(cost=ours * theirs).filter(pl.col("cost").is_between(1, MOST_COMPARISONS - 1))
+
+
+def _closest_values(task: Task, anchors: pl.DataFrame) -> pl.DataFrame:
+    cells = cell_pairs(task, anchors)
+    by_properties = cells.with_columns(cell_likeness(task, cells)).group_by(
+        "anchor", "property", "property_right"
+    )
+    return by_properties.agg(pl.col("likeness", "confidence").max())
+
+
+def _value_pairs(task: Task, pairs: pl.DataFrame, ours: int, theirs: int) -> pl.DataFrame:
+    cells = cell_pairs(task, pairs, ours, theirs)
+    return cells.select("pair", cell_likeness(task, cells))

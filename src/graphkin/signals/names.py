@@ -3,9 +3,12 @@
 import numpy as np
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.index import Task
 from graphkin.index.names import LOOSE
 from graphkin.index.pairs import best_in_runs, crossed
+from graphkin.index.trigrams import spelled_alike
+from graphkin.index.vectors import Ids, Scores
 from graphkin.signals.words import word_signals
 
 # Of all the pairs of names that two entities have, this many are compared closely.
@@ -17,11 +20,12 @@ FALSE_FRIEND = 0.6
 def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     """The signals of each pair's best two names, which those are, and their joint `weight`."""
     names = _closest_names(task, pairs)
-    letters = task.letters.products(names["source_name"].to_numpy(), names["target_name"].to_numpy())
+    letters, unequal = np.ones(len(names), np.float32), ~names["exact"].to_numpy()
+    letters[unequal] = _letters(task, *(names[f"{side}_name"].to_numpy()[unequal] for side in PAIR))
     exact, weight = pl.col("exact"), pl.col("weight")
     names = names.with_columns(**word_signals(task, names), letters=letters).with_columns(
         words=pl.when(exact).then(1.0).otherwise("words") * weight,
-        letters=pl.when(exact).then(1.0).otherwise("letters") * weight,
+        letters=pl.col("letters") * weight,
         implied=pl.when(exact).then(0.0).otherwise("implied") * weight,
         conflict=pl.when(exact).then(0.0).otherwise("conflict"),
         exact=(exact * (weight - LOOSE) / (1 - LOOSE)).clip(0),
@@ -31,6 +35,14 @@ def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     rows = pl.repeat(None, len(pairs), dtype=pl.UInt32, eager=True).scatter(names["pair"].gather(best), best)
     signals = pl.col("words", "letters", "exact", "implied", "conflict", "weight").cast(pl.Float32)
     return names.select("source_name", "target_name", signals).select(pl.all().gather(rows))
+
+
+def _letters(task: Task, ours: Ids, theirs: Ids) -> Scores:
+    if not task.keyed:
+        return task.letters.products(ours, theirs)
+    # Weighing trigrams would take a pass over all the names of both tables.
+    source, target = (index.names.frame["spelling"] for index in task.indexes)
+    return spelled_alike(source.gather(ours), target.gather(theirs))
 
 
 def _closest_names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
@@ -61,7 +73,8 @@ def _closest_names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     )
     crowded = np.bincount(pair)[pair] > CLOSEST_NAMES
     rough = names["exact"].to_numpy() * 2.0
-    rough[crowded] += task.word_cosines.products(ours[crowded], theirs[crowded])
+    if crowded.any():
+        rough[crowded] += task.word_cosines.products(ours[crowded], theirs[crowded])
     # Without a shared word, the heaviest names in one language are the best guess.
     rough += 0.01 + 0.002 * these["language"].eq_missing(those["language"]).to_numpy()
     return names[

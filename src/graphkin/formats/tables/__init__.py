@@ -7,10 +7,10 @@ from typing import Any
 import polars as pl
 
 from graphkin.formats.tables.columns import Layout, find_ids, find_layout
-from graphkin.formats.tables.sources import is_table, read_sheet
+from graphkin.formats.tables.sources import is_parquet, is_table, read_sheet
 from graphkin.graph import ENTITIES, NAMES, VALUES, Graph, sample_spacing
 
-__all__ = ["is_table", "read_table"]
+__all__ = ["is_parquet", "is_table", "read_table", "table_graph"]
 
 
 def read_table(
@@ -26,10 +26,10 @@ def read_table(
     if sheet.cells.is_empty():
         raise sheet.error("the table has no rows. It needs a header and at least one row below it.")
     ids = find_ids(sheet, id_column)
-    rows = len(ids.cells)
-    layout = find_layout(ids.cells.gather_every(sample_spacing(rows)), ids.header, rows)
-    notes = (*sheet.notes, f"{sheet.origin}: {ids.note}; {layout.note}.")
-    return replace(table_graph(ids.values, ids.cells, layout), origin=sheet.origin, notes=notes)
+    cells = sheet.cells[ids.rows]
+    layout = find_layout(cells.gather_every(sample_spacing(len(cells))), ids.header, len(cells))
+    notes = (*sheet.notes, f"{sheet.origin}: {layout.note(ids.header, ids.fault)}.")
+    return replace(table_graph(ids.values, cells, layout), origin=sheet.origin, notes=notes)
 
 
 def table_graph(ids: pl.Series, cells: pl.DataFrame, layout: Layout) -> Graph:

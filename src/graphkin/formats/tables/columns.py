@@ -31,13 +31,13 @@ WORDS = r"(?:^|\s)\p{L}{3,}[,.:]?\s|\s\p{L}{3,}$|^[^\d/]*\p{L}[^\d/]*$|[\p{Han}\
 
 @dataclass(frozen=True, eq=False)
 class Ids:
-    """The id of each row beside its cells, in an order that is not the file's."""
+    """The ids of a sheet's `rows`, which are in an order that is not the file's."""
 
     values: pl.Series
-    cells: pl.DataFrame
+    rows: pl.Series
     header: str | None
-    """The column that gave the ids, if one did."""
-    note: str
+    """The column that gave the ids, if one did; else the `fault` of the first."""
+    fault: str | None = None
 
 
 @dataclass(frozen=True)
@@ -49,10 +49,11 @@ class Layout:
     synonyms: list[str]
     bookkeeping: list[str]
 
-    @property
-    def note(self) -> str:
+    def note(self, id_header: str | None, fault: str | None = None) -> str:
+        """What the user should know of it, and of the ids."""
+        ids = f'ids from column "{id_header}"' if id_header else f"ids are row numbers, since {fault}"
         names = f"names from {_quoted(self.labels)}" if self.labels else "no column of names"
-        return names + (f"; synonyms from {_quoted(self.synonyms)}" if self.synonyms else "")
+        return f"{ids}; {names}" + (f"; synonyms from {_quoted(self.synonyms)}" if self.synonyms else "")
 
 
 def find_ids(sheet: Sheet, wanted: str | None) -> Ids:
@@ -70,9 +71,9 @@ def find_ids(sheet: Sheet, wanted: str | None) -> Ids:
     if fault:
         content = pl.DataFrame({str(at): column for at, column in enumerate(cells)})
         order = content.with_row_index().sort(content.columns, maintain_order=True)["index"]
-        return Ids((order + 1).cast(pl.String), cells[order], None, f"ids are row numbers, since {fault}")
-    cells = cells[cells[header].arg_sort()]
-    return Ids(cells[header], cells, header, f'ids from column "{header}"')
+        return Ids((order + 1).cast(pl.String), order, None, fault)
+    order = cells[header].arg_sort()
+    return Ids(cells[header].gather(order), order, header)
 
 
 def named_id_column(headers: list[str], wanted: str | None) -> str | None:

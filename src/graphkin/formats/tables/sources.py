@@ -36,6 +36,11 @@ def is_table(path: str | Path) -> bool:
     return bool(TABLE_NAME.search(split_sheet_name(Path(path))[0].name))
 
 
+def is_parquet(path: Path) -> bool:
+    """Whether a path names a Parquet file that is not compressed once more, or a folder of them."""
+    return path.suffix.lower() == ".parquet"
+
+
 def is_delimited(path: Path) -> bool:
     """Whether a file would be read as delimited text, rather than as a workbook, Parquet or JSON Lines."""
     return _suffix(split_sheet_name(path)[0]) in ("csv", "tsv", "tab")
@@ -59,6 +64,8 @@ def read_sheet(source: Any, encoding: str | None = None, header_in: HeaderFinder
     if not isinstance(source, str | Path):
         return from_frame(source if isinstance(source, pl.DataFrame) else from_pandas(source), "data frame")
     path, sheet_name = split_sheet_name(Path(source))
+    if path.is_dir() and is_parquet(path):
+        return read_parquet(path, str(path))
     origin, suffix, data = str(path), _suffix(path), read_bytes(path)
     if suffix in WORKBOOKS:
         from graphkin.formats.tables.workbook import read_workbook

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -16,17 +17,24 @@ MIDNIGHT = r"^(\d{4}-\d\d-\d\d) 00:00:00(?:\.0+)?$"
 MAX_DEPTH = 20
 
 
-def read_parquet(data: bytes, origin: str) -> Sheet:
-    with _reading(origin, "Parquet"):
-        table = pl.scan_parquet(io.BytesIO(data))
+def read_parquet(source: bytes | Path, origin: str) -> Sheet:
+    with reading(origin, "Parquet"):
+        table = scan_parquet(source)
         check_size(table.select(pl.len()).collect().item(), len(table.collect_schema()), origin)
         return from_frame(table.collect(), origin)
+
+
+def scan_parquet(source: bytes | Path) -> pl.LazyFrame:
+    """One file, or a folder of them as Spark and Dask write it."""
+    if isinstance(source, bytes):
+        return pl.scan_parquet(io.BytesIO(source))
+    return pl.scan_parquet(source, glob=False, hidden_file_prefix=[".", "_"] if source.is_dir() else None)
 
 
 def read_json_lines(data: bytes, origin: str) -> Sheet:
     """One object a line. Objects may differ in their keys, and a key in the type of its value."""
     _check_depth(data, origin)
-    with _reading(origin, "JSON Lines"):
+    with reading(origin, "JSON Lines"):
         inferred = pl.scan_ndjson(io.BytesIO(data), infer_schema_length=None).collect_schema()
         check_size(data.count(b"\n") + 1, len(inferred), origin)
         schema = {name: _with_text_leaves(dtype) for name, dtype in inferred.items()}
@@ -34,7 +42,7 @@ def read_json_lines(data: bytes, origin: str) -> Sheet:
 
 
 @contextmanager
-def _reading(origin: str, syntax: str) -> Iterator[None]:
+def reading(origin: str, syntax: str) -> Iterator[None]:
     try:
         yield
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
@@ -57,11 +65,11 @@ def _with_text_leaves(dtype: Any) -> Any:
     return pl.List(_with_text_leaves(dtype.inner)) if isinstance(dtype, pl.List) else pl.String
 
 
-def from_frame(frame: pl.DataFrame, origin: str) -> Sheet:
+def from_frame(frame: pl.DataFrame, origin: str, first_row: int = 1) -> Sheet:
     """Spell every cell as a person would. Nested fields become columns such as "address.city"."""
     columns = [text for column in frame for text in _as_text(column)]
     body = pl.DataFrame({str(at): column for at, column in enumerate(columns)})
-    places = pl.int_range(1, frame.height + 1, eager=True)
+    places = pl.int_range(first_row, first_row + frame.height, eager=True)
     return make_sheet(body, [column.name for column in columns], origin, places)
 
 

@@ -10,7 +10,8 @@ from wordsegment import Segmenter
 
 from graphkin.index import Index, Task, text
 from graphkin.index.dense import dense_nearest, dense_products
-from graphkin.index.vectors import Bag, Ids, Space, id_pairs, sides
+from graphkin.index.trigrams import trigram_bag
+from graphkin.index.vectors import Ids, Space, id_pairs, sides
 from graphkin.methods.word_vectors import word_vectors
 
 # One-to-one selection has no use for more partners of one name than this.
@@ -49,7 +50,7 @@ def name_scores(task: Task, source: pl.DataFrame, target: pl.DataFrame) -> pl.Da
     """Pairs of classes with close names: their `name` score, and whether the names are `exact`."""
     model, count = task.settings.model, max(task.settings.top or 0, NEAREST)
     source, target = source.with_row_index("source"), target.with_row_index("target")
-    letters = Space.of(*(Bag.of_trigrams(text.spelling(side["name"])) for side in (source, target))).tfidf()
+    letters = Space.of(*(trigram_bag(text.spelling(side["name"])) for side in (source, target))).tfidf()
     found = [
         source.join(target, on="key").select("source", "target"),
         letters.nearest(np.arange(len(source)), np.arange(len(target)), count),

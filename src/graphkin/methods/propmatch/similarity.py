@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from graphkin.index import Task
 from graphkin.index.encoders import load_encoder
-from graphkin.index.vectors import Bag, Scores, Space, unit_rows
+from graphkin.index.vectors import Bag, Scores, Space
 from graphkin.methods.propmatch.parameters import Parameters
 from graphkin.methods.propmatch.properties import Properties
 
@@ -110,8 +110,7 @@ def _bag(lists: pl.Series) -> Bag:
 
 def _weighted(space: Space, corpus: Space) -> Space:
     """Rows of unit length, with the IDF that their words have in the corpus."""
-    scaled = space.scaled(corpus.idf[np.searchsorted(corpus.features, space.features)])
-    return Space(unit_rows(scaled.source), unit_rows(scaled.target), space.features)
+    return space.scaled(corpus.idf[np.searchsorted(corpus.features, space.features)]).unit()
 
 
 def _soft(these: csr_array, those: csr_array, close: pl.DataFrame) -> Scores:

@@ -1,4 +1,4 @@
-"""Runs on a real Dask scheduler with two worker processes, all on loopback."""
+"""Runs in which the client and each worker hold both inputs whole."""
 
 import dataclasses
 import os
@@ -20,20 +20,6 @@ from graphkin import GraphkinError, api, match, match_network, pipeline, tune
 from graphkin.cli import cli
 from graphkin.cluster import connect, connection, worker
 from graphkin.index.task import Translator
-
-pytest.importorskip("distributed")
-
-
-@pytest.fixture(scope="module")
-def client():
-    with loopback_cluster(2) as client:
-        yield client
-
-
-@pytest.fixture
-def address(client):
-    client.wait_for_workers(2)
-    return client.scheduler.address
 
 
 @pytest.fixture(scope="module")

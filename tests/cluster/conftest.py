@@ -1,0 +1,17 @@
+"""A real Dask scheduler with two worker processes, all on loopback."""
+
+import pytest
+
+from benchmarks.cluster import loopback_cluster
+
+
+@pytest.fixture(scope="session")
+def client():
+    with loopback_cluster(2) as client:
+        yield client
+
+
+@pytest.fixture
+def address(client):
+    client.wait_for_workers(2)
+    return client.scheduler.address
