@@ -80,7 +80,16 @@ def test_a_pair_marked_as_wrong_is_refused(read, text):
     assert triples(read(text)) == [("1", "2", "="), ("3", "4", "!=")]
 
 
-@pytest.mark.parametrize("text", [SSSOM, "\ufeff" + SSSOM.replace("\n", "\t\t\r\n")])
+@pytest.mark.parametrize(
+    "text",
+    [
+        SSSOM,
+        "\ufeff" + SSSOM.replace("\n", "\t\t\r\n"),
+        SSSOM.replace("\n", "\r"),
+        "Our pairs\n\n" + SSSOM,
+        SSSOM.replace("subject_id", "Checked\t\tin May\nsubject_id"),
+    ],
+)
 def test_sssom_honours_not_and_no_term_found(read, text):
     alignment = read(text, "pairs.tsv")
     assert triples(alignment) == [

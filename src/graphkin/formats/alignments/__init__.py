@@ -44,7 +44,8 @@ def read_alignment(path: str | Path, *, encoding: str | None = None) -> Alignmen
     if XML_START.match(data):
         return alignment_xml.read(data, origin)
     text = as_utf8(data, origin, encoding)
-    return sssom.read(text, path) if sssom.is_sssom(text) else plain.read_text(text, origin)
+    above = sssom.lines_above_header(text)
+    return plain.read_text(text, origin) if above is None else sssom.read(text, above, path)
 
 
 def named_alignment(given: GivenAlignment, name: str, encoding: str | None = None) -> tuple[str, Alignment]:

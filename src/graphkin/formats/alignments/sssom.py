@@ -4,6 +4,7 @@ import datetime
 import hashlib
 import re
 import uuid
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ from graphkin.formats.alignments.terms import (
 )
 from graphkin.formats.files import read_bytes
 from graphkin.formats.tables.delimited import HEAD_BYTES, as_utf8, read_delimited
-from graphkin.formats.tables.sheet import Sheet, header_words
+from graphkin.formats.tables.sheet import HEAD_ROWS, Sheet, header_words
 
 ROLES = {"source": "subject", "target": "object"}
 # SSSOM 1.0 has no justification for structure or instances, so these count as composite.
@@ -51,6 +52,8 @@ JUSTIFICATIONS = {
 }
 ALLOWED = {*JUSTIFICATIONS.values(), "ManualMappingCuration", "MappingReview"}
 KINDS = {"class$": "class", "property$": "property", "individual$": "instance"}
+# A spreadsheet quotes the lines of the block that hold a quote.
+COMMENT = (b"#", b'"#')
 # A real header nests three deep.
 MAX_DEPTH = 10
 # Kept as key=value pairs in the column "other".
@@ -59,12 +62,16 @@ OTHER = ("kind", "rank", "guarded")
 TEXTS = ("source_label", "target_label", "evidence")
 
 
-def is_sssom(text: bytes) -> bool:
-    """Whether the first line after any `#` block is the header of an SSSOM table."""
-    header = re.search(rb'^(?!"?#)[^\r\n]*\w', text, re.MULTILINE)
-    words = "_".join(header_words(header[0][:HEAD_BYTES].decode(errors="ignore"))) if header else ""
-    described = "predicate_id" in words or text.startswith((b"#", b'"#'))
-    return described and "subject_id" in words and "object_id" in words
+def lines_above_header(text: bytes) -> list[bytes] | None:
+    """The `#` block of an SSSOM table, and any titles around it; None if the text is no such table."""
+    lines = text[:HEAD_BYTES].splitlines(keepends=True)
+    rows = (at for at, line in enumerate(lines) if not line.startswith(COMMENT) and re.search(rb"\w", line))
+    for titles, at in enumerate(islice(rows, HEAD_ROWS)):
+        words = "_".join(header_words(lines[at].decode(errors="ignore")))
+        if "subject_id" in words and "object_id" in words:
+            described = any(line.startswith(COMMENT) for line in lines[:at])
+            return lines[:at] if described or ("predicate_id" in words and not titles) else None
+    return None
 
 
 def write(alignment: Alignment) -> bytes:
@@ -153,14 +160,11 @@ def _justification(frame: pl.DataFrame) -> pl.Expr:
     return pl.coalesce(pl.when(given.is_in(ALLOWED)).then(given), derived, pl.lit("UnspecifiedMatching"))
 
 
-def read(text: bytes, path: Path) -> Alignment:
+def read(text: bytes, above: list[bytes], path: Path) -> Alignment:
     """Read a mapping set. A predicate that is neither equivalence nor subsumption becomes `?`."""
-    found = re.match(rb'(?:(?:"?#[^\n]*|[\t\r ]*)\n)*', text)
-    block = found[0] if found else b""
-    metadata = _read_metadata(block.decode(), path)
-    sheet = read_delimited(
-        text[len(block) :], str(path), "\t", lambda rows: 0, lines_above=block.count(b"\n")
-    )
+    metadata = _read_metadata([line.decode() for line in above if line.startswith(COMMENT)], path)
+    table = text[sum(map(len, above)) :]
+    sheet = read_delimited(table, str(path), "\t", lambda rows: 0, lines_above=len(above))
     prefixes = {**metadata.get("curie_map", {}), **BUILT_IN}
     frame, undeclared = _columns(sheet, prefixes)
     usable = frame["relation"].is_not_null() & (frame["source"].is_not_null() | frame["target"].is_not_null())
@@ -184,11 +188,11 @@ def read(text: bytes, path: Path) -> Alignment:
     )
 
 
-def _read_metadata(block: str, path: Path) -> dict[str, Any]:
+def _read_metadata(block: list[str], path: Path) -> dict[str, Any]:
     import yaml
 
-    # A spreadsheet pads the lines of the block with separators, and quotes those that hold a quote.
-    lines = [line.rstrip("\t\r ,;") for line in block.split("\n")]
+    # A spreadsheet pads these lines with separators.
+    lines = [line.rstrip("\t\r\n ,;") for line in block]
     lines = [line[1:-1].replace('""', '"') if line.startswith('"') else line for line in lines]
     text = "\n".join(line[1:] for line in lines)
     beside = path.parent / f"{path.name.partition('.sssom')[0].removesuffix('.tsv')}.sssom.yml"
