@@ -1,19 +1,15 @@
 """Speed and quality of the reconciliation service, as its clients see them."""
 
-import json
-import re
-import subprocess
 import time
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
-import httpx
 
-from benchmarks.harness import GRAPHKIN, Case, print_table, read_track, tracks_option
+from benchmarks.harness import Case, print_table, read_track, tracks_option
+from benchmarks.harness.servers import reconcile, served
 from graphkin.formats import read
 
 # Queries in a batch, and clients at once. The first run's answers are those that the others must repeat.
@@ -27,21 +23,19 @@ def command(tracks: Path, track: str) -> None:
     """Serve a task's source, and look up the labels that its target has in the reference."""
     case = read_track(tracks, track)[0]
     labels, expected = _questions(case)
-    start = time.perf_counter()
-    with _server(case.source) as url:
-        ready = time.perf_counter() - start
+    with served("serve", case.source) as server:
         rows, alone = [], None
         for size, clients in LOADS:
             start = time.perf_counter()
             with ThreadPoolExecutor(clients) as threads:
-                answers = list(threads.map(_ask, [url] * clients, [labels] * clients, [size] * clients))
+                answers = list(threads.map(partial(reconcile, server, labels), [size] * clients))
             rate = clients * len(labels) / (time.perf_counter() - start)
             alone = alone or answers[0]
             same = "yes" if all(each == alone for each in answers) else "NO"
             rows.append(
                 {"batch": size, "clients": clients, "queries a second": round(rate), "same answers": same}
             )
-    print_table(rows, f"Reconciliation against {case.source.name}, ready after {ready:.1f} s")
+    print_table(rows, f"Reconciliation against {case.source.name}, ready after {server.startup:.1f} s")
     print_table([_quality(alone or [], expected)], "Answers to the reference's labels")
     if any(row["same answers"] != "yes" for row in rows):
         raise click.ClickException("the answers depend on the batch or on other clients.")
@@ -52,32 +46,6 @@ def _questions(case: Case) -> tuple[list[str], list[list[str]]]:
     pairs = case.expected().frame.filter(relation="=").group_by("target").agg("source").sort("target")
     graph = read(case.target)
     return graph.labels[graph.ids(pairs["target"])].to_list(), pairs["source"].to_list()
-
-
-@contextmanager
-def _server(target: Path) -> Iterator[str]:
-    command = [*GRAPHKIN, "serve", str(target), "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            said = ""
-            for line in process.stderr or ():
-                said += line
-                if found := re.search(r"http://\S+/reconcile", line):
-                    yield found[0]
-                    return
-            raise click.ClickException(f"graphkin serve failed:\n{said}")
-        finally:
-            process.terminate()
-
-
-def _ask(url: str, labels: list[str], size: int) -> list[list[dict[str, Any]]]:
-    results = []
-    with httpx.Client(trust_env=False, timeout=None) as client:
-        for start in range(0, len(labels), size):
-            batch = {f"q{n}": {"query": label} for n, label in enumerate(labels[start : start + size])}
-            reply = client.post(url, data={"queries": json.dumps(batch)}).raise_for_status().json()
-            results += [reply[key]["result"] for key in batch]
-    return results
 
 
 def _quality(results: list[list[dict[str, Any]]], expected: list[list[str]]) -> dict[str, object]:
