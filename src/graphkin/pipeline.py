@@ -71,13 +71,13 @@ def conclude(
             )
             selected.append(with_twins(members, threshold) if duplicates else members)
     candidates = pl.concat(selected)
+    conflicts: tuple[str, ...] = ()
     if settings.repair:
         with stage("repair"):
-            candidates, dropped = repair(task, candidates)
-        notes += dropped
+            candidates, conflicts = repair(task, candidates)
     if settings.broader:
         from graphkin.decision.broader import broaden
 
         with stage("broader"):
             candidates = broaden(task, candidates)
-    return Run(task, candidates, calibrations, notes)
+    return Run(task, candidates, calibrations, notes, conflicts)

@@ -6,6 +6,7 @@ from functools import partial
 
 import polars as pl
 
+from graphkin.index import Index
 from graphkin.index.vectors import sides
 from graphkin.network import pairwise
 from graphkin.network.chains import consistent_clusters
@@ -32,7 +33,8 @@ def match_by_default(
     else:
         with stage("prepare"), ThreadPoolExecutor() as threads:
             indexes = (*network.indexes.values(), *network.background)
-            list(threads.map(partial(pairwise.prepare, settings=network.settings), indexes))
+            complete = partial(pairwise.complete, settings=network.settings)
+            list(threads.map(complete if executor else Index.prepare, indexes))
         methods = {} if thorough else _quick_methods(network)
         if methods:
             notes.append(

@@ -36,6 +36,7 @@ class Outcome:
     rows: pl.DataFrame
     comparisons: int
     notes: tuple[str, ...] = ()
+    conflicts: tuple[str, ...] = ()
     candidates: pl.DataFrame | None = None
     """Kept pairs and near misses, if the method's confidences are probabilities."""
     calibrations: Mapping[str, Calibration] = field(default_factory=dict)
@@ -45,12 +46,12 @@ def by_method(method: Method, task: Task, again: bool = False) -> Outcome:
     """Run one of graphkin's methods. If it is sure to be decided `again`, its rows are not worded yet."""
     run = method(task)
     if not run.calibrations or task.settings.top:
-        return Outcome(run.alignment().frame, _comparisons(task), run.notes)
+        return Outcome(run.alignment().frame, _comparisons(task), run.notes, run.conflicts)
     near = run.candidates.filter((pl.col("confidence") > NEAR_MISS) | pl.col("lost").is_null())
     if "relation" in near:  # Broader and narrower partners are no equivalents, and are chosen anew.
         near = near.filter(pl.col("relation").fill_null("=") == "=").drop("relation")
     rows = (Alignment.of() if again else run.alignment()).frame
-    return Outcome(rows, _comparisons(task), run.notes, near, run.calibrations)
+    return Outcome(rows, _comparisons(task), run.notes, run.conflicts, near, run.calibrations)
 
 
 def by_matcher(matcher: Matcher, task: Task) -> Outcome:
@@ -82,19 +83,17 @@ def reconsidered(task: Task, outcome: Outcome, revisions: pl.DataFrame) -> Outco
     new = task.in_pools(revisions.select(PAIR).join(before, on=PAIR, how="anti"))
     new = new.join(task.known, on=PAIR, how="anti").filter(pl.col("pool").is_in(list(outcome.calibrations)))
     candidates = pl.concat([before, new], how="diagonal").join(revisions, on=PAIR).sort(PAIR)
-    notes = tuple(note for note in outcome.notes if not note.startswith("Dropped"))  # Repair speaks anew.
-    run = pipeline.conclude(task, candidates.with_columns(confidence="revised"), outcome.calibrations, notes)
+    run = pipeline.conclude(task, candidates.with_columns(confidence="revised"), outcome.calibrations)
     clauses = pl.col("evidence").replace("", None), pl.when("closes").then(pl.lit("closes a triangle"))
     told = run.explained(run.kept).with_columns(
         evidence=pl.concat_str(clauses, separator="; ", ignore_nulls=True)
     )
-    return Outcome(
-        replace(run, candidates=told).alignment().frame, outcome.comparisons, tuple(dict.fromkeys(run.notes))
-    )
+    rows = replace(run, candidates=told).alignment().frame
+    return Outcome(rows, outcome.comparisons, outcome.notes, run.conflicts)
 
 
-def prepare(index: Index, settings: Settings) -> None:
-    """Compute every part of an index now, so that no worker has to."""
+def complete(index: Index, settings: Settings) -> None:
+    """Compute even the parts that `Index.prepare` leaves for later, which each worker would compute anew."""
     for part in (index, index.names, index.cells):
         for name, member in vars(type(part)).items():
             if isinstance(member, cached_property):

@@ -177,7 +177,11 @@ def finished(
     summary: list[str] = []
     for name, index in network.indexes.items():
         summary += reading_notes(name, index)
-    of_pairs = [f"{' and '.join(pair)}: {note}" for pair, each in outcomes.items() for note in each.notes]
+    of_pairs = [
+        f"{' and '.join(pair)}: {note}"
+        for pair, each in outcomes.items()
+        for note in each.notes + each.conflicts
+    ]
     summary += of_pairs[:MOST_NOTES]
     if len(of_pairs) > MOST_NOTES:
         summary.append(f"And {counted(len(of_pairs) - MOST_NOTES, 'more note')} on single pairs of inputs.")

@@ -33,6 +33,8 @@ class Run:
     calibrations: Mapping[str, Calibration] = field(default_factory=dict)
     """By pool, for the default method."""
     notes: tuple[str, ...] = ()
+    conflicts: tuple[str, ...] = ()
+    """What repair dropped, and what it could not mend."""
 
     @property
     def kept(self) -> pl.DataFrame:
@@ -66,7 +68,7 @@ class Run:
             rows.filter(pl.col("kind").is_in(task.kinds)).sort(order),
             source=source.iri or source.origin,
             target=target.iri or target.origin,
-            notes=summary(task, rows) + self.notes,
+            notes=summary(task, rows) + self.notes + self.conflicts,
         )
 
     def explained(self, pairs: pl.DataFrame) -> pl.DataFrame:
