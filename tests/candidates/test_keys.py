@@ -1,3 +1,4 @@
+import numpy as np
 import polars as pl
 import pytest
 from hypothesis import given
@@ -59,6 +60,6 @@ def test_rows_meet_if_they_share_a_key_that_is_not_too_common(ours, theirs):
         if len(sources) * len(targets) <= keys.MOST_PAIRS or (sure and 1 in (len(sources), len(targets))):
             for pair in ((source, target) for source in sources for target in targets):
                 expected[pair] = expected.get(pair, False) or sure
-    schema = {"entity": pl.UInt32, "key": pl.UInt64}
-    met = keys.meetings(*(pl.DataFrame(side, schema, orient="row").sort("key") for side in (ours, theirs)))
+    packed = [key << 6 | side << 5 | entity for side, own in enumerate((ours, theirs)) for entity, key in own]
+    met = keys.meetings(np.array(packed, np.uint64), 5)
     assert met.rows() == sorted((*pair, sure) for pair, sure in expected.items())

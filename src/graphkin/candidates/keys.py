@@ -6,7 +6,6 @@ and on the frequencies of words, so the parts of a table can make theirs apart.
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import combinations
 
 import numpy as np
 import polars as pl
@@ -14,8 +13,8 @@ from scipy.sparse import csr_array
 
 from graphkin.index import Task
 from graphkin.index.pairs import crossed
-from graphkin.index.runs import distinct, located, run_starts
-from graphkin.index.vectors import Ids, Keys, Scores, id_pairs, sides
+from graphkin.index.runs import distinct, run_starts
+from graphkin.index.vectors import Ids, Keys, Scores, Space, id_pairs, sides
 
 # So many of a row's words make keys: of short rows, and of long ones, which have fewer in common.
 TELLING_WORDS = 6, 8
@@ -24,51 +23,62 @@ LONG_ROW = 20
 MOST_PAIRS = 100
 # Two rows that only share words need a cosine of a little more than one telling word gives.
 LEAST_WORDS = 1.2
-_SURE = np.uint64(1)
 
 
 def by_keys(task: Task) -> pl.DataFrame:
     """The pairs of two whole tables."""
-    assert task.values.idf is not None  # Made once, before two threads ask for it.
     with ThreadPoolExecutor() as threads:
-        return promising(task, meetings(*threads.map(partial(keys, task), (0, 1))))
+        both = threads.map(partial(keys, task, task.values), (0, 1))
+        return promising(task, meetings(np.concatenate(list(both)), entity_bits(task)))
 
 
-def keys(task: Task, side: int) -> pl.DataFrame:
-    """Each `key` of each `entity` of one side, in order. An odd key is a code or a name."""
-    space, index = task.values, task.indexes[side]
-    pairs = np.multiply(*space.frequencies)
+def entity_bits(task: Task) -> int:
+    """How many bits the id of any row of the whole tables takes."""
+    return max((sample.whole_rows or 0) + sample.counts["property"] for sample in task.samples).bit_length()
+
+
+def keys(task: Task, values: Space, side: int) -> Keys:
+    """One number for each key of each row of one side, so that a single sort brings equal keys together.
+
+    From the top, its bits are a hash, whether it is a code or a name, the side, and the `entity_bits`.
+    """
+    index, bits, count = task.indexes[side], entity_bits(task), _telling(task)
+    pairs = np.multiply(*values.frequencies)
     # A word that the other side lacks, as a misspelt one mostly is, would find nothing.
-    rows, places, columns = _heaviest(
-        (space.source, space.target)[side], (pairs > 0).astype(np.float32) / space.idf, _telling(task)
-    )
-    words = np.zeros((_telling(task), len(index.graph)), np.uint64)
-    words[places, rows] = space.features[columns] & ~_SURE
-    lone = pairs[columns] == 1
-    found = [(rows[lone], words[places[lone], rows[lone]])]
-    holders = [np.flatnonzero(place).astype(np.uint32) for place in words]
-    for first, second in combinations(range(len(words)), 2):
-        found.append((holders[second], (words[first] + words[second])[holders[second]]))
-    names = index.names.frame.filter(
-        index.graph.entities["kind"].gather(index.names.frame["entity"]) != "property"
-    )
+    factors = (pairs > 0).astype(np.float32) / values.idf
+    rows, places, columns = _heaviest((values.source, values.target)[side], factors, count)
+    hashes, ends = values.features[columns] >> bits + 2 << bits + 2, np.uint64(side << bits)
+    words = np.zeros((count, len(index.graph)), np.uint64)
+    words[places, rows] = hashes
+    found = [(hashes | rows | ends)[pairs[columns] == 1]]
+    for place in range(1, count):
+        holders = np.flatnonzero(words[place])
+        found.append(
+            (words[:place, holders] + (words[place, holders] | holders.astype(np.uint64) | ends)).ravel()
+        )
+    names = index.names.frame.select("entity", "key").filter(pl.col("entity") >= index.counts["property"])
     for named, column in ((names, "key"), (index.identifiers, "code")):
-        found.append((named["entity"].to_numpy(), named[column].hash().to_numpy() | _SURE))
-    entities, hashes = (np.concatenate(parts) for parts in zip(*found, strict=True))
-    order = hashes.argsort()
-    return pl.DataFrame({"entity": entities[order], "key": hashes[order]})
+        found.append(
+            (named[column].hash().to_numpy() >> bits + 1 | 1) << bits + 1 | named["entity"].to_numpy() | ends
+        )
+    return np.concatenate(found)
 
 
-def meetings(source: pl.DataFrame, target: pl.DataFrame) -> pl.DataFrame:
-    """The pairs that share one of these sorted keys, and whether one is `sure`."""
-    (ours, *these), (theirs, *those) = (_runs(side["key"].to_numpy()) for side in (source, target))
-    shared, places = located(ours, theirs)
-    these, those = [run[shared] for run in these], [run[places] for run in those]
-    sure = (ours[shared] & _SURE).astype(bool)
-    wanted = (these[1] * those[1] <= MOST_PAIRS) | sure & (np.minimum(these[1], those[1]) == 1)
-    key, left, right = crossed((these[0], these[1] * wanted), (those[0], those[1]))
-    sources, targets = source["entity"].to_numpy()[left], target["entity"].to_numpy()[right]
-    return merged(id_pairs(sources, targets).with_columns(sure=sure[key]))
+def meetings(both: Keys, bits: int) -> pl.DataFrame:
+    """The pairs that share one of the keys of both sides, and whether that is `sure`: a code or a name."""
+    both.sort()
+    side = np.uint64(1 << bits)
+    first_targets = np.flatnonzero((both[1:] ^ both[:-1]) >> bits == 1) + 1
+    shared = both[first_targets] >> bits + 1 << bits + 1
+    starts = np.searchsorted(both, shared)
+    ours, theirs = (
+        first_targets - starts,
+        np.searchsorted(both, shared | 2 * side - 1, "right") - first_targets,
+    )
+    sure = shared & 2 * side > 0
+    wanted = (ours * theirs <= MOST_PAIRS) | sure & (np.minimum(ours, theirs) == 1)
+    key, left, right = crossed((starts, ours * wanted), (first_targets, theirs))
+    return merged(id_pairs(both[left] & side - 1, both[right] & side - 1).with_columns(sure=sure[key]))
 
 
 def merged(met: pl.DataFrame) -> pl.DataFrame:
@@ -104,12 +114,7 @@ def _heaviest(vectors: csr_array, factors: Scores, count: int) -> tuple[Ids, Ids
     ranked = np.sort(rows << 33 | (4096 - weights) << 20 | places.clip(max=2**20 - 1))
     taken = np.flatnonzero((places < count) & (ranked >> 32 & 1 == 0))
     return (
-        rows[taken].astype(np.uint32),
+        rows[taken].astype(np.uint64),
         places[taken],
         vectors.indices[starts[taken] + (ranked[taken] & 2**20 - 1)],
     )
-
-
-def _runs(hashes: Keys) -> tuple[Keys, Ids, Ids]:
-    starts = run_starts(hashes)
-    return hashes[starts], starts, np.diff(starts, append=len(hashes))

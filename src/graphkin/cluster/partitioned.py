@@ -12,6 +12,7 @@ import polars as pl
 from graphkin import pipeline
 from graphkin.alignment import PAIR, Alignment
 from graphkin.candidates import of_columns
+from graphkin.candidates.keys import entity_bits
 from graphkin.cluster import parts
 from graphkin.cluster.connection import Connection, Pending, connect
 from graphkin.cluster.parts import Indivisible, Outline, Part, Rows, Table
@@ -21,7 +22,7 @@ from graphkin.errors import GraphkinError
 from graphkin.formats.tables import is_parquet, table_graph
 from graphkin.formats.tables.columns import find_layout
 from graphkin.formats.tables.partitions import count_rows, id_header, signature
-from graphkin.graph import Kind, sample_spacing
+from graphkin.graph import Kind
 from graphkin.index import Index, Task
 from graphkin.index.prepared import MANY_ROWS
 from graphkin.index.vectors import Ids
@@ -75,7 +76,7 @@ class Jobs:
 
     def exchanged(self, lists: Sequence[Future], count: int) -> list[list[Future]]:
         """Each part has a list with a piece for each of `count` others, which get the pieces for them."""
-        return [self.each(getitem, lists, then=[piece]) for piece in range(count)]
+        return [[self.connection.submit(getitem, own, at).future for own in lists] for at in range(count)]
 
     def results(self, futures: Sequence[Future]) -> list[Any]:
         return [Pending(self.connection, future).result() for future in futures]
@@ -86,7 +87,7 @@ class Summarised(Index):
 
     def __init__(self, outline: Outline) -> None:
         super().__init__(outline.sample)
-        self.sample = Index(outline.sample, sample_spacing(outline.table.height))
+        self.sample = Index(outline.sample, outline.table.height)
         self.counts = {"property": len(outline.layout.columns), "instance": outline.table.height}
 
 
@@ -148,7 +149,7 @@ def _measured(
         raise Indivisible
     check_columns(task, keep)
     with stage("propose and measure"):
-        tiles, met = _tiles(jobs, rows, outlines, settings)
+        tiles, met = _tiles(jobs, rows, outlines, task)
         found = jobs.results(jobs.each(parts.survivors, tiles, met))
     owners = np.zeros(sum(source.counts.values()), np.uint16)
     for tile, survivors in enumerate(found):
@@ -160,8 +161,10 @@ def _measured(
 def _rows(jobs: Jobs, table: Table, side: int) -> list[Future]:
     numbers = jobs.start(side, parts.numbers_by_part, table)
     return [
-        jobs.start(part, parts.read, table, start, jobs.start(side, getitem, numbers, part))
-        for part, start in enumerate(table.starts)
+        jobs.start(part, parts.read, table, start, own)
+        for part, (start, [own]) in enumerate(
+            zip(table.starts, jobs.exchanged([numbers], len(table.starts)), strict=True)
+        )
     ]
 
 
@@ -175,18 +178,21 @@ def _outline(jobs: Jobs, table: Table, rows: Sequence[Future]) -> Outline:
 
 
 def _tiles(
-    jobs: Jobs, rows: Sequence[Sequence[Future]], outlines: Sequence[Outline], settings: Settings
+    jobs: Jobs, rows: Sequence[Sequence[Future]], outlines: Sequence[Outline], task: Task
 ) -> tuple[list[Future], list[Future]]:
     """For each part of the source, its tile and the pairs that met."""
-    source, target = (outline.table for outline in outlines)
+    (source, target), settings = (outline.table for outline in outlines), task.settings
     count, sent = len(source.starts), [jobs.connection.send(outline) for outline in outlines]
     indexes = [jobs.each(Part, rows[side], then=[sent[side]]) for side in (0, 1)]
     censuses = [jobs.start(side, parts.add_up, jobs.each(parts.count, indexes[side])) for side in (0, 1)]
-    keys = (
-        jobs.each(parts.keys_by_range, indexes[side], then=[side, sent[1 - side], censuses, settings, count])
+    keys = [
+        ranges
         for side in (0, 1)
-    )
-    pairs = jobs.each(parts.meet, *(jobs.exchanged(side, count) for side in keys), then=[source])
+        for ranges in jobs.each(
+            parts.keys_by_range, indexes[side], then=[side, sent[1 - side], censuses, settings, count]
+        )
+    ]
+    pairs = jobs.each(parts.meet, jobs.exchanged(keys, count), then=[entity_bits(task), source])
     met = jobs.each(parts.gather, jobs.exchanged(pairs, count))
     requests = jobs.exchanged(jobs.each(parts.wanted_by_part, met, then=[target]), len(target.starts))
     targets = jobs.exchanged(jobs.each(parts.pick, rows[1], requests), count)

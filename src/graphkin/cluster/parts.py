@@ -21,7 +21,7 @@ from graphkin.formats.tables.columns import Layout
 from graphkin.formats.tables.partitions import number_rows, read_rows, signature
 from graphkin.graph import Graph, sample_spacing
 from graphkin.index import Index, Task
-from graphkin.index.vectors import Counts, Ids, Space
+from graphkin.index.vectors import Counts, Ids, Keys, Space
 from graphkin.settings import Settings
 from graphkin.signals import measure
 
@@ -86,7 +86,7 @@ class Part(Index):
     def __init__(self, rows: Rows, outline: Outline) -> None:
         super().__init__(table_graph(rows.cells[outline.table.id_header], rows.cells, outline.layout))
         self.columns = len(outline.layout.columns)
-        self.sample = Index(outline.sample, sample_spacing(outline.table.height))
+        self.sample = Index(outline.sample, outline.table.height)
         self.positions = rows.places["position"].to_numpy()
         self.numbers = np.append(np.arange(self.columns), rows.places["number"].to_numpy() + self.columns)
 
@@ -181,22 +181,20 @@ def add_up(censuses: Sequence[Census]) -> Census:
 
 def keys_by_range(
     part: Part, side: int, other: Outline, censuses: Sequence[Census], settings: Settings, ranges: int
-) -> list[pl.DataFrame]:
-    """The keys of a part by position, cut into ranges."""
+) -> list[Keys]:
+    """The keys of a part, with positions in place of ids, cut into ranges of their hashes."""
     bare = Part(other.no_rows, other)
     source, target = (bare, part) if side else (part, bare)
-    found = keys(Tile(source, target, settings, censuses=censuses), side)
-    found = found.with_columns(entity=part.positions[found["entity"].to_numpy() - part.columns])
-    return _cut(found, "key", np.arange(ranges, dtype=np.uint64) * np.uint64((2**64 - 1) // ranges))
-
-
-def meet(
-    sources: Sequence[pl.DataFrame], targets: Sequence[pl.DataFrame], source: Table
-) -> list[pl.DataFrame]:
-    """The positions of the pairs that share a key of one range, by part of the source."""
-    return _cut(
-        meetings(*(pl.concat(side).sort("key") for side in (sources, targets))), "source", source.starts
+    tile = Tile(source, target, settings, censuses=censuses)
+    found = np.sort(keys(tile, tile.values, side) - np.uint64(part.columns) + part.positions[0])
+    return np.split(
+        found, np.searchsorted(found, np.arange(1, ranges, dtype=np.uint64) * (2**24 // ranges) << 40)
     )
+
+
+def meet(pieces: Sequence[Keys], bits: int, source: Table) -> list[pl.DataFrame]:
+    """The positions of the pairs that share a key of one range, by part of the source."""
+    return _cut(meetings(np.concatenate(pieces), bits), "source", source)
 
 
 def gather(pieces: Sequence[pl.DataFrame]) -> pl.DataFrame:
@@ -204,7 +202,7 @@ def gather(pieces: Sequence[pl.DataFrame]) -> pl.DataFrame:
 
 
 def wanted_by_part(met: pl.DataFrame, target: Table) -> list[pl.DataFrame]:
-    return _cut(met.select(pl.col("target").unique().sort()), "target", target.starts)
+    return _cut(met.select(pl.col("target").unique().sort()), "target", target)
 
 
 def pick(rows: Rows, requests: Sequence[pl.DataFrame]) -> list[Rows]:
@@ -239,9 +237,9 @@ def on_pairs(
     return tile.numbered(work(tile, pairs, *arguments))
 
 
-def _cut(frame: pl.DataFrame, column: str, starts: Any) -> list[pl.DataFrame]:
-    """A frame that is sorted by a column, in one piece for each value at which a piece starts."""
-    cuts = np.searchsorted(frame[column].to_numpy(), starts)
+def _cut(frame: pl.DataFrame, column: str, table: Table) -> list[pl.DataFrame]:
+    """A frame that is sorted by a column of positions, in one piece for each part of their table."""
+    cuts = np.searchsorted(frame[column].to_numpy(), table.starts)
     return [
         frame.slice(at, length) for at, length in zip(cuts, np.diff(cuts, append=len(frame)), strict=True)
     ]

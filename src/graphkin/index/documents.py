@@ -10,7 +10,7 @@ from graphkin.graph import Graph
 from graphkin.index import text
 from graphkin.index.cells import Cells
 from graphkin.index.names import Names
-from graphkin.index.vectors import Bag
+from graphkin.index.vectors import Bag, Ids
 
 # Text fades by this factor with each link that it travels, and travels this many.
 FADE, REACH = 0.7, 3
@@ -31,15 +31,14 @@ def definitions(graph: Graph) -> Bag:
     return Bag.of(values["entity"].gather(words["row"]), words["word"], len(graph))
 
 
-def attribute_words(graph: Graph, cells: Cells) -> Bag:
+def attribute_words(graph: Graph, cells: Cells, names: Names) -> Bag:
     """The words of each entity's values. A short, distinctive attribute weighs most."""
-    weights = cells.distinctness**0.125
-    words = text.words(cells.frame["text"])
-    cell = words["row"].to_numpy()
-    amounts = pl.Series(
-        (weights / np.sqrt(np.bincount(cell, minlength=len(weights)).clip(SHORT_VALUE)))[cell]
+    cell, words = _cell_words(cells, names)
+    weights = cells.distinctness**0.125 / np.sqrt(
+        np.bincount(cell, minlength=len(cells.frame)).clip(SHORT_VALUE)
     )
-    bag = Bag.of(cells.frame["entity"].gather(cell), words["word"], len(graph), amounts, np.maximum)
+    amounts = pl.Series(weights.astype(np.float32)[cell])
+    bag = Bag.of(cells.frame["entity"].gather(cell), words, len(graph), amounts, np.maximum)
     nearby = _nearby(graph) if bag.amounts.nnz else None
     if nearby is None:
         return bag
@@ -48,6 +47,29 @@ def attribute_words(graph: Graph, cells: Cells) -> Bag:
         reached = nearby @ reached
         total = total.maximum(reached)
     return Bag(total, bag.features)
+
+
+def _cell_words(cells: Cells, names: Names) -> tuple[Ids, pl.Series]:
+    """The cell and the hash of each word. A cell that is its entity's main name has been split already."""
+    frame = cells.frame.select("cell", "entity", "text")
+    first, count = names.spans(frame["entity"].to_numpy())
+    folded = np.append(names.frame["folded"].to_numpy(), np.uint64(0))
+    named = (count > 0) & (folded[first] == frame["text"].hash().to_numpy())
+    named &= np.bincount(first[named], minlength=len(folded))[first] == 1
+    by_name = pl.repeat(None, len(folded), dtype=pl.UInt32, eager=True).scatter(
+        first[named], np.flatnonzero(named)
+    )
+    rest = frame.filter(~named)
+    own = text.words(rest["text"])
+    words = pl.concat(
+        [
+            names.words.select(
+                cell=by_name.gather(names.words["name"]), word=pl.col("word").hash()
+            ).drop_nulls(),
+            own.select(cell=rest["cell"].gather(own["row"]), word=pl.col("word").hash()),
+        ]
+    )
+    return words["cell"].to_numpy(), words["word"]
 
 
 def _nearby(graph: Graph) -> csr_array | None:

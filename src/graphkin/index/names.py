@@ -39,7 +39,8 @@ class Names:
 
     Its columns are entity, text, language, weight, spelling, and `key`, which is equal for names that
     differ only in case, accents, plurals, punctuation or the order of their words. `joined` is equal for
-    those that differ only in spaces, as "placeofworship" and "Place of Worship" do.
+    those that differ only in spaces, as "placeofworship" and "Place of Worship" do. `folded` is the hash of
+    the text that its `words` were taken from.
     """
 
     def __init__(self, graph: Graph) -> None:
@@ -54,6 +55,7 @@ class Names:
         backward = (of_property & folded.str.ends_with(" of")).to_numpy()
         names = names.with_columns(
             readable,
+            folded=folded.hash(),
             spelling=text.spelling(folded),
             joined=text.joined(folded).hash(),
             key=key,

@@ -25,9 +25,9 @@ MANY_ROWS = 20_000
 class Index:
     """What matching needs to know about a graph. Each part is computed when first asked for."""
 
-    def __init__(self, graph: Graph, spacing: int | None = None) -> None:
-        """With a `spacing`, the graph is a sample that has one of every so many rows of a table."""
-        self.graph, self._spacing = graph, spacing
+    def __init__(self, graph: Graph, whole_rows: int | None = None) -> None:
+        """With `whole_rows`, the graph is the sample of a table that has so many."""
+        self.graph, self.whole_rows = graph, whole_rows
         self._embedded: dict[str, tuple[pl.Series, Scores]] = {}
 
     @cached_property
@@ -36,11 +36,11 @@ class Index:
         graph = self.graph
         is_row = (graph.entities["detail"] == "row").fill_null(False)
         rows = int(is_row.sum())
-        if rows <= MANY_ROWS or self._spacing:
+        if rows <= MANY_ROWS or self.whole_rows:
             return None
         taken = ~is_row | ((is_row.cum_sum() - 1) % sample_spacing(rows) == 0)
         names, values = (frame.filter(taken.gather(frame["entity"])) for frame in (graph.names, graph.values))
-        return Index(replace(graph, names=names, values=values), sample_spacing(rows))
+        return Index(replace(graph, names=names, values=values), rows)
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -61,7 +61,9 @@ class Index:
 
     @cached_property
     def cells(self) -> Cells:
-        return Cells(self.graph, self.sample.cells if self.sample else None, self._spacing or 1)
+        return Cells(
+            self.graph, self.sample.cells if self.sample else None, sample_spacing(self.whole_rows or 0)
+        )
 
     @cached_property
     def definitions(self) -> Bag:
@@ -69,7 +71,7 @@ class Index:
 
     @cached_property
     def attribute_words(self) -> Bag:
-        return documents.attribute_words(self.graph, self.cells)
+        return documents.attribute_words(self.graph, self.cells, self.names)
 
     @cached_property
     def instance_words(self) -> Bag:

@@ -71,14 +71,15 @@ def fold(texts: pl.Series) -> pl.Series:
     >>> fold(pl.Series(["β-Carotène", "Москва", "臺灣"])).to_list()
     [' beta -carotene', 'moskva', '台湾']
     """
-    return _rewrite(texts.str.to_lowercase(), r"[^\x00-\x7f]", _fold)
+    lower = texts.str.to_lowercase()
+    return _rewrite(lower, _not_ascii(lower), _fold)
 
 
 def spelling(folded: pl.Series) -> pl.Series:
     """Only ASCII letters, digits and single spaces, with codes such as "kx-tg67" closed up."""
 
     def plain(texts: pl.Series) -> pl.Series:
-        texts = _rewrite(texts, r"[^\x00-\x7f]", lambda text: anyascii(text).lower())
+        texts = _rewrite(texts, _not_ascii(texts), lambda text: anyascii(text).lower())
         return amended(texts, r"[-/.][a-z]*[0-9]|[0-9][-/.]", _closed_up).str.replace_all(
             "[^a-z0-9]{2,}|[^a-z0-9 ]", " "
         )
@@ -87,7 +88,14 @@ def spelling(folded: pl.Series) -> pl.Series:
 
 
 def _closed_up(texts: pl.Series) -> pl.Series:
-    return texts.str.replace_all(r"[-/.]([a-z0-9]*[0-9])", "$1").str.replace_all(r"([0-9])[-/.]", "$1")
+    def in_part(some: pl.Series) -> pl.Series:
+        return some.str.replace_all(r"[-/.]([a-z0-9]*[0-9])", "$1").str.replace_all(r"([0-9])[-/.]", "$1")
+
+    # Most codes lose all their marks, which is far quicker than finding the ones to keep.
+    keeps = texts.str.contains("(?:^|[^0-9])[-/.][a-z]*(?:[^a-z0-9]|$)")
+    return amended(
+        amended(texts, keeps, in_part), ~keeps, lambda some: some.str.replace_many(list("-/."), [""])
+    )
 
 
 def spell_signs(folded: pl.Series) -> pl.Series:
@@ -112,7 +120,7 @@ def joined(folded: pl.Series) -> pl.Series:
         apart = texts.str.replace_all("([0-9])[ -/:-@_]+([0-9])", "$1#$2")
         return apart.str.replace_all(f"[^a-z0-9# {_HAN}]", "")
 
-    return amended(folded, "[^a-z ]", bare).str.replace_many([" "], [""])
+    return amended(folded, "[^a-z ]", bare).str.replace_all(" ", "", literal=True)
 
 
 def words(folded: pl.Series) -> pl.DataFrame:
@@ -121,22 +129,19 @@ def words(folded: pl.Series) -> pl.DataFrame:
     >>> words(fold(pl.Series(["Arteries of type II"])))["word"].to_list()
     ['artery', 'type', '2']
     """
-    tokens = (
-        folded.str.extract_all(rf"[a-z]+|[0-9]+(?:\.[0-9]+|(?:st|nd|rd|th)(?-u:\b))?|[{_HAN}]")
-        .to_frame("token")
-        .with_row_index("row")
-        .explode("token")
-        .drop_nulls()
-    )
+    lists = folded.str.extract_all(rf"[a-z]+|[0-9]+(?:\.[0-9]+|(?:st|nd|rd|th)(?-u:\b))?|[{_HAN}]")
+    tokens = lists.to_frame("token").with_row_index("row").explode("token").drop_nulls()
     rows, found = tokens["row"].to_numpy(), tokens["token"]
     spare = found.is_in(FUNCTION_WORDS).to_numpy(writable=True)
     if spare.any():
         a = (found == "a").arg_true().to_numpy().astype(np.intp)
-        around = np.concatenate([[-1], rows, [-1]])
-        inside, last = around[a] == rows[a], around[a + 2] != rows[a]
+        inside = (a > 0) & (rows[a - 1] == rows[a])
+        last = (a + 1 == len(rows)) | (rows.take(a + 1, mode="clip") != rows[a])
         spare[a] = ~inside | ~last & found.gather(a - 1).is_in(_BEFORE_ARTICLE).to_numpy()
         # "The The" has nothing else to go by.
-        tokens = tokens.filter(~spare | (np.bincount(rows, ~spare)[rows] == 0))
+        spares = np.bincount(rows[spare], minlength=len(folded))
+        spare[spare] = (spares < lists.list.len().fill_null(0).to_numpy())[rows[spare]]
+        tokens = tokens.filter(~spare)
     return tokens.select("row", word=_base_forms(tokens["token"]))
 
 
@@ -184,11 +189,15 @@ def amended(texts: pl.Series, which: str | pl.Series, amend: Callable[[pl.Series
     return texts.clone().scatter(places, amend(texts.gather(places))) if len(places) else texts
 
 
-def _rewrite(texts: pl.Series, pattern: str, rewrite: Callable[[str], str]) -> pl.Series:
+def _not_ascii(texts: pl.Series) -> pl.Series:
+    return texts.str.len_bytes() > texts.str.len_chars()
+
+
+def _rewrite(texts: pl.Series, which: str | pl.Series, rewrite: Callable[[str], str]) -> pl.Series:
     """Apply a Python function to only those texts that need it, once for each."""
 
     def rewritten(some: pl.Series) -> pl.Series:
         distinct = some.unique()
         return some.replace(distinct, [rewrite(text) for text in distinct.to_list()])
 
-    return amended(texts, pattern, rewritten)
+    return amended(texts, which, rewritten)

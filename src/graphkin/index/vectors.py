@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array, csr_matrix, get_index_dtype, hstack
 from sparse_dot_topn import sp_matmul_topn
 
-from graphkin.index.runs import distinct, located, run_starts
+from graphkin.index.runs import distinct, firsts, located, ordered, run_starts
 
 Ids = NDArray[np.integer]
 Scores = NDArray[np.float32]
@@ -52,8 +52,7 @@ class Bag:
     ) -> Self:
         """Collect (row, feature) entries. Without `amounts`, a repeat counts once."""
         hashes = (features.hash() if features.dtype != pl.UInt64 else features).to_numpy()
-        order = hashes.argsort()
-        hashes = hashes[order]
+        order, hashes = ordered(hashes)
         starts = run_starts(hashes)
         data = (
             np.ones(len(rows), np.float32) if amounts is None else amounts.cast(pl.Float32).to_numpy()[order]
@@ -63,14 +62,7 @@ class Bag:
         matrix = csc_array(
             (data, rows.cast(pl.Int32).to_numpy()[order], ends), shape=(height, len(starts))
         ).tocsr()
-        if not matrix.has_canonical_format:
-            first = np.r_[True, matrix.indices[1:] != matrix.indices[:-1], True]
-            first[matrix.indptr] = True
-            merged = np.flatnonzero(first[:-1])
-            data = data[: len(merged)] if amounts is None else _merged(matrix.data, merged, repeats)
-            ends = (np.cumsum(first, dtype=ends.dtype) - 1)[matrix.indptr]
-            matrix = csr_array((data, matrix.indices[merged], ends), shape=matrix.shape)
-        return cls(matrix, hashes[starts])
+        return cls(_merged(matrix, np.maximum if amounts is None else repeats), hashes[starts])
 
     def has(self, rows: Ids, features: Keys) -> NDArray[np.bool_]:
         """Whether each row has its feature."""
@@ -200,9 +192,18 @@ def inverse_frequencies(rows: Ids, total: int) -> Scores:
     return np.log1p(total / np.maximum(rows, 1)).astype(np.float32)
 
 
-def _merged(amounts: Scores, starts: Ids, repeats: np.ufunc) -> Scores:
-    """In double precision, so that a sum does not depend on the order of its terms."""
-    return np.asarray(repeats.reduceat(amounts, starts, dtype=np.float64), np.float32)
+def _merged(matrix: csr_array, merge: np.ufunc) -> csr_array:
+    """With the neighbouring entries of a row that have one column as one."""
+    first = np.append(firsts(matrix.indices), True)
+    first[matrix.indptr] = True
+    again = np.flatnonzero(~first)
+    if not len(again):
+        return matrix
+    # In double precision, so that a sum does not depend on the order of its terms.
+    amounts = matrix.data[first[:-1]].astype(np.float64)
+    merge.at(amounts, again - np.arange(1, len(again) + 1), matrix.data[again].astype(np.float64))
+    ends = matrix.indptr - np.searchsorted(again, matrix.indptr).astype(matrix.indptr.dtype)
+    return csr_array((amounts.astype(np.float32), matrix.indices[first[:-1]], ends), shape=matrix.shape)
 
 
 def distinct_pairs(*found: pl.DataFrame) -> pl.DataFrame:

@@ -100,7 +100,7 @@ class Neighbourhood:
         feature = pl.col("anchor").cast(pl.UInt64) * 2**32 + pl.col("via")
         amount = (pl.col("weight") * (pl.col("confidence") * pl.col("agreement")).sqrt()).cast(pl.Float32)
         both = pl.concat(
-            [part.select("node", feature=feature, amount=amount) for part in (typed, untyped)]
+            [part.select("node", feature=feature.hash(), amount=amount) for part in (typed, untyped)]
         ).collect()
         return Bag.of(
             both["node"], both["feature"], len(self._task.indexes[PAIR.index(side)].graph), both["amount"]
