@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csc_array
+from scipy.sparse import csc_array, csr_array
 
 from graphkin.alignment import PAIR
 from graphkin.decision.competition import CERTAIN
@@ -15,9 +15,10 @@ from graphkin.decision.odds import default_weights, log_odds
 from graphkin.graph import ENTITIES, NAMES, Graph
 from graphkin.index import Index
 from graphkin.index.names import Names
-from graphkin.index.vectors import Bag, top_products
+from graphkin.index.vectors import Bag, sides, top_products
 from graphkin.lookup.catalogue import Catalogue, Mask
 from graphkin.lookup.facts import Facts
+from graphkin.lookup.keyed import Keyed
 from graphkin.lookup.views import Batch, Prepared, Vocabulary
 from graphkin.settings import Settings
 from graphkin.signals.meaning import meaning
@@ -51,7 +52,7 @@ class _Search:
     """The names of some entities. Equal ones are searched as one, or they would crowd each other out."""
 
     members: Mask
-    holders: pl.DataFrame
+    holders: Keyed
     keys: pl.Series
     corpora: list[csc_array]
 
@@ -79,7 +80,7 @@ class Lookup:
             {"source": [0], "target": self._index.names.frame["entity"].head(1).first()},
             dict.fromkeys(PAIR, pl.UInt32),
         )
-        self._measure(_as_index([Query("first query")]), self._index, first.fill_null(0))
+        self._measure(_Queries([Query("first query")]), self._index, first.fill_null(0))
 
     def find(self, queries: Sequence[Query]) -> pl.DataFrame:
         """The best candidates of each query in turn.
@@ -87,7 +88,7 @@ class Lookup:
         The columns are the `query`'s position, the entity's `id`, `name`, `description` and `type`, a
         `score` from 0 to 100, and `match`, which says that it is sure and has no rival.
         """
-        batch = _as_index(queries)
+        batch = _Queries(queries)
         asked = self._asked(queries)
         pairs = pl.concat(self._propose(queries, batch.names, asked), how="diagonal")
         pairs = pairs.group_by(PAIR).agg(pl.col("crowded").any(), pl.col("cited").max())
@@ -109,7 +110,7 @@ class Lookup:
         cited = pl.when(pl.col("text").str.contains(r"^\d+$")).then(NUMBER_ODDS).otherwise(CERTAIN)
         direct = (
             texts.with_row_index("source")
-            .join(self.catalogue.ids, on="text")
+            .join(self.catalogue.ids.having(texts["text"]), on="text")
             .select(*PAIR, cited=cited, crowded=False)
         )
         if asked is not None:
@@ -126,8 +127,10 @@ class Lookup:
             for vectors, corpus in zip(directions, search.corpora, strict=True):
                 these, those = top_products(vectors[rows], corpus, depth)
                 found.append(pl.DataFrame({"source": sources[rows[these]], "key": search.keys[those]}))
-            yield pl.concat(found).join(search.holders, on="key").drop("key")
-            yield direct.filter(search.members[direct["target"].to_numpy()], pl.col("source").is_in(numbers))
+            keys = pl.concat(found)
+            yield keys.join(search.holders.having(keys["key"]), on="key").drop("key")
+            these, those = sides(direct)
+            yield direct.filter(np.isin(these, numbers) & search.members[those])
 
     def _bags(self, names: Names) -> list[tuple[Vocabulary, Bag]]:
         return [(self._whole.letters, names.trigram_bag), (self._whole.words, names.word_bag)]
@@ -145,8 +148,8 @@ class Lookup:
         ]
         return _Search(
             members,
-            holders.filter(pl.int_range(pl.len()).over("key") < MOST_HOLDERS),
-            distinct["key"],
+            Keyed(holders.filter(pl.int_range(pl.len()).over("key") < MOST_HOLDERS), "key"),
+            distinct["key"].rechunk(),
             corpora,
         )
 
@@ -179,12 +182,18 @@ class Lookup:
         )
 
 
-def _as_index(queries: Sequence[Query]) -> Index:
+class _Queries(Index):
     """Each query twice: as an instance, and then as a property, whose names are normalised further."""
-    texts = pl.DataFrame({"text": [query.text for query in queries] * 2}, {"text": pl.String}).with_row_index(
-        "id"
-    )
-    kind = pl.when(pl.col("id") < len(queries)).then(pl.lit("instance")).otherwise(pl.lit("property"))
-    entities = texts.select("id", iri="text", kind=kind, detail=None, matchable=True)
-    names = texts.select(entity="id", text="text", language=None, role=pl.lit("label"))
-    return Index(Graph(entities.cast(ENTITIES), names.cast(NAMES), local_ids=True))
+
+    def __init__(self, queries: Sequence[Query]) -> None:
+        texts, kinds = [query.text for query in queries] * 2, ["instance", "property"]
+        ids, nulls = np.arange(len(texts)), [None] * len(texts)
+        entities = [ids, texts, [kind for kind in kinds for _ in queries], nulls, [True] * len(texts)]
+        names = [ids, texts, nulls, ["label"] * len(texts)]
+        frames = pl.DataFrame(entities, ENTITIES, orient="col"), pl.DataFrame(names, NAMES, orient="col")
+        super().__init__(Graph(*frames, local_ids=True))
+
+    @cached_property
+    def context_words(self) -> Bag:
+        """Nothing is above a query."""
+        return Bag(csr_array((len(self.graph), 0), dtype=np.float32), np.empty(0, np.uint64))

@@ -12,6 +12,7 @@ from scipy.sparse.csgraph import dijkstra
 from graphkin.formats.graphs.vocabulary import OWL, RDF
 from graphkin.graph import Graph
 from graphkin.index import Index, text
+from graphkin.lookup.keyed import Keyed
 
 Mask = NDArray[np.bool_]
 
@@ -33,7 +34,7 @@ class Catalogue:
         self.graph = graph = index.graph
         offered = pl.col("kind").is_in(kinds) if kinds else pl.col("detail").ne_missing("column")
         self.offered: Mask = graph.entities.select(offered & pl.col("matchable")).to_series().to_numpy()
-        self.cards = _cards(graph)
+        self.cards = _cards(graph).rechunk()
         """By id: its `id` as clients know it, `name`, `description` and `type`."""
         entities = graph.entities.filter(self.offered)
         self.kinds: list[str] = (
@@ -42,7 +43,7 @@ class Catalogue:
         """Commonest first."""
         prefixed = pl.col("iri").str.extract(_PREFIXED, 1) + ":" + pl.col("iri").str.extract(_PREFIXED, 2)
         spellings = (entities.select(target="id", text=spelling) for spelling in ("iri", prefixed))
-        self.ids = pl.concat(spellings).drop_nulls()
+        self.ids = Keyed(pl.concat(spellings).drop_nulls(), "text")
         """Each `text` that is the id of a `target`: its IRI, or PREFIX:123 if that ends in PREFIX_123."""
         self._names = index.names.frame
         self._steps = graph.linked("parent", "type").filter(pl.col("group").is_null())
@@ -68,7 +69,7 @@ class Catalogue:
 
     def suggest_entities(self, prefix: str) -> pl.DataFrame:
         """The cards of the entities with this id, or with a name in which a word starts so; best first."""
-        cited = self.ids.filter(text=prefix.strip())["target"]
+        cited = self.ids.having(pl.Series([prefix.strip()]))["target"]
         return self.cards[
             pl.concat([cited, _completions(self._offered_names, prefix)]).unique(maintain_order=True)
         ]

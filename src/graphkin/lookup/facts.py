@@ -8,6 +8,7 @@ from rapidfuzz.distance import Indel
 from graphkin.graph import VALUES, Graph
 from graphkin.index import text
 from graphkin.index.cells import SPELLED_LENGTH, Cells
+from graphkin.lookup.keyed import Keyed
 
 # Log odds for a value that this entity alone has, which finds it without a name, and for a different one.
 AGREEMENT, DISAGREEMENT = 11.0, -5.5
@@ -32,13 +33,14 @@ class Facts:
         """The `entity`, `property` and `text` of each fact, as a person would read it."""
         used = self.stated["property"].unique()
         self.properties = pl.DataFrame({"property": used, "id": iris[used], "name": names[used]}).sort("id")
-        self._values = (
+        facts = (
             _comparable(graph, pl.concat([self.stated, by_id]))
             .group_by("entity", "property", "value")
             .agg(pl.col("literal").any())
             .with_columns(holders=pl.len().over("property", "value"))
             .rename({"entity": "target"})
         )
+        self._by_target, self._by_value = Keyed(facts, "target"), Keyed(facts, "value")
         self._graph = graph
 
     def asked(self, properties: pl.DataFrame) -> pl.DataFrame:
@@ -57,7 +59,7 @@ class Facts:
 
     def holders(self, asked: pl.DataFrame, most: int) -> pl.DataFrame:
         """The pairs of a `source` and a `target` that has one of its values, unless more than `most` do."""
-        rare = self._values.filter(pl.col("holders") <= most)
+        rare = self._by_value.having(asked["value"]).filter(pl.col("holders") <= most)
         return asked.join(rare, on=["property", "value"]).select("source", "target")
 
     def worth(self, asked: pl.DataFrame, pairs: pl.DataFrame) -> pl.Series:
@@ -66,7 +68,7 @@ class Facts:
             pairs.select("source", "target")
             .with_row_index("pair")
             .join(asked, on="source")
-            .join(self._values, on=["target", "property"])
+            .join(self._by_target.having(pairs["target"]), on=["target", "property"])
         )
         texts = (cells[side].str.head(SPELLED_LENGTH).to_list() for side in ("value", "value_right"))
         alike = pl.Series(process.cpdist(*texts, scorer=Indel.normalized_similarity, dtype=np.float64))

@@ -16,7 +16,9 @@ from graphkin.index import Index, Task
 from graphkin.index.lexicon import Lexicon
 from graphkin.index.names import Names
 from graphkin.index.runs import located
+from graphkin.index.usage import NOTHING
 from graphkin.index.vectors import Bag, Counts, Ids, Keys, Scores, Space, inverse_frequencies, unit_rows
+from graphkin.lookup.keyed import Keyed
 from graphkin.settings import KINDS
 
 
@@ -59,11 +61,13 @@ class Prepared:
         self.index = index
         self.words = Vocabulary.of(index.names.word_bag)
         self.letters = Vocabulary.of(index.names.trigram_bag)
+        self.swaps = Keyed(index.word_swaps, "word")
+        self.names, self.name_words = Keyed(index.names.frame, "entity"), Keyed(index.names.words, "name")
 
     def narrowed(self, entities: Ids) -> Index:
         """The target with only the names of these entities, and its own store of embeddings."""
         view = Index(self.index.graph)
-        vars(view).update(vars(self.index) | vars(view), names=_SomeNames(self.index.names, entities))
+        vars(view).update(vars(self.index) | vars(view), names=_SomeNames(self, entities))
         return view
 
 
@@ -91,17 +95,19 @@ class Batch(Task):
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self.indexes, self.settings.model, self.whole.index.word_swaps)
+        words = pl.Series(np.append(self.words.features, np.uint64(NOTHING)))
+        swaps = self.whole.swaps.having(words).filter(pl.col("other").is_in(words.implode()))
+        return Lexicon(self.indexes, self.settings.model, swaps)
 
 
 class _SomeNames(Names):
     """The names of some entities, numbered anew."""
 
-    def __init__(self, names: Names, entities: Ids) -> None:
-        frame = names.of(entities)
+    def __init__(self, whole: Prepared, entities: Ids) -> None:
+        frame = whole.names.having(pl.Series(entities))
         rows = frame["name"].to_numpy()
         self.frame = frame.drop("name").with_row_index("name")
-        words = names.words.filter(pl.col("name").is_in(frame["name"].implode()))
+        words = whole.name_words.having(frame["name"])
         self.words = words.with_columns(
             name=np.searchsorted(rows, words["name"].to_numpy()).astype(np.uint32)
         )
