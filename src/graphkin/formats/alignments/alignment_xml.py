@@ -1,7 +1,7 @@
 """The Alignment format of OAEI, read as plain XML since real files are often not valid RDF."""
 
 import io
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urljoin
 
@@ -16,6 +16,7 @@ from graphkin.formats.alignments.terms import (
     RDF,
     alignment_from_text,
     as_ids,
+    document,
     input_iri,
     relation_of,
     side_iris,
@@ -34,32 +35,30 @@ COLUMNS = {"entity1": "source", "entity2": "target", "relation": "relation", "me
 def write(alignment: Alignment) -> bytes:
     """The format has no way to say that an entity has no partner, so such rows are left out."""
     frame = alignment.frame.drop_nulls(PAIR)
+    equal = frame.filter(relation="=")
+    arity = "".join("*" if equal[side].is_duplicated().any() else "?" for side in PAIR)
     notes = [
         _element(f"      <gk:{name}>{{}}</gk:{name}>\n", pl.col(name))
         for name in ANNOTATIONS
         if name in frame
     ]
     cell = pl.concat_str(
-        _element(
-            '  <map>\n    <Cell>\n      <entity1 rdf:resource="{}"/>\n',
-            pl.lit(side_iris(frame, "source", ANY_IRI)),
-        ),
-        _element('      <entity2 rdf:resource="{}"/>\n', pl.lit(side_iris(frame, "target", ANY_IRI))),
+        _element('  <map>\n    <Cell>\n      <entity1 rdf:resource="{}"/>\n', pl.col("source")),
+        _element('      <entity2 rdf:resource="{}"/>\n', pl.col("target")),
         _element("      <relation>{}</relation>\n", pl.col("relation")),
         _element(f'      <measure rdf:datatype="{FLOAT}">{{}}</measure>\n', pl.col("confidence")),
         *notes,
         pl.lit("    </Cell>\n  </map>\n"),
         ignore_nulls=True,
     )
-    equal = frame.filter(relation="=")
-    arity = "".join("*" if equal[side].is_duplicated().any() else "?" for side in PAIR)
-    return (
+    head = (
         '<?xml version="1.0" encoding="utf-8"?>\n'
         f'<rdf:RDF xmlns="{NAMESPACE}"\n         xmlns:rdf="{RDF}"\n         xmlns:gk="{GRAPHKIN}">\n'
         f"<Alignment>\n  <xml>yes</xml>\n  <level>0</level>\n  <type>{arity}</type>\n"
         f"{_ontology('onto1', 'source', alignment.source)}{_ontology('onto2', 'target', alignment.target)}"
-        f"{frame.select(cell.str.join('')).item()}</Alignment>\n</rdf:RDF>\n"
-    ).encode()
+    )
+    frame = frame.with_columns(side_iris(frame, side, ANY_IRI) for side in PAIR)
+    return document(head, frame, cell, "</Alignment>\n</rdf:RDF>\n")
 
 
 def _element(template: str, value: pl.Expr) -> pl.Expr:
@@ -80,9 +79,9 @@ def read(data: bytes, origin: str) -> Alignment:
     tags = [f"{{*}}{name}" for name in ("Cell", "Alignment", "onto1", "onto2", "uri1", "uri2")]
     try:
         for _, element in etree.iterparse(io.BytesIO(data), tag=tags, resolve_entities="internal"):
-            name = _name(element)
+            name = _name(element.tag)
             if name == "Cell":
-                rows.append(dict(_cell(element, origin)))
+                rows.append(_cell(element, origin))
                 lines.append(element.sourceline)
                 element.clear()
             elif name == "Alignment":
@@ -102,31 +101,39 @@ def read(data: bytes, origin: str) -> Alignment:
     return alignment_from_text(frame, lambda row: f"{origin}: the cell on line {lines[row]}", **inputs)
 
 
-def _cell(cell: Any, origin: str) -> Iterator[tuple[str, str | None]]:
+def _cell(cell: Any, origin: str) -> dict[str, str | None]:
+    row = {}
     for child in cell.iterchildren("{*}*"):
-        name = _name(child)
-        if name in ("entity1", "entity2"):
-            iri = _reference(child) or (child.text or "").strip()
-            if not iri and len(child):
+        column = _column(child.tag)
+        if column in PAIR:
+            row[column] = _reference(child) or (child.text or "").strip()
+            if not row[column] and len(child):
                 raise GraphkinError(
                     f"{origin}: the cell on line {cell.sourceline} holds a complex (EDOAL) expression. "
                     "graphkin reads only pairs of named entities; remove such cells."
                 )
-            yield COLUMNS[name], iri
-        elif name in COLUMNS:
-            yield COLUMNS[name], (child.text or "").strip() or None
-        elif name in ANNOTATIONS and child.tag.startswith(f"{{{GRAPHKIN}}}"):
-            yield name, child.text
+        elif column in ANNOTATIONS:
+            row[column] = child.text
+        elif column:
+            row[column] = (child.text or "").strip() or None
+    return row
 
 
-def _name(element: Any) -> str:
-    return str(element.tag.rpartition("}")[2])
+@lru_cache
+def _column(tag: str) -> str | None:
+    name = _name(tag)
+    return name if name in ANNOTATIONS and tag.startswith(f"{{{GRAPHKIN}}}") else COLUMNS.get(name)
+
+
+@lru_cache
+def _name(tag: str) -> str:
+    return tag.rpartition("}")[2]
 
 
 def _reference(element: Any) -> str | None:
     """The IRI that an element, or the node inside it, points at."""
-    for node in (element, *element.iterchildren("{*}*")):
+    for node in (element, *element.iterchildren("{*}*")) if len(element) else (element,):
         for key, value in node.items():
-            if key.rpartition("}")[2] in ("resource", "about"):
+            if _name(key) in ("resource", "about"):
                 return str(value.strip() if ":" in value else urljoin(node.base or "", value))
     return None

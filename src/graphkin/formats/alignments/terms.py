@@ -1,5 +1,6 @@
 """How relations, confidences and ids are spelled in the files of other tools."""
 
+import io
 from collections.abc import Callable
 from pathlib import PurePath
 from urllib.parse import quote, unquote
@@ -44,6 +45,8 @@ ANNOTATIONS = ("kind", "source_label", "target_label", "evidence", "rank", "just
 IRI_START = r"^(?:[A-Za-z][A-Za-z0-9+.-]*://|(?:urn|tag|mailto|file|info):)"
 IRI = IRI_START + r'[^\s\p{Cc}\x{FFFE}\x{FFFF}<>"{}|^`\\]+$'
 MOST_CONFIDENCE = 1.4
+# The text of a row is several times its size, and so is each step towards it.
+ROWS_AT_ONCE = 10_000
 
 
 def relation_of(text: pl.Expr) -> pl.Expr:
@@ -106,6 +109,20 @@ def as_ids(iris: pl.Series) -> pl.Series:
 def _rewrite(texts: pl.Series, where: pl.Series, change: Callable[[str], str]) -> pl.Series:
     rows = where.arg_true()
     return texts.clone().scatter(rows, pl.Series([change(text) for text in texts[rows]], dtype=pl.String))
+
+
+def document(head: str, frame: pl.DataFrame, row: pl.Expr, foot: str = "") -> bytes:
+    """The text of each row, between a head and a foot.
+
+    >>> document("(", pl.DataFrame({"id": ["a", "b"]}), pl.col("id") + ";", ")")
+    b'(a;b;)'
+    """
+    buffer = io.BytesIO()
+    buffer.write(head.encode())
+    for rows in frame.iter_slices(ROWS_AT_ONCE):
+        rows.select(row).write_csv(buffer, include_header=False, line_terminator="", quote_style="never")
+    buffer.write(foot.encode())
+    return buffer.getvalue()
 
 
 def alignment_from_text(

@@ -14,6 +14,7 @@ from graphkin.formats.alignments.terms import (
     SKOS,
     SSSOM,
     alignment_from_text,
+    document,
     predicate_of,
     relation_of,
     side_iris,
@@ -62,31 +63,34 @@ def write(alignment: Alignment) -> bytes:
         ignore_nulls=True,
     )
     header = "".join(f"@prefix {prefix}: <{namespace}> .\n" for prefix, namespace in PREFIXES.items())
-    return f"{header}{frame.select(statement.str.join('')).item()}".encode()
+    return document(header, frame, statement)
 
 
 def read(data: bytes, origin: str) -> Alignment:
     """Read annotated mappings, and bare triples such as owl:sameAs."""
     triples = _triples(data, origin)
-    annotated = (
-        triples.filter(pl.col("predicate").is_in(list(COLUMNS)))
-        .group_by(pl.col("source").alias("node"), maintain_order=True)
-        .agg(
-            pl.col("target").filter(pl.col("predicate") == iri).first().alias(name)
-            for iri, name in COLUMNS.items()
-        )
-        .drop_nulls([*PAIR, "predicate"])
+    predicate, value = pl.col("predicate"), pl.coalesce("text", pl.col("object").cast(pl.String))
+    notes = triples.filter(predicate.is_in(list(COLUMNS))).with_columns(value=value)
+    notes = notes.unique(["subject", "predicate"], keep="first", maintain_order=True)
+    annotated = notes.select(pl.col("subject").unique(maintain_order=True))
+    for iri, name in COLUMNS.items():
+        column = notes.filter(predicate=iri).select("subject", pl.col("value").alias(name))
+        annotated = annotated.join(column, on="subject", how="left", maintain_order="left")
+    annotated = annotated.drop_nulls([*PAIR, "predicate"])
+    kinds = triples.select(predicate.unique().cast(pl.String))
+    stating = kinds.filter(
+        predicate.str.contains(f"^(?:{OWL}|{SKOS}|{RDFS})"), relation_of(predicate).is_not_null()
     )
-    bare = triples.filter("named").join(annotated, on=[*PAIR, "predicate"], how="anti", maintain_order="left")
+    bare = (
+        triples.filter(predicate.is_in(stating["predicate"].to_list()))
+        .select(pl.col("subject", "predicate", "object").cast(pl.String))
+        .rename({"subject": "source", "object": "target"})
+        .filter(~pl.any_horizontal(pl.col(PAIR).str.starts_with("_:")), pl.col("target").is_not_null())
+        .join(annotated, on=[*PAIR, "predicate"], how="anti", maintain_order="left")
+    )
     stated = relation_of(pl.col("predicate"))
-    vocabulary = pl.col("predicate").str.contains(f"^(?:{OWL}|{SKOS}|{RDFS})")
-    frame = pl.concat(
-        [
-            annotated.filter(stated.is_not_null() | pl.col("confidence").is_not_null()),
-            bare.filter(vocabulary & stated.is_not_null()),
-        ],
-        how="diagonal",
-    )
+    annotated = annotated.filter(stated.is_not_null() | pl.col("confidence").is_not_null())
+    frame = pl.concat([annotated, bare], how="diagonal")
     if frame.is_empty() and triples.height:
         raise GraphkinError(f"{origin}: no triple states a mapping, such as skos:exactMatch or owl:sameAs.")
     denied = pl.col("modifier").is_not_null() | pl.any_horizontal(pl.col(PAIR) == NO_TERM)
@@ -108,14 +112,11 @@ def read(data: bytes, origin: str) -> Alignment:
 def _triples(data: bytes, origin: str) -> pl.DataFrame:
     import pyoxigraph as ox
 
-    quads = ox.parse(data.removeprefix(b"\xef\xbb\xbf"), ox.RdfFormat.TURTLE, lenient=True)
+    from graphkin.formats.graphs import rdf
+    from graphkin.formats.graphs.syntax import UTF8_BOM
+    from graphkin.formats.graphs.triples import Unreadable
+
     try:
-        rows = [
-            (subject.value, predicate.value, value.value, type(subject) is type(value) is ox.NamedNode)
-            for subject, predicate, value, _ in quads
-            if not isinstance(value, ox.Triple)
-        ]
-    except (SyntaxError, MemoryError) as error:
-        raise GraphkinError(f"{origin}: this is not valid Turtle: {error}.") from error
-    schema = {"source": pl.String, "predicate": pl.String, "target": pl.String, "named": pl.Boolean}
-    return pl.DataFrame(rows, schema=schema, orient="row")
+        return rdf.to_frame(data.removeprefix(UTF8_BOM), ox.RdfFormat.TRIG, None)
+    except (SyntaxError, Unreadable) as error:
+        raise GraphkinError(f"{origin}: this is not valid Turtle: {str(error).rstrip('.')}.") from error

@@ -53,7 +53,7 @@ def parse(data: bytes, base: str) -> pl.DataFrame:
     raise Unreadable(f"not valid Turtle, TriG, N-Triples or N-Quads ({worst.msg[:200]}). Mend that place.")
 
 
-def to_frame(data: bytes, syntax: ox.RdfFormat, base: str) -> pl.DataFrame:
+def to_frame(data: bytes, syntax: ox.RdfFormat, base: str | None) -> pl.DataFrame:
     """The triples of all graphs in a document. Raises SyntaxError."""
     return _in_threads(lambda block: _split(_lines(block)), _quads(data, syntax, base))
 
