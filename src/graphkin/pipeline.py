@@ -34,7 +34,8 @@ def run(task: Task) -> Run:
 
 def weigh(task: Task) -> tuple[pl.DataFrame, Calibrations]:
     """Propose, measure, decide and propagate."""
-    with stage("propose"):
+    with stage("propose"), ThreadPoolExecutor() as threads:
+        threads.submit(task.prepare)
         pairs = propose(task)
     with stage("measure"):
         candidates = measure(task, pairs)

@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 
 from graphkin.graph import Graph
 from graphkin.index import text
-from graphkin.index.runs import distinct
+from graphkin.index.runs import Spans, distinct
+from graphkin.index.vectors import Ids
 
 # The start of a long text says what it is about; the rest is compared by its words only.
 SPELLED_LENGTH = 120
@@ -33,6 +34,7 @@ class Cells:
 
     def __init__(self, graph: Graph, sample: "Cells | None" = None, spacing: int = 1) -> None:
         self._habits: dict[str, pl.Series] = dict(sample._habits) if sample else {}
+        self._by_entity: dict[int | None, tuple[Ids, Spans]] = {}
         values = graph.values.filter(pl.col("role") == "attribute").select("entity", "property", "text")
         cell, label = pl.col("text").str.strip_chars(), pl.lit(graph.labels).gather(pl.col("entity"))
         in_name = values.lazy().with_columns(inside=label.str.starts_with(cell) | label.str.ends_with(cell))
@@ -53,6 +55,15 @@ class Cells:
     def distinctness(self) -> NDArray[np.float64]:
         """For each cell, the share of its property's values that differ."""
         return self.frame["property"].replace_strict(*self._distinct, default=1.0).to_numpy()
+
+    def spans(self, entities: Ids, property_: int | None = None) -> tuple[Ids, tuple[Ids, Ids]]:
+        """The cells of a property, or all, by entity; and where those of each entity start, and how many."""
+        if property_ not in self._by_entity:
+            cells = self.frame.select("cell", "entity", "property")
+            cells = (cells if property_ is None else cells.filter(property=property_)).sort("entity")
+            self._by_entity[property_] = cells["cell"].to_numpy(), Spans(cells["entity"].to_numpy())
+        order, spans = self._by_entity[property_]
+        return order, spans.of(entities)
 
     def holds_names(self, property_: int) -> bool:
         """Whether the values of a property are the names of their entities, or the ends of them."""

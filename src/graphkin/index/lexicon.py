@@ -1,5 +1,6 @@
 """How alike two words are: by spelling, by meaning, and by how the inputs themselves use them."""
 
+import operator
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -50,7 +51,7 @@ class Lexicon:
     def __init__(self, indexes: Sequence[Index], model: str, swaps: pl.DataFrame) -> None:
         """`swaps` are an index's `word_swaps`, or the `joint_swaps` of two."""
         self._indexes, self._model, self._swaps = indexes, model, swaps
-        words = pl.concat([index.names.words["word"].unique() for index in indexes]).unique()
+        words = pl.concat([index.names.vocabulary for index in indexes]).unique()
         self.words = words.gather(words.hash().arg_sort())
         self._hashes = self.words.hash()
 
@@ -143,8 +144,13 @@ class Lexicon:
         letters = process.cpdist(*texts, scorer=Indel.normalized_similarity)
         prefix = process.cpdist(*texts, scorer=Prefix.similarity)
         shorter = np.minimum(these.str.len_chars().to_numpy(), those.str.len_chars().to_numpy())
-        stems = [np.array(Stemmer.Stemmer("english").stemWords(words), object) for words in texts]
-        rooted = (stems[0] == stems[1]) | (prefix >= 4) & (prefix >= shorter - 2)
+        rooted = (prefix >= 4) & (prefix >= shorter - 2)
+        # Stemming is slow, and leaves the first two letters of a word as they are.
+        unsure = ~rooted & (prefix >= 2)
+        stems = (
+            Stemmer.Stemmer("english").stemWords(side.filter(unsure).to_list()) for side in (these, those)
+        )
+        rooted[unsure] = list(map(operator.eq, *stems))
         spelled = np.interp(letters * (shorter >= 4), [CHANCE_SPELLING, SAME_SPELLING], [0, 1])
         alike[close] = np.maximum(spelled, rooted * SAME_STEM)
         return alike

@@ -7,6 +7,7 @@ import polars as pl
 
 from graphkin.graph import Graph
 from graphkin.index import text
+from graphkin.index.runs import Spans
 from graphkin.index.trigrams import trigram_bag
 from graphkin.index.vectors import Bag, Ids, Keys
 
@@ -73,18 +74,22 @@ class Names:
     def word_bag(self) -> Bag:
         return Bag.of(self.words["name"], self.words["word"], len(self))
 
+    @cached_property
+    def vocabulary(self) -> pl.Series:
+        """The distinct words."""
+        return self.words["word"].unique()
+
     @property
     def trigram_bag(self) -> Bag:
         return trigram_bag(self.frame["spelling"])
 
     def spans(self, entities: Ids) -> tuple[Ids, Ids]:
         """Where the names of each entity start, and how many it has."""
-        first, after = (self._starts.take(ids, mode="clip") for ids in (entities, entities + 1))
-        return first, after - first
+        return self._spans.of(entities)
 
     @cached_property
-    def _starts(self) -> Ids:
-        return np.cumsum(np.append(0, np.bincount(self.frame["entity"].to_numpy())))
+    def _spans(self) -> Spans:
+        return Spans(self.frame["entity"].to_numpy())
 
     def of(self, entities: Ids) -> pl.DataFrame:
         """The names of these entities."""

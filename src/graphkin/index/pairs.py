@@ -1,10 +1,21 @@
 """Small operations on frames of pairs and their scores."""
 
+from math import ceil
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from graphkin.index.vectors import Ids, Scores
+from graphkin.index.vectors import THREADS, Ids, Scores
+
+# Fewer pairs are not worth a thread of their own, and the words of more would take much memory.
+BLOCK_PAIRS = 15_000, 100_000
+
+
+def blocks(pairs: pl.DataFrame) -> list[pl.DataFrame]:
+    """The pairs in slices of about one size, to be worked on side by side."""
+    count = max(min(len(pairs) // BLOCK_PAIRS[0], THREADS), ceil(len(pairs) / BLOCK_PAIRS[1]), 1)
+    return list(pairs.iter_slices(ceil(len(pairs) / count))) if count > 1 else [pairs]
 
 
 def summable(values: pl.Expr) -> pl.Expr:
@@ -41,6 +52,9 @@ def crossed(left: tuple[Ids, Ids], right: tuple[Ids, Ids]) -> tuple[Ids, Ids, Id
     [[0, 0, 0, 0], [5, 5, 6, 6], [0, 1, 0, 1]]
     """
     sizes = left[1].astype(np.int64) * right[1]
+    if sizes.max(initial=0) <= 1:
+        rows = np.flatnonzero(sizes).astype(np.uint32)
+        return rows, left[0][rows].astype(np.uint32), right[0][rows].astype(np.uint32)
     rows = np.repeat(np.arange(len(sizes), dtype=np.uint32), sizes)
     ours, theirs = np.divmod(np.arange(len(rows)) - (np.cumsum(sizes) - sizes)[rows], right[1][rows])
     return rows, (left[0][rows] + ours).astype(np.uint32), (right[0][rows] + theirs).astype(np.uint32)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from threading import Lock
 
 import numpy as np
 import polars as pl
@@ -20,6 +21,8 @@ ROW_PARTS = ["sample", "names", "cells", "attribute_words", "identifiers"]
 OTHER_PARTS = ["slots", "word_swaps", "context_words", "definitions", "edges", "relations"]
 # A table with more rows than this is large.
 MANY_ROWS = 20_000
+# Threads take turns to add to an index's vectors.
+_ENCODING = Lock()
 
 
 class Index:
@@ -103,12 +106,13 @@ class Index:
 
     def embed(self, texts: pl.Series, model: str) -> tuple[Scores, np.ndarray]:
         """A table of vectors, and each text's row in it. No text is encoded twice."""
-        known, vectors = self._embedded.get(model, (pl.Series(dtype=pl.String), None))
-        new = texts.filter(~texts.is_in(known.implode())).unique().sort()
-        if len(new) or vectors is None:
-            encoded = load_encoder(model).encode(new.to_list())
-            known = pl.concat([known, new])
-            vectors = encoded if vectors is None else np.concatenate([vectors, encoded])
-            self._embedded[model] = known, vectors
+        with _ENCODING:
+            known, vectors = self._embedded.get(model, (pl.Series(dtype=pl.String), None))
+            new = texts.filter(~texts.is_in(known.implode())).unique().sort()
+            if len(new) or vectors is None:
+                encoded = load_encoder(model).encode(new.to_list())
+                known = pl.concat([known, new])
+                vectors = encoded if vectors is None else np.concatenate([vectors, encoded])
+                self._embedded[model] = known, vectors
         rows = texts.replace_strict(known, np.arange(len(known)), return_dtype=pl.UInt32)
         return vectors, rows.to_numpy().astype(np.uint32)

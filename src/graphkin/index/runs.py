@@ -54,3 +54,19 @@ def ordered(hashes: NDArray[np.uint64]) -> tuple[NDArray[np.intp], NDArray[np.ui
         mended = hashes.argsort(kind="stable")
         return order[mended], hashes[mended]
     return order, hashes
+
+
+class Spans:
+    """The runs of some sorted ids."""
+
+    def __init__(self, ids: NDArray[np.integer]) -> None:
+        self._starts = np.append(0, np.bincount(ids).cumsum()).astype(np.uint32)
+
+    def of(self, ids: NDArray[np.integer]) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
+        """Where the run of each id starts, and how long it is.
+
+        >>> [each.tolist() for each in Spans(np.array([0, 2, 2])).of(np.array([2, 7]))]
+        [[1, 3], [2, 0]]
+        """
+        first, after = (self._starts.take(each, mode="clip").astype(np.intp) for each in (ids, ids + 1))
+        return first, after - first

@@ -1,6 +1,7 @@
 """Two indexes side by side: who may match whom, and the spaces in which they are compared."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
@@ -13,8 +14,9 @@ from graphkin.graph import Kind
 from graphkin.index.identifiers import shared_identifiers, ties
 from graphkin.index.languages import language_gap
 from graphkin.index.lexicon import Lexicon, joint_swaps
+from graphkin.index.pairs import blocks
 from graphkin.index.prepared import Index
-from graphkin.index.vectors import Ids, Keys, Scores, Space
+from graphkin.index.vectors import THREADS, Ids, Keys, Scores, Space
 from graphkin.settings import KINDS, Settings
 
 VERDICTS = pl.Schema({"source": pl.UInt32, "target": pl.UInt32, "known": pl.Boolean})
@@ -238,11 +240,24 @@ class Task:
 
         The rows of the result may come in any order.
         """
-        return work(self, pairs, *arguments)
+        return pl.concat(
+            self._here(work, [(block, *arguments) for block in blocks(pairs)]), how="vertical_relaxed"
+        )
 
     def spread(self, work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
         """`work(task, *job)` for each job, here or on the workers."""
-        return self.workers.run(self, work, jobs) if self.workers else [work(self, *job) for job in jobs]
+        return self.workers.run(self, work, jobs) if self.workers else self._here(work, jobs)
+
+    def _here(self, work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
+        if len(jobs) == 1:
+            return [work(self, *jobs[0])]
+        with ThreadPoolExecutor(THREADS) as threads:
+            return list(threads.map(lambda job: work(self, *job), jobs))
+
+    def prepare(self) -> None:
+        """Compute now what measuring needs and proposing may not, so that it can be done meanwhile."""
+        if not self.workers:
+            _ = self.words.idf, self.lexicon, self.identifiers
 
     def in_parts(self, search: Callable[..., Result], *arguments: Any) -> list[Result]:
         """`search(task, *arguments, part)` for slices that together cover any list, one for each worker."""

@@ -65,7 +65,14 @@ def evidence(
     neighbours = found("neighbours", partial(grounds.neighbours, accepted=accepted))
     ends = found("signature", partial(grounds.ends, accepted=accepted))
     repeated = said["signature"] & neighbours.str.contains("^ match: (domain|range) ").fill_null(False)
-    said = said.with_columns(pl.col("neighbours") & ~repeated)
+    values = found("values", partial(grounds.values, attributes=attributes))
+    # A row has no values nearby, so what it shares beyond those found is its name.
+    by_name = values.is_null() & (not task.has_links)
+    said = said.with_columns(
+        pl.col("neighbours") & ~repeated,
+        pl.col("values") & ~by_name,
+        pl.col("names") | pl.col("values") & by_name & names["this"].is_not_null(),
+    )
     of_values = task.source.graph.entities["detail"].is_in(["datatype", "column"]).gather(pairs["source"])
     clauses = [
         pl.when(pairs.get_column("known", default=False)).then(pl.lit("known pair")),
@@ -80,7 +87,7 @@ def evidence(
         clause(
             "values",
             "values",
-            found("values", partial(grounds.values, attributes=attributes)),
+            values,
             " near both share words",
         ),
         pl.when("instances").then(pl.lit("instances have similar names")),

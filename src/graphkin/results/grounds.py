@@ -10,7 +10,7 @@ import polars as pl
 from graphkin.alignment import PAIR
 from graphkin.index import Index, Task, text
 from graphkin.signals.attributes import LEAST_AGREEMENT
-from graphkin.signals.likeness import aligned_attributes, cell_likeness
+from graphkin.signals.likeness import aligned_attributes, value_likeness
 
 # Longer names are cut, so that a clause stays one line.
 LONGEST_NAME = 60
@@ -39,11 +39,12 @@ def quoted(name: pl.Expr) -> pl.Expr:
 def identifiers(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     """The shared code that the fewest entities carry."""
     these, those = (index.identifiers.lazy().select("entity", "code", "holders") for index in task.indexes)
+    is_stem = pl.col("code").str.ends_with("-")
     shared = (
         pairs.lazy()
         .join(these, left_on="source", right_on="entity")
         .join(those, left_on=["target", "code"], right_on=["entity", "code"])
-        .filter(_least(pl.col("holders") + pl.col("holders_right")))
+        .filter(_least(2 * (pl.col("holders") + pl.col("holders_right")) + is_stem))
     )
     code = pl.col("code")
     spelled = pl.when(code.str.contains("://", literal=True)).then(code).otherwise(code.str.to_uppercase())
@@ -80,26 +81,18 @@ def compared_attributes(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
 
 
 def values(task: Task, pairs: pl.DataFrame, attributes: pl.DataFrame) -> pl.DataFrame:
-    """The attributes in which the two agree, or else the rarest words that their values share."""
+    """The attributes other than names in which the two agree, or else the rarest words that those share."""
     columns = attributes.with_columns(
         name=quoted(pl.lit(task.source.graph.titles.gather(attributes["property"])))
     )
     names = columns.sort(-pl.col("agreement"), "name")["name"].unique(maintain_order=True)
     orders = names.to_frame().with_row_index("order")
     columns = columns.join(orders, on="name").select("property", "property_right", "order")
-    these, those = (
-        index.cells.frame.lazy().select("cell", "entity", "property", "text") for index in task.indexes
-    )
-    cells = (
-        pairs.lazy()
-        .join(these.join(columns.lazy(), on="property"), left_on="source", right_on="entity")
-        .join(those, left_on=["target", "property_right"], right_on=["entity", "property"])
-        .select("pair", "order", "cell", "cell_right", equal=pl.col("text") == pl.col("text_right"))
-        .collect()
-    )
-    unequal = cells.filter(~pl.col("equal"))
-    cells = pl.concat([cells.filter("equal"), unequal.filter(cell_likeness(task, unequal) >= AGREEING)])
-    agreeing = _listed(cells, names, " agree in ")
+    agree = [pl.DataFrame(schema={"pair": pl.UInt32, "order": pl.UInt32})]
+    for ours, theirs, order in columns.rows():
+        alike = pairs.filter(value_likeness(task, pairs, ours, theirs) >= AGREEING)
+        agree.append(alike.select("pair", order=pl.lit(order, pl.UInt32)))
+    agreeing = _listed(pl.concat(agree), names, " agree in ")
     rest = pairs.join(agreeing, on="pair", how="anti")
     return pl.concat([agreeing, _shared_words(task, rest)]) if len(rest) else agreeing
 
@@ -117,7 +110,7 @@ def _shared_words(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
 
 
 def _cell_words(index: Index, entities: pl.Series) -> pl.DataFrame:
-    cells = index.cells.frame.filter(pl.col("entity").is_in(entities.implode()))
+    cells = index.cells.frame.filter(~pl.col("is_name"), pl.col("entity").is_in(entities.implode()))
     words = text.words(cells["text"])
     return words.select("word", entity=cells["entity"].gather(words["row"]))
 

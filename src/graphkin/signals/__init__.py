@@ -3,20 +3,17 @@
 import polars as pl
 
 from graphkin.index import Task
+from graphkin.index.pairs import blocks
 from graphkin.index.vectors import sides
 from graphkin.signals.background import background
 from graphkin.signals.meaning import meaning
 from graphkin.signals.names import name_signals
 from graphkin.signals.translation import translation
 
-# Pairs are measured this many at a time, which bounds the memory that their words take.
-BLOCK = 200_000
-
 
 def measure(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     """The pairs (source, target, pool) with every signal that does not depend on other pairs."""
-    starts = range(0, max(len(pairs), 1), BLOCK)
-    pairs = pl.concat(task.spread(_by_text, [(pairs.slice(start, BLOCK),) for start in starts]))
+    pairs = pl.concat(task.spread(_by_text, [(block,) for block in blocks(pairs)]))
     pairs = pairs.with_columns(meaning(task, pairs), translation(task, pairs), background(task, pairs))
     for listed in (task.identifiers, task.known):
         pairs = pairs.join(listed, on=["source", "target"], how="left", maintain_order="left")
