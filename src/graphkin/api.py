@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -67,9 +68,8 @@ def prepare(
     background = background if isinstance(background, list | tuple) else [background]
     source, target = _sides_of_folder(source, target)
     inputs = [(source, source_id), (target, target_id), *((extra, None) for extra in background)]
-    with stage("read"), ThreadPoolExecutor() as threads:
-        reading = [threads.submit(read, item, id_column=column, encoding=encoding) for item, column in inputs]
-        first, second, *others = (Index(graph.result()) for graph in reading)
+    with stage("read"):
+        first, second, *others = _read_all(inputs, encoding, settings.method == "auto" and cluster is None)
     files = {
         index: File(Path(item).absolute(), column, encoding)
         for index, (item, column) in zip((first, second, *others), inputs, strict=True)
@@ -77,6 +77,23 @@ def prepare(
     }
     workers = None if cluster is None else Cluster(cluster, files)
     return with_known(Task(first, second, settings, tuple(others), workers=workers), stated)
+
+
+def _read_all(inputs: Sequence[tuple[Input, str | None]], encoding: str | None, go_on: bool) -> list[Index]:
+    """An index of each input with its id column. With `go_on`, it is prepared while others are still read."""
+    unread = set(range(len(inputs)))
+
+    def indexed(number: int) -> Index:
+        try:
+            index = Index(read(inputs[number][0], id_column=inputs[number][1], encoding=encoding))
+        finally:
+            unread.discard(number)
+        for compute in takewhile(lambda _: unread, index.parts() if go_on and unread else ()):
+            compute()
+        return index
+
+    with ThreadPoolExecutor(len(inputs)) as threads:
+        return list(threads.map(indexed, range(len(inputs))))
 
 
 def _in_parts(

@@ -1,9 +1,10 @@
 """What any input becomes: four frames that no later stage can trace back to a format."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import polars as pl
+
+from graphkin.threads import once
 
 Kind = pl.Enum(["class", "property", "instance"])
 Detail = pl.Enum(["concept", "row", "column", "object", "datatype", "annotation", "blank", "builtin"])
@@ -76,7 +77,7 @@ class Graph:
     def __len__(self) -> int:
         return self.entities.height
 
-    @cached_property
+    @once
     def labels(self) -> pl.Series:
         """The name to show for each entity, by id; English or untagged where there is a choice."""
         foreign = pl.col("language").ne("en").fill_null(False)
@@ -86,7 +87,7 @@ class Graph:
         best = pl.concat([self.names.filter(lone), several.unique("entity", keep="first")])
         return pl.repeat("", len(self), eager=True).scatter(best["entity"], best["text"]).alias("label")
 
-    @cached_property
+    @once
     def titles(self) -> pl.Series:
         """Like `labels`, with the end of its IRI for an entity that has no name."""
         unnamed = (self.labels == "").arg_true()

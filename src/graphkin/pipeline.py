@@ -1,7 +1,6 @@
 """The default method, from two prepared inputs to decided candidates."""
 
 import dataclasses
-from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 
@@ -13,7 +12,7 @@ from graphkin.decision.odds import default_weights
 from graphkin.decision.propagation import Calibrations, propagate
 from graphkin.decision.repair import repair
 from graphkin.decision.selection import best_threshold, select
-from graphkin.index import Index, Task
+from graphkin.index import Task
 from graphkin.progress import stage
 from graphkin.results import Run
 from graphkin.signals import measure
@@ -22,8 +21,8 @@ from graphkin.signals import measure
 def run(task: Task) -> Run:
     """Weigh the candidates, again with a multilingual encoder if that is called for, and conclude."""
     default_weights(task.settings.weights)  # An unknown signal is refused before any long work.
-    with stage("prepare"), ThreadPoolExecutor() as threads:
-        list(threads.map(Index.prepare, () if task.workers else task.indexes))
+    with stage("prepare"):
+        task.prepare()
     candidates, calibrations = weigh(task)
     translator, notes = plan_translation(task, candidates)
     if translator:
@@ -34,8 +33,7 @@ def run(task: Task) -> Run:
 
 def weigh(task: Task) -> tuple[pl.DataFrame, Calibrations]:
     """Propose, measure, decide and propagate."""
-    with stage("propose"), ThreadPoolExecutor() as threads:
-        threads.submit(task.prepare)
+    with stage("propose"):
         pairs = propose(task)
     with stage("measure"):
         candidates = measure(task, pairs)

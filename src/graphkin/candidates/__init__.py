@@ -1,7 +1,8 @@
 """Proposes the few pairs that are worth measuring."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -47,18 +48,20 @@ def of_columns(task: Task) -> pl.DataFrame:
     return distinct_pairs(*nearest(small, "property", *small.members("property")))
 
 
-def nearest(task: Task, pool: str, sources: Ids, targets: Ids) -> Iterator[pl.DataFrame]:
+def nearest(task: Task, pool: str, sources: Ids, targets: Ids) -> list[pl.DataFrame]:
     """The closest of these targets to each of these sources, and the reverse, in every space."""
     if len(sources) * len(targets) <= FEW_PAIRS:
-        yield id_pairs(np.repeat(sources, len(targets)), np.tile(targets, len(sources)))
-        return
+        return [id_pairs(np.repeat(sources, len(targets)), np.tile(targets, len(sources)))]
     count = _depth(task, pool)
-    yield by_name(task, sources, targets, count)
-    yield from task.in_parts(_by_documents, sources, targets, count)
+    searches: list[Callable[[], pl.DataFrame]] = [
+        partial(by_name, task, sources, targets, count),
+        lambda: pl.concat(task.in_parts(_by_documents, sources, targets, count)),
+    ]
     if task.translator:
-        yield by_translation(task, sources, targets, count)
+        searches.append(partial(by_translation, task, sources, targets, count))
     if task.encodes(pool) and len(sources) * len(targets) <= MOST_DENSE_PAIRS:
-        yield by_meaning(task, sources, targets)
+        searches.append(partial(by_meaning, task, sources, targets))
+    return task.side_by_side(searches)
 
 
 def by_neighbours(task: Task, space: Space, candidates: pl.DataFrame | None = None) -> pl.DataFrame:

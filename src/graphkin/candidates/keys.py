@@ -4,7 +4,6 @@ Among millions of rows nearly every word is common, but few rows share two. A ro
 and on the frequencies of words, so the parts of a table can make theirs apart.
 """
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -14,7 +13,8 @@ from scipy.sparse import csr_array
 from graphkin.index import Task
 from graphkin.index.pairs import crossed
 from graphkin.index.runs import distinct, run_starts
-from graphkin.index.vectors import Ids, Keys, Scores, Space, id_pairs, sides
+from graphkin.index.vectors import Ids, Keys, Scores, id_pairs, sides
+from graphkin.threads import side_by_side
 
 # So many of a row's words make keys: of short rows, and of long ones, which have fewer in common.
 TELLING_WORDS = 6, 8
@@ -27,9 +27,8 @@ LEAST_WORDS = 1.2
 
 def by_keys(task: Task) -> pl.DataFrame:
     """The pairs of two whole tables."""
-    with ThreadPoolExecutor() as threads:
-        both = threads.map(partial(keys, task, task.values), (0, 1))
-        return promising(task, meetings(np.concatenate(list(both)), entity_bits(task)))
+    both = np.concatenate(side_by_side(partial(keys, task, side) for side in (0, 1)))
+    return promising(task, meetings(both, entity_bits(task)))
 
 
 def entity_bits(task: Task) -> int:
@@ -37,12 +36,12 @@ def entity_bits(task: Task) -> int:
     return max((sample.whole_rows or 0) + sample.counts["property"] for sample in task.samples).bit_length()
 
 
-def keys(task: Task, values: Space, side: int) -> Keys:
+def keys(task: Task, side: int) -> Keys:
     """One number for each key of each row of one side, so that a single sort brings equal keys together.
 
     From the top, its bits are a hash, whether it is a code or a name, the side, and the `entity_bits`.
     """
-    index, bits, count = task.indexes[side], entity_bits(task), _telling(task)
+    values, index, bits, count = task.values, task.indexes[side], entity_bits(task), _telling(task)
     pairs = np.multiply(*values.frequencies)
     # A word that the other side lacks, as a misspelt one mostly is, would find nothing.
     factors = (pairs > 0).astype(np.float32) / values.idf

@@ -6,7 +6,6 @@ Graph of the whole table. Positions pass between workers, and numbers to and fro
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,6 +23,7 @@ from graphkin.index import Index, Task
 from graphkin.index.vectors import Counts, Ids, Keys, Space
 from graphkin.settings import Settings
 from graphkin.signals import measure
+from graphkin.threads import once
 
 
 class Indivisible(Exception):
@@ -95,7 +95,7 @@ class Part(Index):
         order = self._order
         return order[np.searchsorted(self.numbers, numbers, sorter=order)].astype(np.uint32)
 
-    @cached_property
+    @once
     def _order(self) -> Ids:
         return self.numbers.argsort()
 
@@ -117,12 +117,12 @@ class Tile(Task):
     target: Part
     censuses: Sequence[Census] = field(kw_only=True)
 
-    @cached_property
+    @once
     def words(self) -> Space:
         bags = self.source.names.word_bag, self.target.names.word_bag
         return Space.of(*bags, whole=[census.words for census in self.censuses])
 
-    @cached_property
+    @once
     def values(self) -> Space:
         bags = self.source.attribute_words, self.target.attribute_words
         return Space.of(*bags, whole=[census.values for census in self.censuses]).tfidf()
@@ -185,8 +185,11 @@ def keys_by_range(
     """The keys of a part, with positions in place of ids, cut into ranges of their hashes."""
     bare = Part(other.no_rows, other)
     source, target = (bare, part) if side else (part, bare)
-    tile = Tile(source, target, settings, censuses=censuses)
-    found = np.sort(keys(tile, tile.values, side) - np.uint64(part.columns) + part.positions[0])
+    found = np.sort(
+        keys(Tile(source, target, settings, censuses=censuses), side)
+        - np.uint64(part.columns)
+        + part.positions[0]
+    )
     return np.split(
         found, np.searchsorted(found, np.arange(1, ranges, dtype=np.uint64) * (2**24 // ranges) << 40)
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import polars as pl
 
 from graphkin.alignment import PAIR
@@ -9,6 +10,8 @@ from graphkin.candidates import by_neighbours
 from graphkin.decision.calibration import Calibration, apply, fit
 from graphkin.decision.shortlist import shortlist
 from graphkin.index import Task
+from graphkin.index.runs import located
+from graphkin.index.vectors import distinct_pairs, pair_keys
 from graphkin.progress import stage
 from graphkin.signals import measure
 from graphkin.signals.context import Context
@@ -46,7 +49,7 @@ def propagate(task: Task, measured: pl.DataFrame) -> tuple[pl.DataFrame, Calibra
     """Decide measured candidates, with what they say about each other. New ones appear on the way."""
     with stage("decide"):
         candidates, calibrations = _first_decision(task, measured)
-    accepted, searched_at = _accepted(candidates), -1
+    measured, accepted, searched_at = _sorted(measured), _accepted(candidates), -1
     earlier: list[pl.DataFrame] = []
     for number in range(MOST_ROUNDS if task.has_context else 0):
         widely = len(accepted) > GROWTH * searched_at
@@ -98,13 +101,24 @@ def _grow(
         found.append(by_neighbours(task, context.neighbourhood.space, candidates).with_columns(late=True))
     if task.has_links and widely:
         found.append(by_neighbours(task, context.neighbourhood.space).with_columns(late=False))
-    old = candidates.select(
-        *PAIR, "odds", "confidence", late=pl.col("late") if "late" in candidates else False
-    )
-    pairs = pl.concat([old, task.in_pools(pl.concat(found)).drop("pool")], how="diagonal")
-    pairs = pairs.group_by(PAIR).agg(pl.col("odds", "confidence").max(), pl.col("late").min()).sort(PAIR)
-    new = task.in_pools(pairs.select(PAIR).join(measured, on=PAIR, how="anti", maintain_order="left"))
+    sought = task.in_pools(pl.concat(found))
+    pairs = distinct_pairs(candidates, sought)
+    keys = pair_keys(pairs)
+    new = task.in_pools(pairs.filter(~located(keys, pair_keys(measured))[0]))
     if not new.is_empty():
-        measured = pl.concat([measured, task.on_pairs(measure, new)])
-    grown = pairs.join(measured, on=PAIR, maintain_order="left")
-    return context.measure(grown.with_columns(pl.col("confidence").fill_null(0))), measured
+        measured = _sorted(pl.concat([measured, task.on_pairs(measure, new)]))
+    old = np.searchsorted(keys, pair_keys(candidates))
+    late = np.ones(len(pairs), bool)
+    late[old] = candidates["late"].to_numpy() if "late" in candidates else False
+    late[np.searchsorted(keys, pair_keys(sought.filter(~pl.col("late"))))] = False
+    grown = measured[np.searchsorted(pair_keys(measured), keys)].with_columns(
+        odds=pl.repeat(None, len(pairs), dtype=pl.Float32, eager=True).scatter(old, candidates["odds"]),
+        confidence=pl.zeros(len(pairs), pl.Float32, eager=True).scatter(old, candidates["confidence"]),
+        late=late,
+    )
+    return context.measure(grown), measured
+
+
+def _sorted(pairs: pl.DataFrame) -> pl.DataFrame:
+    """A stable sort merges rows that are mostly in order in linear time."""
+    return pairs[pair_keys(pairs).argsort(kind="stable")]

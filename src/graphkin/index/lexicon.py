@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -15,6 +14,7 @@ from graphkin.index.dense import dense_products
 from graphkin.index.prepared import Index
 from graphkin.index.usage import NOTHING, crossings
 from graphkin.index.vectors import Ids, Scores
+from graphkin.threads import once
 
 # "Review" and "reviewer" are close, but seldom the same thing.
 SAME_STEM = 0.7
@@ -80,7 +80,7 @@ class Lexicon:
         )
         return np.asarray(opposed & (whole[left] != whole[right]))
 
-    @cached_property
+    @once
     def _roots(self) -> list[Ids]:
         """By word: hashes of it whole, less a prefix, less a suffix, and of its start; and if it negates."""
         words = self.words.str.replace("^ae", "e")  # The "a" of "aetiology" denies nothing.
@@ -91,12 +91,12 @@ class Lexicon:
         hashes = [forms.hash().to_numpy() for forms in (words, *shortened, words.str.head(4))]
         return [*hashes, words.str.ends_with("less").to_numpy()]
 
-    @cached_property
+    @once
     def _symbols(self) -> NDArray[np.bool_]:
         """Numbers and Han characters, which are equal or nothing."""
         return self.words.str.contains("^[^a-z]").to_numpy()
 
-    @cached_property
+    @once
     def marks(self) -> dict[str, NDArray[np.bool_]]:
         """By word, whether it is a small one that tells close things apart: a number, side or negation."""
         words = self.words
@@ -107,7 +107,7 @@ class Lexicon:
         }
         return {name: marked.to_numpy() for name, marked in marks.items()}
 
-    @cached_property
+    @once
     def letter_codes(self) -> tuple[Ids, Ids]:
         """By word, a code of its initial; and if it could be an acronym, the sum of its letters' codes."""
         first, second, third = (
@@ -116,7 +116,7 @@ class Lexicon:
         lengths = self.words.str.len_bytes().to_numpy() * self.words.str.contains("^[a-z]{2,3}$").to_numpy()
         return first, np.where(lengths == 0, 0, first + second + third * (lengths == 3))
 
-    @cached_property
+    @once
     def dispensable(self) -> Scores:
         """For each word, how often a name means the same without it."""
         same, swaps = self._seen(
@@ -130,7 +130,7 @@ class Lexicon:
         )
         return seen["same"].fill_null(0).to_numpy(), seen["swap"].fill_null(0).to_numpy()
 
-    @cached_property
+    @once
     def _initials(self) -> Ids:
         # British spellings such as "oesophagus" start with a letter more.
         return self.words.str.replace("^[ao]e", "e").str.head(1).hash().to_numpy()

@@ -1,7 +1,5 @@
 """The names of one input, normalised and weighed by their role."""
 
-from functools import cached_property
-
 import numpy as np
 import polars as pl
 
@@ -10,6 +8,7 @@ from graphkin.index import text
 from graphkin.index.runs import Spans
 from graphkin.index.trigrams import trigram_bag
 from graphkin.index.vectors import Bag, Ids, Keys
+from graphkin.threads import once
 
 # An equal name of this weight or less cannot make a match alone.
 LOOSE = 0.7
@@ -70,11 +69,11 @@ class Names:
     def __len__(self) -> int:
         return self.frame.height
 
-    @cached_property
+    @once
     def word_bag(self) -> Bag:
         return Bag.of(self.words["name"], self.words["word"], len(self))
 
-    @cached_property
+    @once
     def vocabulary(self) -> pl.Series:
         """The distinct words."""
         return self.words["word"].unique()
@@ -87,7 +86,7 @@ class Names:
         """Where the names of each entity start, and how many it has."""
         return self._spans.of(entities)
 
-    @cached_property
+    @once
     def _spans(self) -> Spans:
         return Spans(self.frame["entity"].to_numpy())
 
@@ -95,7 +94,7 @@ class Names:
         """The names of these entities."""
         return self.frame.filter(pl.col("entity").is_in(pl.Series(entities, dtype=pl.UInt32).implode()))
 
-    @cached_property
+    @once
     def first(self) -> pl.DataFrame:
         """The main name of each entity."""
         return self.frame.filter(pl.col("entity").is_first_distinct())

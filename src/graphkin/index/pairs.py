@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from graphkin.index.vectors import THREADS, Ids, Scores
+from graphkin.index.vectors import Ids, Scores
+from graphkin.threads import THREADS
 
 # Fewer pairs are not worth a thread of their own, and the words of more would take much memory.
 BLOCK_PAIRS = 15_000, 100_000

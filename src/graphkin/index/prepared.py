@@ -1,7 +1,8 @@
 """One input, prepared for matching against any number of others."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import partial
 from threading import Lock
 
 import numpy as np
@@ -15,10 +16,11 @@ from graphkin.index.encoders import load_encoder
 from graphkin.index.names import Names
 from graphkin.index.usage import slots, word_swaps
 from graphkin.index.vectors import Bag, Scores
+from graphkin.threads import once
 
-# Each after those that it is computed from. A large table may do without the second list.
-ROW_PARTS = ["sample", "names", "cells", "attribute_words", "identifiers"]
-OTHER_PARTS = ["slots", "word_swaps", "context_words", "definitions", "edges", "relations"]
+# A large table may do without the second list.
+FIRST_PARTS = ["names", "cells", "attribute_words", "identifiers"]
+OTHER_PARTS = ["definitions", "edges", "word_swaps", "context_words", "relations"]
 # A table with more rows than this is large.
 MANY_ROWS = 20_000
 # Threads take turns to add to an index's vectors.
@@ -33,7 +35,7 @@ class Index:
         self.graph, self.whole_rows = graph, whole_rows
         self._embedded: dict[str, tuple[pl.Series, Scores]] = {}
 
-    @cached_property
+    @once
     def sample(self) -> "Index | None":
         """Of a large table, its columns and some rows. Its habits are learnt from these alone."""
         graph = self.graph
@@ -45,64 +47,70 @@ class Index:
         names, values = (frame.filter(taken.gather(frame["entity"])) for frame in (graph.names, graph.values))
         return Index(replace(graph, names=names, values=values), rows)
 
-    @cached_property
+    @once
     def counts(self) -> dict[str, int]:
         """How many matchable entities it has of each kind that it has any of."""
         return dict(self.graph.entities.filter("matchable")["kind"].value_counts().rows())
 
-    @cached_property
+    @once
     def names(self) -> Names:
         return Names(self.graph)
 
-    @cached_property
+    @once
     def word_swaps(self) -> pl.DataFrame:
         return word_swaps(self.slots)
 
-    @cached_property
+    @once
     def slots(self) -> pl.DataFrame:
         return slots(self.names)
 
-    @cached_property
+    @once
     def cells(self) -> Cells:
         return Cells(
             self.graph, self.sample.cells if self.sample else None, sample_spacing(self.whole_rows or 0)
         )
 
-    @cached_property
+    @once
     def definitions(self) -> Bag:
         return documents.definitions(self.graph)
 
-    @cached_property
+    @once
     def attribute_words(self) -> Bag:
         return documents.attribute_words(self.graph, self.cells, self.names)
 
-    @cached_property
+    @once
     def instance_words(self) -> Bag:
         return documents.instance_words(self.graph, self.names)
 
-    @cached_property
+    @once
     def context_words(self) -> Bag:
         return documents.context_words(self.graph, self.names)
 
-    @cached_property
+    @once
     def identifiers(self) -> pl.DataFrame:
         return documents.identifiers(self.graph, self.cells)
 
-    @cached_property
+    @once
     def edges(self) -> pl.DataFrame:
         return edges(self.graph)
 
-    @cached_property
+    @once
     def relations(self) -> pl.DataFrame:
         """The distinct relations of `edges`."""
         return self.edges.select("relation", "property", "forward").unique()
 
+    def parts(self) -> list[Callable[[], object]]:
+        """A call to compute each part that a match needs, after those that it is computed from."""
+        parts = FIRST_PARTS + OTHER_PARTS * (self.sample is None)
+        return [
+            *(partial(getattr, self, part) for part in parts),
+            lambda: (self.names.word_bag, self.names.vocabulary),
+        ]
+
     def prepare(self) -> None:
-        """Compute the parts that every match needs, so that two indexes can do so side by side."""
-        for part in ROW_PARTS + OTHER_PARTS * (self.sample is None):
-            # Up to Python 3.11, a cached property holds one lock for all instances while it computes.
-            if part not in vars(self):
-                vars(self)[part] = getattr(type(self), part).func(self)
+        """Compute the parts that a match needs."""
+        for compute in self.parts():
+            compute()
 
     def embed(self, texts: pl.Series, model: str) -> tuple[Scores, np.ndarray]:
         """A table of vectors, and each text's row in it. No text is encoded twice."""

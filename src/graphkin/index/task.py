@@ -1,9 +1,9 @@
 """Two indexes side by side: who may match whom, and the spaces in which they are compared."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import partial
+from itertools import chain, zip_longest
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -16,8 +16,9 @@ from graphkin.index.languages import language_gap
 from graphkin.index.lexicon import Lexicon, joint_swaps
 from graphkin.index.pairs import blocks
 from graphkin.index.prepared import Index
-from graphkin.index.vectors import THREADS, Ids, Keys, Scores, Space
+from graphkin.index.vectors import Ids, Keys, Scores, Space
 from graphkin.settings import KINDS, Settings
+from graphkin.threads import once, side_by_side
 
 VERDICTS = pl.Schema({"source": pl.UInt32, "target": pl.UInt32, "known": pl.Boolean})
 SUBSUMPTIONS = pl.Schema({"source": pl.UInt32, "target": pl.UInt32, "relation": pl.String})
@@ -25,6 +26,9 @@ SUBSUMPTIONS = pl.Schema({"source": pl.UInt32, "target": pl.UInt32, "relation": 
 
 # Keys need rows with this many words, on average, that the sample of the other table has too.
 SHARED_WORDS = 2.5
+
+# With fewer entities than this, threads would mostly wait for each other.
+FEW_ENTITIES = 2_000
 
 Result = TypeVar("Result")
 
@@ -72,7 +76,7 @@ class Task:
     def indexes(self) -> tuple[Index, Index]:
         return self.source, self.target
 
-    @cached_property
+    @once
     def of_tables(self) -> bool:
         return all((index.graph.entities["detail"] == "row").any() for index in self.indexes)
 
@@ -80,7 +84,7 @@ class Task:
     def samples(self) -> list[Index]:
         return [index.sample for index in self.indexes if index.sample]
 
-    @cached_property
+    @once
     def keyed(self) -> bool:
         """Whether rows find each other by keys: those of two large tables with enough words in common.
 
@@ -118,7 +122,7 @@ class Task:
         """The kinds to report. Of two tables a user wants the rows, not the columns."""
         return self.settings.kinds or (("instance",) if self.of_tables else KINDS)
 
-    @cached_property
+    @once
     def shared(self) -> pl.DataFrame:
         """The `source` and `target` ids of each IRI that both sides have, and whether it is `matchable`."""
         source, target = (
@@ -132,7 +136,7 @@ class Task:
             self.known.filter(~pl.col("known")), on=["source", "target"], how="anti", maintain_order="left"
         )
 
-    @cached_property
+    @once
     def pools(self) -> tuple[pl.Series, pl.Series]:
         """For each side, by id, the pool of entities within which one is matched; null if it is not.
 
@@ -157,7 +161,7 @@ class Task:
 
         return pools(self.source, "source", "target"), pools(self.target, "target", "source")
 
-    @cached_property
+    @once
     def shared_pools(self) -> list[str]:
         """The pools that both sides have members of."""
         source, target = (set(pools.drop_nulls().unique()) for pools in self.pools)
@@ -167,7 +171,7 @@ class Task:
         """The ids of a pool's sources and targets."""
         return self._members[pool]
 
-    @cached_property
+    @once
     def _members(self) -> dict[str, tuple[Ids, Ids]]:
         source, target = (
             {kind: (pools == kind).arg_true().to_numpy() for kind in KINDS} for pools in self.pools
@@ -183,52 +187,52 @@ class Task:
         model = self.model
         return model != "none" and (pool != "instance" or model != "auto") and not self.translator
 
-    @cached_property
+    @once
     def words(self) -> Space:
         """The words of each name, unweighted."""
         return Space.of(self.source.names.word_bag, self.target.names.word_bag)
 
-    @cached_property
+    @once
     def word_cosines(self) -> Space:
         return self.words.tfidf()
 
-    @cached_property
+    @once
     def identifiers(self) -> pl.DataFrame:
         return shared_identifiers(self.source, self.target)
 
-    @cached_property
+    @once
     def bridges(self) -> pl.DataFrame:
         """The pairs that one entity of the background is tied to on both sides, and how surely."""
         both = self.ties[0].join(self.ties[1], on="middle").group_by(source="entity", target="entity_right")
         return both.agg(background=(pl.col("tie") * pl.col("tie_right")).max())
 
-    @cached_property
+    @once
     def ties(self) -> tuple[pl.DataFrame, pl.DataFrame]:
         return ties(self.source, self.background), ties(self.target, self.background)
 
-    @cached_property
+    @once
     def lexicon(self) -> Lexicon:
         users = self.samples if self.keyed else self.indexes
         return Lexicon(self.indexes, self.model, joint_swaps(users[0], users[1], self.background))
 
-    @cached_property
+    @once
     def letters(self) -> Space:
         """The character trigrams of each name."""
         return Space.of(self.source.names.trigram_bag, self.target.names.trigram_bag).tfidf()
 
-    @cached_property
+    @once
     def definitions(self) -> Space:
         return Space.of(self.source.definitions, self.target.definitions).tfidf()
 
-    @cached_property
+    @once
     def values(self) -> Space:
         return Space.of(self.source.attribute_words, self.target.attribute_words).tfidf()
 
-    @cached_property
+    @once
     def instance_words(self) -> Space:
         return Space.of(self.source.instance_words, self.target.instance_words).tfidf()
 
-    @cached_property
+    @once
     def likenesses(self) -> dict[tuple[int, int], tuple[Keys, Scores]]:
         """By two properties, the pairs whose values have been compared, and how alike those are."""
         return {}
@@ -249,15 +253,21 @@ class Task:
         return self.workers.run(self, work, jobs) if self.workers else self._here(work, jobs)
 
     def _here(self, work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
-        if len(jobs) == 1:
-            return [work(self, *jobs[0])]
-        with ThreadPoolExecutor(THREADS) as threads:
-            return list(threads.map(lambda job: work(self, *job), jobs))
+        return side_by_side(partial(work, self, *job) for job in jobs)
+
+    def side_by_side(self, calls: Iterable[Callable[[], Result]]) -> list[Result]:
+        """The results of some calls, on several threads unless the inputs are small."""
+        return side_by_side(
+            calls, not self.workers and sum(len(index.graph) for index in self.indexes) > FEW_ENTITIES
+        )
 
     def prepare(self) -> None:
-        """Compute now what measuring needs and proposing may not, so that it can be done meanwhile."""
-        if not self.workers:
-            _ = self.words.idf, self.lexicon, self.identifiers
+        """Compute what every match needs, on all cores. With workers, the client needs only some of it."""
+        if self.workers:
+            return
+        sides = zip_longest(*(index.parts() for index in self.indexes))
+        joint = (partial(getattr, self, part) for part in ("values", "words", "lexicon", "identifiers"))
+        self.side_by_side([*filter(None, chain.from_iterable(sides)), *joint])
 
     def in_parts(self, search: Callable[..., Result], *arguments: Any) -> list[Result]:
         """`search(task, *arguments, part)` for slices that together cover any list, one for each worker."""

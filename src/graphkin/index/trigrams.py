@@ -1,6 +1,6 @@
 """Texts as sets of three characters in a row."""
 
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, get_index_dtype
 
 from graphkin.index.runs import firsts
-from graphkin.index.vectors import THREADS, Bag, Ids, Scores
+from graphkin.index.vectors import Bag, Ids, Scores
+from graphkin.threads import side_by_side
 
 # The trigrams of this many texts fit the cache.
 TEXT_BLOCK = 8192
@@ -47,8 +48,8 @@ def spelled_alike(left: pl.Series, right: pl.Series) -> Scores:
         )
         return np.asarray(shared / np.sqrt(ours * theirs).clip(1), np.float32)
 
-    with ThreadPoolExecutor(THREADS) as pool:
-        return np.concatenate(list(pool.map(block, range(0, max(len(left), 1), TEXT_BLOCK))))
+    starts = range(0, max(len(left), 1), TEXT_BLOCK)
+    return np.concatenate(side_by_side(partial(block, start) for start in starts))
 
 
 def _per_text(entries: NDArray[np.uint32], count: int) -> Ids:

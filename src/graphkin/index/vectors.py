@@ -1,10 +1,8 @@
 """Sparse bags of features, and the TF-IDF space in which two of them are compared."""
 
-import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -14,12 +12,12 @@ from scipy.sparse import csc_array, csr_array, csr_matrix, get_index_dtype, hsta
 from sparse_dot_topn import sp_matmul_topn
 
 from graphkin.index.runs import distinct, firsts, located, ordered, run_starts
+from graphkin.threads import THREADS, once, side_by_side
 
 Ids = NDArray[np.integer]
 Scores = NDArray[np.float32]
 Keys = NDArray[np.uint64]
 
-THREADS = os.cpu_count() or 1
 # Rows are multiplied in blocks of about this many entries, which bounds memory and stays near the cache.
 BLOCK_ENTRIES = 1_000_000
 # A search looks through about so many postings for each row, rarest features first, so its time is linear.
@@ -28,6 +26,8 @@ POSTINGS_PER_ROW = (20_000, 100_000), (700, 300)
 # Features are ranked in bands by their postings, as shares of that budget. Commoner ones are never searched.
 BANDS = 2 ** np.arange(-4, 2.5, 0.5)
 QUERY_BLOCK = 100_000
+# Fewer entries than this are not worth threads.
+THREADED_ENTRIES = 10_000
 
 
 @dataclass(frozen=True)
@@ -119,16 +119,19 @@ class Space:
             shape = (bag.amounts.shape[0], len(features))
             return csr_array((bag.amounts.data, columns, bag.amounts.indptr), shape=shape)
 
-        return cls(widened(source), widened(target), features, whole)
+        these, those = side_by_side(
+            (partial(widened, bag) for bag in (source, target)), source.amounts.nnz > BLOCK_ENTRIES // 4
+        )
+        return cls(these, those, features, whole)
 
-    @cached_property
+    @once
     def frequencies(self) -> tuple[Ids, Ids]:
         """In how many source rows, and how many target rows, each feature occurs."""
         if self.whole:
             return self.whole[0].at(self.features), self.whole[1].at(self.features)
         return column_counts(self.source), column_counts(self.target)
 
-    @cached_property
+    @once
     def idf(self) -> Scores:
         """How telling each feature is."""
         rows = sum([side.total for side in self.whole] or map(_filled_rows, (self.source, self.target)))
@@ -147,7 +150,11 @@ class Space:
         return self.scaled(self.idf).unit(slack)
 
     def _changed(self, change: Callable[[csr_array], csr_array]) -> Self:
-        changed = replace(self, source=change(self.source), target=change(self.target))
+        source, target = side_by_side(
+            (partial(change, side) for side in (self.source, self.target)),
+            self.source.nnz > BLOCK_ENTRIES // 4,
+        )
+        changed = replace(self, source=source, target=target)
         vars(changed).update(
             {name: vars(self)[name] for name in ("frequencies", "idf") if name in vars(self)}
         )
@@ -178,8 +185,14 @@ class Space:
         """For a `part` of these sources their closest of these targets, and the reverse."""
         if not self.source.nnz or not self.target.nnz:
             return id_pairs(sources[:0], targets[:0])
-        rows, columns = top_products(self.source[sources[part]], self.target[targets], count, floor)
-        back_columns, back_rows = top_products(self.target[targets[part]], self.source[sources], count, floor)
+        these, those = self.source[sources], self.target[targets]
+        (rows, columns), (back_columns, back_rows) = side_by_side(
+            (
+                partial(top_products, own[part], other, count, floor)
+                for own, other in ((these, those), (those, these))
+            ),
+            these.nnz + those.nnz > THREADED_ENTRIES,
+        )
         ours, theirs = (
             np.append(sources[part][rows], sources[back_rows]),
             np.append(targets[columns], targets[part][back_columns]),
@@ -259,10 +272,8 @@ def row_products(left: csr_array, left_rows: Ids, right: csr_array, right_rows: 
     def block(these: Ids, those: Ids) -> Scores:
         return row_sums(left[these].multiply(right[those]))
 
-    if not len(cuts):
-        return block(left_rows, right_rows)
-    with ThreadPoolExecutor(THREADS) as pool:
-        return np.concatenate(list(pool.map(block, np.split(left_rows, cuts), np.split(right_rows, cuts))))
+    both = zip(np.split(left_rows, cuts), np.split(right_rows, cuts), strict=True)
+    return np.concatenate(side_by_side(partial(block, *rows) for rows in both))
 
 
 def top_products(queries: csr_array, corpus: csr_array, count: int, floor: float = 0.0) -> tuple[Ids, Ids]:
@@ -281,7 +292,7 @@ def top_products(queries: csr_array, corpus: csr_array, count: int, floor: float
 
 
 def _top(queries: csr_matrix, postings: csr_matrix, count: int, floor: float) -> tuple[Ids, Ids]:
-    threads = THREADS if queries.nnz > 10_000 else None
+    threads = THREADS if queries.nnz > THREADED_ENTRIES else None
     top = sp_matmul_topn(
         queries, postings, count + 1, threshold=max(floor, 1e-6), sort=True, n_threads=threads
     )

@@ -1,6 +1,6 @@
 """What accepted pairs say about their neighbours."""
 
-from functools import cached_property
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -9,6 +9,7 @@ from graphkin.alignment import PAIR
 from graphkin.index import Task
 from graphkin.index.pairs import sample, summable
 from graphkin.index.vectors import Bag, Space, sides
+from graphkin.threads import once
 
 # A relation keeps the partners that agree with it at least this well beside its best, and at all.
 RELATION_SHARE, LEAST_AGREEMENT = 0.3, 0.05
@@ -38,11 +39,11 @@ class Neighbourhood:
             pl.Series("support", np.log1p(specific.products(*sides(pairs)))),
         ]
 
-    @cached_property
+    @once
     def space(self) -> Space:
         return self._features.tfidf(SLACK)
 
-    @cached_property
+    @once
     def relations(self) -> pl.DataFrame:
         """How often a `relation` and a `relation_right` join the same two anchors, from 0 to 1."""
         starts = sample(self._anchors, SAMPLE).rename({"anchor": "start", "confidence": "sure"})
@@ -84,13 +85,12 @@ class Neighbourhood:
         )
         return aligned.agg(agreement.max()).sort("relation", "relation_right").with_row_index("via", offset=1)
 
-    @cached_property
+    @once
     def _features(self) -> Space:
         """A feature is an anchor together with an aligned pair of relations, or with any."""
         aligned = self._aligned_relations()
-        return Space.of(
-            self._bag("source", aligned), self._bag("target", aligned.with_columns(relation="relation_right"))
-        )
+        both = ("source", aligned), ("target", aligned.with_columns(relation="relation_right"))
+        return Space.of(*self._task.side_by_side(partial(self._bag, *side) for side in both))
 
     def _bag(self, side: str, aligned: pl.DataFrame) -> Bag:
         steps = self._steps(side).lazy()
