@@ -10,9 +10,6 @@ from benchmarks.harness import tracks_option, work_option
 from benchmarks.harness.discovery import Benchmarks
 from benchmarks.harness.options import peers_option
 
-# The benchmark `methods` runs these.
-INSIDE_METHODS = ("propmatch", "tuning")
-
 
 @click.command()
 @tracks_option
@@ -24,7 +21,7 @@ def command(skip: tuple[str, ...], **folders: Path) -> None:
     context, group, failed = click.get_current_context(), Benchmarks(), []
     for name in group.list_commands(context):
         benchmark = group.get_command(context, name)
-        if benchmark is None or name in (context.info_name, *INSIDE_METHODS, *skip):
+        if benchmark is None or name in (context.info_name, *skip):
             continue
         accepted = {flag for parameter in benchmark.params for flag in parameter.opts}
         options = [f"--{option}={folder}" for option, folder in folders.items() if f"--{option}" in accepted]

@@ -1,5 +1,6 @@
 """Measures each published method, and its paper's ablations, beside the default method."""
 
+from importlib import import_module
 from pathlib import Path
 
 import click
@@ -19,15 +20,7 @@ def command(names: tuple[str, ...], tracks: Path, work: Path, million: bool) -> 
 
     NAMES are methods. Default: all.
     """
-    from benchmarks import propmatch, tuning
-    from benchmarks.methods import domainea, kgmatcher
-
-    invoke = click.get_current_context().invoke
-    reports = {
-        "kgmatcher": lambda: kgmatcher.report(tracks, work, million),
-        "domainea": lambda: domainea.report(tracks),
-        "propmatch": lambda: invoke(propmatch.command, tracks=tracks, neural=True),
-        "tuning": lambda: invoke(tuning.command, tracks=tracks),
-    }
     for name in names or METHODS:
-        reports[name]()
+        # Loaded only now, since some need torch.
+        report = import_module(f"{__name__}.{name}").report
+        report(tracks, *((work, million) if name == "kgmatcher" else ()))

@@ -5,13 +5,12 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
-import click
 import numpy as np
 import polars as pl
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from benchmarks.harness import Case, print_table, read_track, total, tracks_option
+from benchmarks.harness import Case, print_table, read_track, total
 from graphkin import api
 from graphkin.evaluation import Scores
 from graphkin.graph import Graph
@@ -26,6 +25,8 @@ from graphkin.tuning.replay import Replay, sole_best
 
 # The pairs that one of the four measures puts this high for their source are the candidates.
 SHORTLIST = 5
+# The budget of every search, and how often each task is split and searched.
+EVALUATIONS, SEEDS = 1500, 3
 PARTS = ("training", "held-out")
 PAPER, ENGINE = "the paper's four measures", "graphkin's signals"
 
@@ -83,10 +84,10 @@ def _documents(graph: Graph) -> Bag:
 
 
 def searches(
-    objective: Objective, start: Point, budget: int, seed: int, project: Callable[[Point], Point]
+    objective: Objective, start: Point, seed: int, project: Callable[[Point], Point]
 ) -> dict[str, Point]:
     """The best point of each way to search, from the same start."""
-    parameters = Parameters(evaluations=budget, epochs=budget)
+    parameters = Parameters(evaluations=EVALUATIONS, epochs=EVALUATIONS)
     variants = {
         "SA-GAN": parameters,
         "α fixed at 0.5": dataclasses.replace(parameters, alpha_margin=0),
@@ -100,37 +101,32 @@ def searches(
     return found | {"random search": blind.best}
 
 
-def tuned(case: Case, seeds: int, budget: int) -> dict[tuple[str, str, str, int], Scores]:
+def tuned(case: Case) -> dict[tuple[str, str, str, int], Scores]:
     """The scores of one task, by form, search, part of the pairs and seed."""
     run = api.run(api.prepare(case.source, case.target))
     pairs, answers = four_measures(run.task), Answers.of(case.expected(), run.alignment(), case.partial)
     listed = case.scope.read_text(encoding="utf-8").split("\n") if case.scope else None
     in_scope = pl.col("source").is_in(listed) if listed else pl.lit(True)
     scores: dict[tuple[str, str, str, int], Scores] = {}
-    for seed in range(seeds):
+    for seed in range(SEEDS):
         held = held_out([answers], pl.Series(dtype=pl.String), seed)
         parts = [answers.only(in_scope & ~held), answers.only(in_scope & held)]
         sums = [WeightedSum(pairs, part) for part in parts]
         replays = [Replay([run], [part]) for part in parts]
         start = normalised(np.random.default_rng(seed).random(5))
-        plain = {"equal weights, threshold 0.5": normalised(np.full(5, 0.5))}
-        plain |= searches(sums[0], start, budget, seed, normalised)
-        own = searches(replays[0], replays[0].start, budget, seed, lambda point: point)
+        paper = {"equal weights, threshold 0.5": normalised(np.full(5, 0.5))}
+        paper |= searches(sums[0], start, seed, normalised)
+        own = searches(replays[0], replays[0].start, seed, lambda point: point)
         own = {name: plainest(replays[0], point, 0.5) for name, point in own.items()}
         for at, part in enumerate(PARTS):
-            scores |= {(PAPER, name, part, seed): sums[at](point) for name, point in plain.items()}
+            scores |= {(PAPER, name, part, seed): sums[at](point) for name, point in paper.items()}
             scores[ENGINE, "the default", part, seed] = as_scores(parts[at].counts(run.alignment()))
             scores |= {(ENGINE, name, part, seed): replays[at](point) for name, point in own.items()}
     return scores
 
 
-@click.command()
-@tracks_option
-@click.option("--evaluations", type=click.IntRange(min=1), default=1500, help="The budget of every search.")
-@click.option("--seeds", type=click.IntRange(min=1), default=3, help="Split and search this often.")
-def command(tracks: Path, evaluations: int, seeds: int) -> None:
-    """SA-GAN beside a fixed α and random search, on held-out pairs."""
-    results = [tuned(case, seeds, evaluations) for case in read_track(tracks, "biblio")]
+def report(tracks: Path) -> None:
+    results = [tuned(case) for case in read_track(tracks, "biblio")]
     f1s = defaultdict(list)
     for key in results[0]:
         f1s[key[:3]].append(total(scores[key] for scores in results).f1)
@@ -146,4 +142,4 @@ def command(tracks: Path, evaluations: int, seeds: int) -> None:
         for (form, name, part), held in f1s.items()
         if part == "held-out"
     ]
-    print_table(rows, f"Tuning each biblio task: {evaluations:,} evaluations, mean of {seeds} seeds")
+    print_table(rows, f"Tuning each biblio task: {EVALUATIONS:,} evaluations, mean of {SEEDS} seeds")

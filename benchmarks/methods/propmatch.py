@@ -4,9 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import click
-
-from benchmarks.harness import print_table, read_track, score_cells, total, tracks_option
+from benchmarks.harness import print_table, read_track, score_cells, total
 from graphkin import api
 from graphkin.formats import read
 from graphkin.index import Index, Task
@@ -31,16 +29,11 @@ ABLATIONS: dict[str, dict[str, Any]] = {
 }
 
 
-@click.command()
-@tracks_option
-@click.option("--neural", is_flag=True, help="Also run with the paper's sentence model, which is downloaded.")
-def command(tracks: Path, neural: bool) -> None:
-    """PropMatch beside its paper, its ablations and the default method."""
+def report(tracks: Path) -> None:
     cases = read_track(tracks, "conference-properties")
     index = cache(lambda path: Index(read(path)))
     variants = {"default method": Settings(), "PropMatch": Settings(method="propmatch")}
-    if neural:
-        variants["PropMatch with all-MiniLM-L6-v2"] = Settings(method="propmatch", model=PAPERS_MODEL)
+    variants["PropMatch with all-MiniLM-L6-v2"] = Settings(method="propmatch", model=PAPERS_MODEL)
     for name, table in ABLATIONS.items():
         variants[name] = Settings(method="propmatch", parameters={"propmatch": table})
     rows: list[dict[str, object]] = [{"variant": "the paper", **PAPER}]
