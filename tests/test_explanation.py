@@ -130,3 +130,10 @@ def test_the_command_prints_the_outcome_the_signals_and_the_rivals(target, outco
     result = CliRunner().invoke(command, [*map(str, INPUTS), "INS:03", *target], catch_exceptions=False)
     for words in (ORCHESTRA + "Violin", outcome, "log odds", "other targets"):
         assert words in result.stdout
+
+
+def test_a_known_broader_partner_is_explained_as_that():
+    known = Alignment.of({"source": [INS + "03"], "target": [ORCHESTRA + "Violin"], "relation": ["<"]})
+    explained = explain(api.run(api.prepare(*INPUTS, known=known)), "violin", "Violin")
+    assert (explained.relation, explained.confidence, explained.lost) == ("<", 1, None)
+    assert explained.verdict == "It is a known pair. The target is the broader."

@@ -97,7 +97,8 @@ def explain(run: Run, source_id: str, target_id: str | None = None) -> Explanati
         return Explanation(_entity(graphs[0], source), None, lost, verdict)
 
     row = run.candidates.filter(source=source, target=target)
-    weighed = row.row(0, named=True) if len(row) else {}
+    stated = run.task.subsumptions.filter(source=source, target=target).with_columns(confidence=1.0)
+    weighed = next(iter(stated.to_dicts() + row.to_dicts()), {})
     explanation = Explanation(
         _entity(graphs[0], source),
         _entity(graphs[1], target),
@@ -164,8 +165,8 @@ def _outcome(run: Run, source: int, target: int, weighed: Mapping[str, Any]) -> 
     verdicts = task.known.filter(source=source, target=target)["known"]
     if len(task.shared.filter("matchable", source=source, target=target)):
         return None, "Both inputs have this IRI."
-    if len(stated := task.subsumptions.filter(source=source, target=target)["relation"]):
-        return None, f"It is a known pair. {PLACINGS[stated[0]]}"
+    if len(verdicts) and (placing := PLACINGS.get(weighed.get("relation", "="))):
+        return None, f"It is a known pair. {placing}"
     if len(verdicts):
         return (None, "It is a known pair.") if verdicts[0] else ("refused", "The known pairs refuse it.")
     kinds = _entity(task.source.graph, source).kind, _entity(task.target.graph, target).kind
