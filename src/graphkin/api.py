@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from importlib import import_module
 from itertools import takewhile
 from pathlib import Path
@@ -81,19 +81,20 @@ def prepare(
 
 def _read_all(inputs: Sequence[tuple[Input, str | None]], encoding: str | None, go_on: bool) -> list[Index]:
     """An index of each input with its id column. With `go_on`, it is prepared while others are still read."""
-    unread = set(range(len(inputs)))
 
-    def indexed(number: int) -> Index:
-        try:
-            index = Index(read(inputs[number][0], id_column=inputs[number][1], encoding=encoding))
-        finally:
-            unread.discard(number)
-        for compute in takewhile(lambda _: unread, index.parts() if go_on and unread else ()):
+    def indexed(item: Input, id_column: str | None) -> Index:
+        return Index(read(item, id_column=id_column, encoding=encoding))
+
+    def meanwhile(index: Future[Index]) -> None:
+        for compute in takewhile(lambda _: not all(each.done() for each in reading), index.result().parts()):
             compute()
-        return index
 
-    with ThreadPoolExecutor(len(inputs)) as threads:
-        return list(threads.map(indexed, range(len(inputs))))
+    threads = ThreadPoolExecutor(2 * len(inputs))
+    reading = [threads.submit(indexed, *given) for given in inputs]
+    for index in reading[:2] if go_on else ():
+        threads.submit(meanwhile, index)
+    threads.shutdown(wait=False)  # A part that is under way is awaited by whoever needs it.
+    return [index.result() for index in reading]
 
 
 def _in_parts(

@@ -4,6 +4,7 @@ Among millions of rows nearly every word is common, but few rows share two. A ro
 and on the frequencies of words, so the parts of a table can make theirs apart.
 """
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -23,12 +24,15 @@ LONG_ROW = 20
 MOST_PAIRS = 100
 # Two rows that only share words need a cosine of a little more than one telling word gives.
 LEAST_WORDS = 1.2
+# Keys meet in so many ranges, for the sake of threads and of the cache.
+RANGES = 16
 
 
 def by_keys(task: Task) -> pl.DataFrame:
     """The pairs of two whole tables."""
-    both = np.concatenate(side_by_side(partial(keys, task, side) for side in (0, 1)))
-    return promising(task, meetings(both, entity_bits(task)))
+    ranges = side_by_side(partial(keys, task, side, RANGES) for side in (0, 1))
+    met = side_by_side(partial(meetings, pieces, entity_bits(task)) for pieces in zip(*ranges, strict=True))
+    return promising(task, merged(pl.concat(met)))
 
 
 def entity_bits(task: Task) -> int:
@@ -36,10 +40,11 @@ def entity_bits(task: Task) -> int:
     return max((sample.whole_rows or 0) + sample.counts["property"] for sample in task.samples).bit_length()
 
 
-def keys(task: Task, side: int) -> Keys:
+def keys(task: Task, side: int, ranges: int) -> list[Keys]:
     """One number for each key of each row of one side, so that a single sort brings equal keys together.
 
-    From the top, its bits are a hash, whether it is a code or a name, the side, and the `entity_bits`.
+    From the top, its bits are a hash, whether it is a code or a name, the side, and the `entity_bits`. The
+    numbers are sorted, and cut into `ranges` of hashes that can meet apart.
     """
     values, index, bits, count = task.values, task.indexes[side], entity_bits(task), _telling(task)
     pairs = np.multiply(*values.frequencies)
@@ -60,11 +65,16 @@ def keys(task: Task, side: int) -> Keys:
         found.append(
             (named[column].hash().to_numpy() >> bits + 1 | 1) << bits + 1 | named["entity"].to_numpy() | ends
         )
-    return np.concatenate(found)
+    packed = np.concatenate(found)
+    packed.sort()
+    return np.split(
+        packed, np.searchsorted(packed, np.arange(1, ranges, dtype=np.uint64) * (2**24 // ranges) << 40)
+    )
 
 
-def meetings(both: Keys, bits: int) -> pl.DataFrame:
-    """The pairs that share one of the keys of both sides, and whether that is `sure`: a code or a name."""
+def meetings(pieces: Sequence[Keys], bits: int) -> pl.DataFrame:
+    """The pairs that share a key of one range, and whether that is `sure`: a code or a name."""
+    both = np.concatenate(pieces)
     both.sort()
     side = np.uint64(1 << bits)
     first_targets = np.flatnonzero((both[1:] ^ both[:-1]) >> bits == 1) + 1

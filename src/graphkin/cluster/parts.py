@@ -185,19 +185,13 @@ def keys_by_range(
     """The keys of a part, with positions in place of ids, cut into ranges of their hashes."""
     bare = Part(other.no_rows, other)
     source, target = (bare, part) if side else (part, bare)
-    found = np.sort(
-        keys(Tile(source, target, settings, censuses=censuses), side)
-        - np.uint64(part.columns)
-        + part.positions[0]
-    )
-    return np.split(
-        found, np.searchsorted(found, np.arange(1, ranges, dtype=np.uint64) * (2**24 // ranges) << 40)
-    )
+    found = keys(Tile(source, target, settings, censuses=censuses), side, ranges)
+    return [piece - np.uint64(part.columns) + part.positions[0] for piece in found]
 
 
 def meet(pieces: Sequence[Keys], bits: int, source: Table) -> list[pl.DataFrame]:
     """The positions of the pairs that share a key of one range, by part of the source."""
-    return _cut(meetings(np.concatenate(pieces), bits), "source", source)
+    return _cut(meetings(pieces, bits), "source", source)
 
 
 def gather(pieces: Sequence[pl.DataFrame]) -> pl.DataFrame:

@@ -55,10 +55,10 @@ def safe_delimited(frame: pl.DataFrame, separator: str) -> bytes:
 
 def guarded(texts: pl.Series) -> pl.Series:
     """With an apostrophe before each text that a spreadsheet would run."""
-    risky = texts.str.contains(f"^{FORMULA}") & ~texts.str.contains(PLAIN_NUMBER)
-    if texts.name == "relation":
-        risky &= texts != "="
-    return ("'" + texts).zip_with(risky.fill_null(False), texts).replace("", None).alias(texts.name)
+    risky = texts.str.contains(f"^{FORMULA}").fill_null(False) & (texts.name != "relation" or texts != "=")
+    if risky.any():
+        texts = ("'" + texts).zip_with(risky & ~texts.str.contains(PLAIN_NUMBER), texts).alias(texts.name)
+    return texts.replace("", None) if "" in texts else texts
 
 
 def unguarded(texts: pl.Series) -> pl.Series:
