@@ -86,4 +86,6 @@ def _fields(path: Path, columns: tuple[str, ...], encoding: str | None, needed: 
             "Mend it, or download the file again."
         )
     ids = pl.col([name for name in columns if name != "value"])
-    return frame.drop("index").drop_nulls().with_columns(ids.str.replace("^<(.*)>$", "$1"))
+    bracketed = ids.str.starts_with("<") & ids.str.ends_with(">")
+    bare = pl.when(bracketed).then(ids.str.strip_prefix("<").str.strip_suffix(">")).otherwise(ids)
+    return frame.drop("index").drop_nulls().with_columns(bare)

@@ -51,10 +51,12 @@ def parse_owl_xml(data: bytes, base: str) -> pl.DataFrame:
         return absolute(prefixes[prefix] + local)
 
     for element in root.iter(etree.Element):
-        if (short := element.attrib.pop("abbreviatedIRI", None)) is not None:
-            element.set("IRI", expanded(short))
-        elif (iri := element.get("IRI")) is not None:
-            element.set("IRI", absolute(iri))
+        for name, value in element.items():
+            if name == "abbreviatedIRI":
+                del element.attrib[name]
+                element.set("IRI", expanded(value))
+            elif name == "IRI" and (iri := absolute(value)) != value:
+                element.set("IRI", iri)
     for element in root.iter("{*}IRI"):
         element.text = absolute((element.text or "").strip())
     for element in root.iter("{*}AbbreviatedIRI"):
