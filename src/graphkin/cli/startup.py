@@ -1,7 +1,9 @@
 """Settings of the whole process that shorten a small run. A library must leave them to the program."""
 
+import ctypes
 import gc
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -9,6 +11,8 @@ from contextlib import contextmanager
 STACK_SLOTS = 1 << 15
 # Tools for building and testing extensions, which take a third as long to import as numpy itself.
 NUMPY_TOOLS = ("f2py", "testing")
+# As glibc numbers them in malloc.h.
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
 
 
 def run_tuned(program: Callable[[], object]) -> None:
@@ -16,6 +20,7 @@ def run_tuned(program: Callable[[], object]) -> None:
     # Idle threads of the numerical libraries would spin, and take a core from the next stage.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    _reuse_memory()
     # Imports make many lasting objects, which the usual threshold would search for garbage again and again.
     gc.set_threshold(200_000)
     try:
@@ -43,3 +48,16 @@ def numpy_tools_unlisted() -> Iterator[None]:
         yield
     finally:
         module.update(listings)
+
+
+def _reuse_memory() -> None:
+    """A new page costs more than most work on it, so what one thread frees should serve the next."""
+    arenas = max((os.cpu_count() or 1) // 2, 1)
+    os.environ.setdefault("_RJEM_MALLOC_CONF", f"narenas:{arenas}")  # Polars reads it as it is imported.
+    if mallopt := sys.platform == "linux" and getattr(ctypes.CDLL(None), "mallopt", None):
+        for option, value in (
+            (M_ARENA_MAX, arenas),
+            (M_MMAP_THRESHOLD, 32 << 20),
+            (M_TRIM_THRESHOLD, 256 << 20),
+        ):
+            mallopt(option, value)
