@@ -1,11 +1,12 @@
-"""Proposes the pairs of rows that have a key in common: two telling words, a code, or the whole name.
+"""Proposes the pairs of rows that have a key in common: a few telling words, a code, or their name.
 
 Among millions of rows nearly every word is common, but few rows share two. A row's keys depend only on itself
 and on the frequencies of words, so the parts of a table can make theirs apart.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from math import prod, sqrt
 
 import numpy as np
 import polars as pl
@@ -22,6 +23,8 @@ TELLING_WORDS = 6, 8
 LONG_ROW = 20
 # A key stands for at most this many pairs. A code or a name that one side has once stands for any number.
 MOST_PAIRS = 100
+# Two words that more rows than this share by chance need a third, or strangers would grow with the tables.
+MOST_BY_CHANCE = 3.0
 # Two rows that only share words need a cosine of a little more than one telling word gives.
 LEAST_WORDS = 1.2
 # Keys meet in so many ranges, for the sake of threads and of the cache.
@@ -46,30 +49,40 @@ def keys(task: Task, side: int, ranges: int) -> list[Keys]:
     From the top, its bits are a hash, whether it is a code or a name, the side, and the `entity_bits`. The
     numbers are sorted, and cut into `ranges` of hashes that can meet apart.
     """
-    values, index, bits, count = task.values, task.indexes[side], entity_bits(task), _telling(task)
+    index, bits = task.indexes[side], entity_bits(task)
+    found = list(_word_keys(task, side, bits))
+    names = index.names.frame.select("entity", "key").filter(pl.col("entity") >= index.counts["property"])
+    for named, column in ((names, "key"), (index.identifiers, "code")):
+        found.append(
+            (named[column].hash().to_numpy() >> bits + 1 | 1) << bits + 1 | named["entity"].to_numpy()
+        )
+    packed = np.concatenate(found)
+    packed |= np.uint64(side << bits)
+    packed.sort()
+    starts = np.arange(1, ranges, dtype=np.uint64) * (2**24 // ranges) << 40
+    return np.split(packed, np.searchsorted(packed, starts))
+
+
+def _word_keys(task: Task, side: int, bits: int) -> Iterator[Keys]:
+    """A word that each side has once, any two telling words, or three where two are too common."""
+    values, count = task.values, _telling(task)
     pairs = np.multiply(*values.frequencies)
     # A word that the other side lacks, as a misspelt one mostly is, would find nothing.
     factors = (pairs > 0).astype(np.float32) / values.idf
     rows, places, columns = _heaviest((values.source, values.target)[side], factors, count)
-    hashes, ends = values.features[columns] >> bits + 2 << bits + 2, np.uint64(side << bits)
-    words = np.zeros((count, len(index.graph)), np.uint64)
+    hashes = values.features[columns] >> bits + 2 << bits + 2
+    yield (hashes | rows)[pairs[columns] == 1]
+    words = np.zeros((count, len(task.indexes[side].graph)), np.uint64)
     words[places, rows] = hashes
-    found = [(hashes | rows | ends)[pairs[columns] == 1]]
-    for place in range(1, count):
-        holders = np.flatnonzero(words[place])
-        found.append(
-            (words[:place, holders] + (words[place, holders] | holders.astype(np.uint64) | ends)).ravel()
-        )
-    names = index.names.frame.select("entity", "key").filter(pl.col("entity") >= index.counts["property"])
-    for named, column in ((names, "key"), (index.identifiers, "code")):
-        found.append(
-            (named[column].hash().to_numpy() >> bits + 1 | 1) << bits + 1 | named["entity"].to_numpy() | ends
-        )
-    packed = np.concatenate(found)
-    packed.sort()
-    return np.split(
-        packed, np.searchsorted(packed, np.arange(1, ranges, dtype=np.uint64) * (2**24 // ranges) << 40)
-    )
+    # The product of two of these is how many rows would have both words by chance.
+    crowds = np.zeros(words.shape, np.float32)
+    crowds[places, rows] = np.sqrt(pairs / sqrt(prod(each.whole_rows or 0 for each in task.samples)))[columns]
+    for second in range(1, count):
+        holders = np.flatnonzero(words[second])
+        two = words[:second, holders] + (words[second, holders] | holders.astype(np.uint64))
+        common = crowds[:second, holders] * crowds[second, holders] > MOST_BY_CHANCE
+        third = words[second + 1 :, holders[np.nonzero(common)[1]]]
+        yield from (two[~common], (two[common] + third)[third > 0])
 
 
 def meetings(pieces: Sequence[Keys], bits: int) -> pl.DataFrame:
