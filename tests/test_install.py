@@ -3,20 +3,43 @@
 import os
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import packages_distributions, requires
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from tests.matching import classes, turtle
 
 ROOT = Path(__file__).parent.parent
-OPTIONAL = ["torch", "sentence_transformers", "transformers", "starlette", "uvicorn", "jinja2", "multipart"]
-OPTIONAL += ["dask", "distributed", "pandas", "pyarrow", "openpyxl", "rdflib", "sklearn"]
+
+
+def needed(requirements):
+    """These packages, and all that pip installs along with them."""
+    found, wanted = set(), [(each, "") for each in requirements]
+    while wanted:
+        text, asked_with = wanted.pop()
+        each = Requirement(text)
+        if not each.marker or each.marker.evaluate({"extra": asked_with}):
+            new = {(canonicalize_name(each.name), extra) for extra in ("", *each.extras)} - found
+            found |= new
+            wanted += [(more, extra) for name, extra in new for more in requires(name) or ()]
+    return {name for name, _ in found}
+
+
+PLAIN = {"graphkin", *needed(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])}
+ABSENT = [
+    module
+    for module, owners in packages_distributions().items()
+    if PLAIN.isdisjoint(map(canonicalize_name, owners))
+]
 # Python takes a module that is None here for one that is not installed.
 WITHOUT_EXTRAS = f"""
 import os, sys
-sys.modules.update(dict.fromkeys({OPTIONAL}))
+sys.modules.update(dict.fromkeys({ABSENT}))
 import graphkin.cli
 assert graphkin.cli.__file__.startswith(os.environ["PYTHONPATH"])
 graphkin.cli.main()
@@ -67,6 +90,22 @@ def test_two_languages_match_by_spelling_and_the_summary_names_the_extra(graphki
     done = graphkin("match", english, german)
     assert "hammer\tHammer" in done.stdout
     assert "[neural]" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "match s.ttl t.ttl -o report.html",
+        "match s.ttl t.ttl --method propmatch -o pairs.sssom.tsv",
+        "network s.ttl t.ttl --broader -o pairs.parquet",
+        "tune s.ttl t.ttl -o settings.toml",
+    ],
+)
+def test_the_commands_need_only_what_is_declared(graphkin, tmp_path, words):
+    for side in "st":
+        turtle(tmp_path, side, classes("Anvil", "鐵砧") + ":heats a owl:ObjectProperty .")
+    graphkin(*words.split())
+    assert (tmp_path / words.split()[-1]).stat().st_size
 
 
 def test_help_lists_the_commands_of_the_extras_too(graphkin):
