@@ -1,11 +1,8 @@
 """What a run on a cluster costs the client, the workers and the network, for each row."""
 
-import dataclasses
-import pickle
 import resource
 import sys
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,40 +10,17 @@ from typing import Any
 import click
 import numpy as np
 import polars as pl
+import psutil  # type: ignore[import-untyped]
 
 from benchmarks.generate import tables
 from benchmarks.harness import GRAPHKIN, print_table, run_process, work_option
 from benchmarks.harness.processes import MEGABYTE
-from graphkin import api
-from graphkin.index import Task
+from graphkin.index.prepared import MANY_ROWS
 
-# A run of this size costs what every run does, imports above all. It is taken off.
-FEW_ROWS = 1_000
+# The least that is matched in parts. What that costs, imports above all, is taken off.
+FEW_ROWS = MANY_ROWS + 1
 HUGE_ROWS = 10**8
-
-
-@dataclasses.dataclass
-class Meter:
-    """Stands for two workers, and does their jobs twice: the second time, nothing is left to prepare."""
-
-    task: Task
-    count: int = 2
-    seconds: np.ndarray = dataclasses.field(default_factory=lambda: np.zeros(2))
-    """The CPU seconds of the first time, and of the second."""
-    common: int = 0
-    """The pickled bytes of the arguments that all jobs share."""
-    total: int = 0
-    """The same of all jobs and results. Pickle writes an object once, however many jobs name it."""
-
-    def run(self, task: Task, work: Callable[..., Any], jobs: Sequence[tuple[Any, ...]]) -> list[Any]:
-        for attempt in range(2):
-            start = time.process_time()
-            results = [work(self.task, *job) for job in jobs]
-            self.seconds[attempt] += time.process_time() - start
-        common = [item for item, other in zip(jobs[0], jobs[-1], strict=True) if item is other and jobs[1:]]
-        self.common += len(pickle.dumps(common))
-        self.total += len(pickle.dumps((jobs, results)))
-        return results
+COSTS = ["CPU: client", "memory: client", "CPU: all workers", "memory: all workers", "traffic"]
 
 
 @contextmanager
@@ -80,53 +54,50 @@ def parquet_tables(work: Path, rows: int) -> list[Path]:
 
 @click.command()
 @work_option
-@click.option("--rows", type=click.IntRange(min=10 * FEW_ROWS), default=50_000, help="Rows on each side.")
-def command(work: Path, rows: int) -> None:
-    """Match two Parquet tables alone and with two workers, and scale the costs to 100M rows."""
+@click.option("--rows", type=click.IntRange(min=2 * FEW_ROWS), default=1_000_000, help="Rows on each side.")
+@click.option("--workers", type=click.IntRange(min=1), default=8, help="Worker processes on loopback.")
+def command(work: Path, rows: int, workers: int) -> None:
+    """Match two Parquet tables alone and with workers, and scale the costs to 100M rows."""
     few, many = parquet_tables(work, FEW_ROWS), parquet_tables(work, rows)
-    outputs, costs = {workers: many[0].with_name(f"with-{workers}.tsv") for workers in (0, 2)}, []
-    for workers, output in outputs.items():
-        with loopback_cluster(workers) as client:
-            small, large = (_costs(client, inputs, output) for inputs in (few, many))
-        costs.append((large - small) / (rows - FEW_ROWS))
-    if outputs[0].read_bytes() != outputs[2].read_bytes():
-        raise click.ClickException(f"{outputs[0]} and {outputs[2]} differ.")
-    alone, shared = costs
-    api.match(*few)  # Imports and loads the model, which is no cost of a row.
-    start = time.process_time()
-    meter = Meter(api.prepare(*many))
-    reading = time.process_time() - start
-    api.run(dataclasses.replace(api.prepare(*many), workers=meter))
-    first, second = meter.seconds
-    seconds = {
-        "CPU: with no cluster": alone[0],
-        "CPU: client": shared[0],
-        "CPU: repeated by each worker": (reading + first - second) / rows,
-        "CPU: divided among workers": second / rows,
-    }
-    graphs = pickle.dumps([index.graph for index in meter.task.indexes])
-    sizes = {
-        "memory: with no cluster": alone[1],
-        "memory: client": shared[1],
-        "memory: each worker": shared[2],
-        "traffic: jobs and results": meter.total / rows,
-        "traffic: to each worker": meter.common / rows,
-        "traffic: to each worker that cannot read the files": len(graphs) / rows,
-    }
-    table = [(name, f"{s * 1e6:,.0f} µs", f"{s * HUGE_ROWS / 3600:,.1f} h") for name, s in seconds.items()]
-    table += [(name, f"{b:,.0f} B", f"{b * HUGE_ROWS / 1e9:,.0f} GB") for name, b in sizes.items()]
+    outputs, costs = {count: many[0].with_name(f"with-{count}.tsv") for count in (0, workers)}, []
+    for count, output in outputs.items():
+        with loopback_cluster(count) as client:
+            # The first run has the workers import what they need.
+            _, small, large = (_costs(client, inputs, output) for inputs in (few, few, many))
+        costs.append(dict(zip(COSTS, (large - small) / (rows - FEW_ROWS), strict=True)))
+    if outputs[0].read_bytes() != outputs[workers].read_bytes():
+        raise click.ClickException(f"{outputs[0]} and {outputs[workers]} differ.")
+    alone = {name.replace("client", "with no cluster"): costs[0][name] for name in COSTS[:2]}
     print_table(
-        [dict(zip(("cost", "per row", "× 100M"), row, strict=True)) for row in table],
-        f"A cluster's costs at {rows:,} × {rows:,} rows; the outputs are equal",
+        [_row(name, cost) for name, cost in sorted((alone | costs[1]).items())],
+        f"The costs of {rows:,} × {rows:,} rows on {workers} workers; the output equals the local one",
     )
 
 
+def _row(name: str, cost: float) -> dict[str, object]:
+    if name.startswith("CPU"):
+        return {
+            "cost": name,
+            "per row": f"{cost * 1e6:,.0f} µs",
+            "× 100M": f"{cost * HUGE_ROWS / 60:,.0f} min",
+        }
+    return {"cost": name, "per row": f"{cost:,.0f} B", "× 100M": f"{cost * HUGE_ROWS / 1e9:,.0f} GB"}
+
+
 def _costs(client: Any, inputs: list[Path], output: Path) -> np.ndarray:
-    """The CPU seconds and peak bytes of one `graphkin match`, and the highest peak of any worker so far."""
+    """The `COSTS` of one `graphkin match`, in seconds and bytes. A worker's memory is its peak so far."""
     option = ["--cluster", client.scheduler.address] if client.nthreads() else []
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    before = _used(client)
     cost, _ = run_process([*GRAPHKIN, "match", *inputs, "-o", output, *option])
-    seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    own, workers, traffic = _used(client) - before
     peaks = client.run(lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss).values()
     unit = 1 if sys.platform == "darwin" else 1024
-    return np.array([seconds, cost.megabytes * MEGABYTE, max(peaks, default=0) * unit])
+    return np.array([own, cost.megabytes * MEGABYTE, workers, sum(peaks) * unit, traffic])
+
+
+def _used(client: Any) -> np.ndarray:
+    """So far: the CPU seconds of ended processes and of the workers, and the bytes sent on loopback."""
+    workers = client.run(lambda: sum(resource.getrusage(resource.RUSAGE_SELF)[:2])).values()
+    cards = psutil.net_io_counters(pernic=True)
+    sent = sum(card.bytes_sent for name, card in cards.items() if name in ("lo", "lo0"))
+    return np.array([sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), sum(workers), sent])

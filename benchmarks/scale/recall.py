@@ -1,4 +1,4 @@
-"""What the candidate search loses by looking at only some of the postings."""
+"""What the candidate search loses by looking at only some postings or keys."""
 
 from typing import Any
 from unittest.mock import patch
@@ -27,7 +27,7 @@ def recall_rows(case: Case) -> list[dict[str, object]]:
 
     def checked(space: Space, sources: Ids, targets: Ids, *arguments: Any, **options: Any) -> pl.DataFrame:
         found = search(space, sources, targets, *arguments, **options)
-        name = next((name for name, value in vars(task).items() if value is space), "other")
+        name = next((name for name, value in list(vars(task).items()) if value is space), "other")
         samples.append(nearest_found(space, sources, targets, found).with_columns(search=pl.lit(name)))
         return found
 
@@ -35,6 +35,9 @@ def recall_rows(case: Case) -> list[dict[str, object]]:
         proposed = pl.concat(
             [propose(task).select("source", "target"), task.shared.select("source", "target")]
         )
+    if task.keyed:
+        by_keys = nearest_found(task.values, *task.members("instance"), proposed)
+        samples.append(by_keys.with_columns(search=pl.lit("keys")))
     expected = case.expected().frame
     ids = pl.DataFrame({side: getattr(task, side).graph.ids(expected[side]) for side in proposed.columns})
     share = len(ids.join(proposed, on=proposed.columns, how="semi")) / len(ids)

@@ -103,8 +103,8 @@ def _in_parts(
     keep: Sequence[str],
     *,
     cluster: str,
-    known: object = None,
-    background: object = None,
+    known: GivenAlignment | Sequence[GivenAlignment] | None = None,
+    background: Input | Sequence[Input] = (),
     source_id: str | None = None,
     target_id: str | None = None,
     encoding: str | None = None,
@@ -115,13 +115,11 @@ def _in_parts(
 
     settings = resolve_settings(**options)
     _check_shareable(settings)
-    plain = all(
-        extra is None or (isinstance(extra, tuple | list) and not extra) for extra in (known, background)
-    )
-    if not plain or not isinstance(source, str | Path) or not isinstance(target, str | Path):
+    bridged = not isinstance(background, list | tuple) or background
+    if bridged or not isinstance(source, str | Path) or not isinstance(target, str | Path):
         return None
     files = File(Path(source), source_id), File(Path(target), target_id)
-    return match_in_parts(cluster, files, settings, keep)
+    return match_in_parts(cluster, files, settings, known_alignments(known, encoding), keep)
 
 
 def _check_shareable(settings: Settings) -> None:

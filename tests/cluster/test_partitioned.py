@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from polars.testing import assert_frame_equal
 
 from benchmarks.generate import tables as generated
-from graphkin import GraphkinError, api, match
+from graphkin import Alignment, GraphkinError, api, match
 from graphkin.cli import cli
 from graphkin.cluster import connection, partitioned
 from graphkin.index.prepared import MANY_ROWS
@@ -128,8 +128,21 @@ def test_a_repeated_id_is_named_as_in_a_local_run(address, frames, tables, tmp_p
         match(tables[0], target, cluster=address)
 
 
-def test_known_pairs_count(address, tables, alone):
-    refused = alone.frame.head(3).with_columns(relation=pl.lit("!="))
-    found = match(*tables, known=api.Alignment(refused), cluster=address).frame
-    assert len(found) > ROWS / 2
-    assert found.join(refused, on=["source", "target"]).is_empty()
+def test_known_pairs_of_every_sort_count_as_in_a_local_run(address, tables, alone, request):
+    sources, targets = (alone.frame[side].to_list() for side in ("source", "target"))
+    stated = [
+        (sources[0], targets[0], "!="),
+        (sources[1], targets[2], "="),
+        (sources[3], targets[3], "<"),
+        (sources[4], None, "!="),
+        (sources[4], targets[5], "="),
+        (None, targets[6], "!="),
+        ("tags", "aliases", "="),
+        ("absent", targets[7], "="),
+    ]
+    known = Alignment.of(pl.DataFrame(stated, ["source", "target", "relation"], orient="row"))
+    local = match(*tables, known=known)
+    assert {stated[1], stated[2], stated[4]} <= set(local.frame[:, :3].rows())
+    assert not {targets[0], targets[6]} & set(local.frame["target"])
+    request.getfixturevalue("unread")
+    assert_same(match(*tables, known=known, cluster=address), local)

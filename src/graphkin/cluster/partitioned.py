@@ -1,7 +1,7 @@
 """Matches two large Parquet tables that no process holds whole. The client only decides."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from math import ceil
 from operator import getitem
 from typing import Any
@@ -24,8 +24,9 @@ from graphkin.formats.tables.columns import find_layout
 from graphkin.formats.tables.partitions import count_rows, id_header, signature
 from graphkin.graph import Kind
 from graphkin.index import Index, Task
+from graphkin.index.known import with_known
 from graphkin.index.prepared import MANY_ROWS
-from graphkin.index.vectors import Ids
+from graphkin.index.vectors import Ids, distinct_pairs, id_pairs, sides
 from graphkin.progress import stage
 from graphkin.results.kept_columns import check_columns
 from graphkin.settings import Settings
@@ -35,10 +36,11 @@ from graphkin.signals import measure
 MOST_PART_ROWS = 1_000_000
 
 Future = Any
+Stated = Sequence[tuple[str, Alignment]]
 
 
 def match_in_parts(
-    address: str, files: Sequence[File], settings: Settings, keep: Sequence[str] = ()
+    address: str, files: Sequence[File], settings: Settings, stated: Stated, keep: Sequence[str]
 ) -> Alignment | None:
     """What a run on one machine would give, or None if the inputs or the settings need whole tables."""
     if settings.broader or not all(is_parquet(file.path) for file in files):
@@ -46,11 +48,19 @@ def match_in_parts(
     with connect(address) as connection:
         jobs = Jobs(connection, connection.workers())
         try:
-            task, measured = _measured(
-                jobs, [_table(file, len(jobs.workers)) for file in files], settings, keep
-            )
+            with stage("read"):
+                tables = [_table(file, len(jobs.workers)) for file in files]
+                rows = [_rows(jobs, table, side) for side, table in enumerate(tables)]
+                outlines = [_outline(jobs, *side) for side in zip(tables, rows, strict=True)]
+                task = Task(Summarised(outlines[0]), Summarised(outlines[1]), settings)
+                if not task.keyed:
+                    return None
+                task, known_positions = _with_known(jobs, task, rows, outlines, stated)
         except Indivisible:
             return None
+        check_columns(task, keep)
+        with stage("propose and measure"):
+            task, measured = _measured(jobs, task, *_tiles(jobs, task, rows, outlines, known_positions))
         return pipeline.conclude(task, *pipeline.reweigh(task, *propagate(task, measured))).alignment(keep)
 
 
@@ -101,14 +111,20 @@ class Tiled(Task):
     """By the number of a source row, the tile that holds it. The first answers for the columns."""
 
     def sizes(self, pool: str) -> tuple[int, int]:
-        return self.source.counts[pool], self.target.counts[pool]
+        source, target = (
+            index.counts[pool] - int((self._pools(side, self.partnerless(side)) == pool).sum())
+            for index, side in zip(self.indexes, PAIR, strict=True)
+        )
+        return source, target
 
     def in_pools(self, pairs: pl.DataFrame) -> pl.DataFrame:
-        source, target = (
-            pl.col(side) < count for side, count in zip(PAIR, self.sizes("property"), strict=True)
-        )
-        pool = pl.when(source).then(pl.lit("property", Kind)).otherwise(pl.lit("instance", Kind))
-        return pairs.filter(source == target).with_columns(pool=pool)
+        source, target = (self._pools(side, pairs[side]) for side in PAIR)
+        free = (~pl.col(side).is_in(self.partnerless(side).implode()) for side in PAIR)
+        return pairs.with_columns(pool=source).filter(source == target, *free)
+
+    def _pools(self, side: str, numbers: pl.Series) -> pl.Series:
+        is_row = numbers >= self.indexes[PAIR.index(side)].counts["property"]
+        return pl.Series(["property", "instance"], dtype=Kind).gather(is_row.cast(pl.UInt32))
 
     def on_pairs(
         self, work: Callable[..., pl.DataFrame], pairs: pl.DataFrame, *arguments: Any
@@ -138,34 +154,48 @@ def _table(file: File, workers: int) -> Table:
 
 
 def _measured(
-    jobs: Jobs, tables: Sequence[Table], settings: Settings, keep: Sequence[str]
+    jobs: Jobs, task: Task, tiles: Sequence[Future], met: Sequence[Future]
 ) -> tuple[Tiled, pl.DataFrame]:
-    """The task, and its surviving candidates in the order of a run on one machine."""
-    with stage("read"):
-        rows = [_rows(jobs, table, side) for side, table in enumerate(tables)]
-        outlines = [_outline(jobs, table, its_rows) for table, its_rows in zip(tables, rows, strict=True)]
-    source, target = map(Summarised, outlines)
-    if not (task := Task(source, target, settings)).keyed:
-        raise Indivisible
-    check_columns(task, keep)
-    with stage("propose and measure"):
-        tiles, met = _tiles(jobs, rows, outlines, task)
-        found = jobs.results(jobs.each(parts.survivors, tiles, met))
-    owners = np.zeros(sum(source.counts.values()), np.uint16)
+    """The task as the tiles serve it, and its surviving candidates in the order of a run on one machine."""
+    found = jobs.results(jobs.each(parts.survivors, tiles, met))
+    owners = np.zeros(sum(task.source.counts.values()), np.uint16)
     for tile, survivors in enumerate(found):
         owners[survivors["source"].to_numpy()] = tile
-    tiled = Tiled(source, target, settings, jobs=jobs, tiles=tiles, owners=owners)
-    return tiled, pl.concat([tiled.on_pairs(measure, tiled.in_pools(of_columns(task))), *found]).sort(PAIR)
+    given = {each.name: getattr(task, each.name) for each in fields(task)}
+    tiled = Tiled(**given, jobs=jobs, tiles=tiles, owners=owners)
+    columns = tiled.in_pools(distinct_pairs(of_columns(task), task.known.drop_nulls())).filter(
+        pool="property"
+    )
+    measured = tiled.in_pools(pl.concat([tiled.on_pairs(measure, columns), *found]).drop("known").sort(PAIR))
+    return tiled, measured.join(task.known, on=PAIR, how="left", maintain_order="left")
+
+
+def _with_known(
+    jobs: Jobs, task: Task, rows: Sequence[Sequence[Future]], outlines: Sequence[Outline], stated: Stated
+) -> tuple[Task, pl.DataFrame]:
+    """The task with the known pairs, for which their rows are fetched; and the positions of those of rows."""
+    if not stated:
+        return task, task.known.select(PAIR)
+    ids = pl.concat(alignment.frame[side] for _, alignment in stated for side in PAIR)
+    source, target = (
+        Part(Rows.concat(jobs.results(jobs.each(parts.named, own, then=[outline.table, ids]))), outline)
+        for own, outline in zip(rows, outlines, strict=True)
+    )
+    few = with_known(Task(source, target), stated)
+    pairs = few.known.drop_nulls()
+    of_rows = pairs["source"] >= source.columns
+    if (of_rows != (pairs["target"] >= target.columns)).any():
+        raise Indivisible
+    ours, theirs = sides(pairs.filter(of_rows))
+    positions = id_pairs(source.positions[ours - source.columns], target.positions[theirs - target.columns])
+    known, subsumptions = (parts.numbered(each, source, target) for each in (few.known, few.subsumptions))
+    return replace(task, known=known, subsumptions=subsumptions, notes=few.notes), positions
 
 
 def _rows(jobs: Jobs, table: Table, side: int) -> list[Future]:
     numbers = jobs.start(side, parts.numbers_by_part, table)
-    return [
-        jobs.start(part, parts.read, table, start, own)
-        for part, (start, [own]) in enumerate(
-            zip(table.starts, jobs.exchanged([numbers], len(table.starts)), strict=True)
-        )
-    ]
+    pieces = [piece for [piece] in jobs.exchanged([numbers], len(table.starts))]
+    return jobs.each(parts.read, table.starts, pieces, then=[table])
 
 
 def _outline(jobs: Jobs, table: Table, rows: Sequence[Future]) -> Outline:
@@ -178,9 +208,9 @@ def _outline(jobs: Jobs, table: Table, rows: Sequence[Future]) -> Outline:
 
 
 def _tiles(
-    jobs: Jobs, rows: Sequence[Sequence[Future]], outlines: Sequence[Outline], task: Task
+    jobs: Jobs, task: Task, rows: Sequence[Sequence[Future]], outlines: Sequence[Outline], known: pl.DataFrame
 ) -> tuple[list[Future], list[Future]]:
-    """For each part of the source, its tile and the pairs that met."""
+    """For each part of the source, its tile and the pairs that met, with the `known` positions."""
     (source, target), settings = (outline.table for outline in outlines), task.settings
     count, sent = len(source.starts), [jobs.connection.send(outline) for outline in outlines]
     indexes = [jobs.each(Part, rows[side], then=[sent[side]]) for side in (0, 1)]
@@ -193,7 +223,9 @@ def _tiles(
         )
     ]
     pairs = jobs.each(parts.meet, jobs.exchanged(keys, count), then=[entity_bits(task), source])
-    met = jobs.each(parts.gather, jobs.exchanged(pairs, count))
+    met = jobs.each(
+        parts.gather, jobs.exchanged(pairs, count), parts.by_part(known.sort(PAIR), "source", source)
+    )
     requests = jobs.exchanged(jobs.each(parts.wanted_by_part, met, then=[target]), len(target.starts))
     targets = jobs.exchanged(jobs.each(parts.pick, rows[1], requests), count)
     return jobs.each(parts.make_tile, indexes[0], targets, then=[sent[1], censuses, settings]), met

@@ -84,7 +84,8 @@ class Part(Index):
     """Some rows of a table, after its columns."""
 
     def __init__(self, rows: Rows, outline: Outline) -> None:
-        super().__init__(table_graph(rows.cells[outline.table.id_header], rows.cells, outline.layout))
+        graph = table_graph(rows.cells[outline.table.id_header], rows.cells, outline.layout)
+        super().__init__(replace(graph, origin=outline.table.name))
         self.columns = len(outline.layout.columns)
         self.sample = Index(outline.sample, outline.table.height)
         self.positions = rows.places["position"].to_numpy()
@@ -127,16 +128,17 @@ class Tile(Task):
         bags = self.source.attribute_words, self.target.attribute_words
         return Space.of(*bags, whole=[census.values for census in self.censuses]).tfidf()
 
-    def numbered(self, pairs: pl.DataFrame) -> pl.DataFrame:
-        """With the numbers of whole tables in place of ids, if it has those."""
-        return pairs.with_columns(
-            pl.Series(side, part.numbers[pairs[side].to_numpy()], pl.UInt32)
-            for side, part in zip(PAIR, (self.source, self.target), strict=True)
-            if pairs.schema.get(side) == pl.UInt32
-        )
-
     def __sizeof__(self) -> int:
         return self.source.__sizeof__() + self.target.__sizeof__()
+
+
+def numbered(pairs: pl.DataFrame, source: Part, target: Part) -> pl.DataFrame:
+    """With the numbers of whole tables in place of ids, if it has those."""
+    return pairs.with_columns(
+        pl.Series(side, part.numbers, pl.UInt32).gather(pairs[side])
+        for side, part in zip(PAIR, (source, target), strict=True)
+        if pairs.schema.get(side) == pl.UInt32
+    )
 
 
 def numbers_by_part(table: Table) -> list[pl.Series]:
@@ -151,7 +153,7 @@ def numbers_by_part(table: Table) -> list[pl.Series]:
     return [numbers.slice(start, table.size) for start in table.starts]
 
 
-def read(table: Table, start: int, numbers: pl.Series) -> Rows:
+def read(start: int, numbers: pl.Series, table: Table) -> Rows:
     _check_same(table)
     places = numbers.to_frame("number").with_row_index("position", offset=start)
     return Rows(places, read_rows(table.path, start, table.size))
@@ -159,6 +161,10 @@ def read(table: Table, start: int, numbers: pl.Series) -> Rows:
 
 def sampled(rows: Rows, table: Table) -> Rows:
     return rows.at((rows.places["number"] % sample_spacing(table.height) == 0).arg_true())
+
+
+def named(rows: Rows, table: Table, ids: pl.Series) -> Rows:
+    return rows.at(rows.cells[table.id_header].is_in(ids.implode()).arg_true())
 
 
 def count(part: Part) -> Census:
@@ -191,15 +197,15 @@ def keys_by_range(
 
 def meet(pieces: Sequence[Keys], bits: int, source: Table) -> list[pl.DataFrame]:
     """The positions of the pairs that share a key of one range, by part of the source."""
-    return _cut(meetings(pieces, bits), "source", source)
+    return by_part(meetings(pieces, bits), "source", source)
 
 
-def gather(pieces: Sequence[pl.DataFrame]) -> pl.DataFrame:
-    return merged(pl.concat(pieces))
+def gather(pieces: Sequence[pl.DataFrame], known: pl.DataFrame) -> pl.DataFrame:
+    return merged(pl.concat([*pieces, known.with_columns(sure=True)]))
 
 
 def wanted_by_part(met: pl.DataFrame, target: Table) -> list[pl.DataFrame]:
-    return _cut(met.select(pl.col("target").unique().sort()), "target", target)
+    return by_part(met.select(pl.col("target").unique().sort()), "target", target)
 
 
 def pick(rows: Rows, requests: Sequence[pl.DataFrame]) -> list[Rows]:
@@ -221,7 +227,7 @@ def survivors(tile: Tile, met: pl.DataFrame) -> pl.DataFrame:
         pl.Series(side, np.searchsorted(part.positions, met[side].to_numpy()) + part.columns, pl.UInt32)
         for side, part in zip(PAIR, (tile.source, tile.target), strict=True)
     )
-    return tile.numbered(measure(tile, tile.in_pools(promising(tile, met))))
+    return numbered(measure(tile, tile.in_pools(promising(tile, met))), tile.source, tile.target)
 
 
 def on_pairs(
@@ -231,10 +237,10 @@ def on_pairs(
     pairs = pairs.with_columns(
         source=tile.source.ids(pairs["source"].to_numpy()), target=tile.target.ids(pairs["target"].to_numpy())
     )
-    return tile.numbered(work(tile, pairs, *arguments))
+    return numbered(work(tile, pairs, *arguments), tile.source, tile.target)
 
 
-def _cut(frame: pl.DataFrame, column: str, table: Table) -> list[pl.DataFrame]:
+def by_part(frame: pl.DataFrame, column: str, table: Table) -> list[pl.DataFrame]:
     """A frame that is sorted by a column of positions, in one piece for each part of their table."""
     cuts = np.searchsorted(frame[column].to_numpy(), table.starts)
     return [

@@ -152,14 +152,16 @@ class Task:
         if flexible and has_classes:
             pool = pl.when(pool == "instance").then(pl.lit("class", Kind)).otherwise(pool)
 
-        def pools(index: Index, side: str, other: str) -> pl.Series:
-            partnerless = self.known.filter(pl.col(other).is_null())[side]
-            free = pl.col("matchable") & ~pl.col("id").is_in(
-                pl.concat([self.shared[side], partnerless]).implode()
-            )
+        def pools(index: Index, side: str) -> pl.Series:
+            taken = pl.concat([self.shared[side], self.partnerless(side)])
+            free = pl.col("matchable") & ~pl.col("id").is_in(taken.implode())
             return index.graph.entities.select(pool=pl.when(free).then(pool)).to_series()
 
-        return pools(self.source, "source", "target"), pools(self.target, "target", "source")
+        return pools(self.source, "source"), pools(self.target, "target")
+
+    def partnerless(self, side: str) -> pl.Series:
+        """The ids on one side that the user knows to have no partner."""
+        return self.known.filter(pl.any_horizontal(pl.col("source", "target").is_null()))[side].drop_nulls()
 
     @once
     def shared_pools(self) -> list[str]:
