@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from collections.abc import Mapping
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
@@ -37,8 +38,11 @@ def read_parameters(record: type[Parameters], settings: Settings, method: str) -
     >>> read_parameters(Example, Settings(parameters={"propmatch": {"passes": 3}}), "propmatch")
     Example(passes=3)
     """
-    place = f"[parameters.{method}]"
-    given = settings.parameters.get(method, {})
+    return filled(record, settings.parameters.get(method, {}), f"[parameters.{method}]")
+
+
+def filled(record: type[Parameters], given: Mapping[str, Any], place: str) -> Parameters:
+    """The dataclass `record` with these values, each checked against its field. Errors name the `place`."""
     hints = get_type_hints(record, include_extras=True)
     for name, value in given.items():
         if name not in hints:

@@ -14,7 +14,7 @@ from graphkin.formats.alignments import GivenAlignment, named_alignment
 from graphkin.index import Task
 from graphkin.index.known import verdicts
 from graphkin.methods import sagan
-from graphkin.methods.parameters import read_parameters
+from graphkin.methods.parameters import filled
 from graphkin.progress import stage
 from graphkin.results import Run
 from graphkin.settings import Settings
@@ -141,7 +141,7 @@ def _parameters(settings: Settings, favour: str | None, evaluations: int | None)
     table = dict(settings.parameters.get("sagan", {}))
     table |= {} if favour is None else {"balance": BALANCES[favour]}
     table |= {} if evaluations is None else {"evaluations": evaluations}
-    return read_parameters(sagan.Parameters, Settings(parameters={"sagan": table}), "sagan")
+    return filled(sagan.Parameters, table, "[parameters.sagan]")
 
 
 def _estimated(run: Run) -> tuple[Answers, str]:

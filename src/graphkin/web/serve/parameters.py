@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import yaml
 
 from graphkin.errors import GraphkinError
-from graphkin.methods.parameters import Between, Share, read_parameters
+from graphkin.methods.parameters import Between, Share, filled
 from graphkin.settings import KINDS, Settings
 
 # Real parameters are a few lines, and YAML is slow to parse.
@@ -51,7 +51,7 @@ def requested_settings(data: bytes) -> dict[str, Any]:
     wanted = [kind for kind in KINDS if not _switched_off(kind, document)]
     if len(wanted) < len(KINDS):
         given.setdefault("kinds", wanted)
-    checked = read_parameters(Permitted, Settings(parameters={"match": given}), "match")
+    checked = filled(Permitted, given, "parameters")
     return {name: getattr(checked, name) for name in given}
 
 
