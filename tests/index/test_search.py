@@ -4,6 +4,7 @@ from unittest.mock import patch
 
 import numpy as np
 import polars as pl
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
@@ -44,7 +45,7 @@ def test_a_sparse_search_finds_the_best_rows_and_leaves_out_ties_for_the_last_pl
 @examples(80)
 @given(matrices(), COUNTS)
 def test_a_dense_search_finds_the_best_rows_across_blocks(both, count):
-    with patch.object(dense, "BLOCK", 30):
+    with patch.object(dense, "BLOCK", 30), patch.object(dense, "GROUPS", 1):
         found = dense.dense_nearest(*both, count)
     assert pairs(*found) == pairs(*np.nonzero(among_the_best(both[0] @ both[1].T, count)))
 
@@ -62,6 +63,20 @@ def test_dense_neighbours_hold_the_nearest_of_every_row_on_either_side(seed, cou
         return pairs(*np.nonzero(either & (products > 0.5)))
 
     assert best(1) <= found <= best(count)
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_torch_finds_what_numpy_does(device):
+    torch = pytest.importorskip("torch")
+    if device == "cuda" and not torch.cuda.is_available():
+        pytest.skip("torch has no GPU")
+    left, right = np.split(unit(np.random.default_rng(0).normal(size=(700, 8))), [300])
+    found = []
+    for arrays in ((np, "cpu"), (torch, device)):
+        with patch.object(dense, "_arrays", return_value=arrays), patch.object(dense, "BLOCK", 20_000):
+            found.append([dense.dense_nearest(left, right, 3), dense.dense_neighbours(left, right, 3, 0.5)])
+    assert pairs(*found[0][0]) == pairs(*np.nonzero(among_the_best(left @ right.T, 3)))
+    assert [pairs(*each) for each in found[0]] == [pairs(*each) for each in found[1]]
 
 
 @examples(30)

@@ -23,6 +23,10 @@ CASES = {
         "id | name | price \n a | Gift card | 25.50 \n b | Gift card | 1250 \n c | Gift card | 70",
         "id | item | cost \n x | gift card | $1,250.00 \n y | gift card | $70.00 \n z | gift card | $25.5",
     ),
+    "full-width digits": (
+        "id | name | price \n a | Gift card | 25.50 \n b | Gift card | 1250 \n c | Gift card | 70",
+        "id | item | cost \n x | gift card | １,２５０ \n y | gift card | ７０．００ \n z | gift card | ２５．５",
+    ),
     "lists": (
         "id | cast \n a | Ada Brandt; Lio Moss \n b | Lio Moss; Eva Roth \n c | Eva Roth; Kai Sand",
         "id | actors \n x | Eva Roth, Lio Moss \n y | Kai Sand, Eva Roth \n z | Lio Moss, Ada Brandt",

@@ -39,7 +39,7 @@ class Cells:
         cell, label = pl.col("text").str.strip_chars(), pl.lit(graph.labels).gather(pl.col("entity"))
         in_name = values.lazy().with_columns(inside=label.str.starts_with(cell) | label.str.ends_with(cell))
         is_name = self._habit("name", in_name, pl.col("inside").mean() > 0.95)
-        values = values.with_columns(text.unescape(values["text"]), is_name=is_name)
+        values = values.with_columns(text.normal_form(text.unescape(values["text"])), is_name=is_name)
         values = _with_lists_joined(values.filter(~text.is_placeholder(values["text"])), graph)
         values = self._with_numbers(self._with_dates(values.with_columns(cell.str.to_lowercase())))
         values = values.with_columns(text.fold(values["text"]))

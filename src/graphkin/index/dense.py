@@ -1,12 +1,20 @@
-"""Products and nearest neighbours of dense vectors, in blocks."""
+"""Products and nearest neighbours of dense vectors, in blocks, and on a GPU if torch has one."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from graphkin.index.vectors import Ids, Scores
 
-# A block of this many products takes 16 MB.
-BLOCK = 4_000_000
+# Blocks of this many products take 16 MB and 256 MB.
+BLOCK, GPU_BLOCK = 4_000_000, 64_000_000
+# With this many groups of columns for each winner, few others are as good as the last group's best.
+GROUPS = 4
+# Products this close are equal but for rounding.
+TIE = 1e-5
 # A neighbour this much further than the nearest is no neighbour.
 REACH = 0.1
 
@@ -22,34 +30,37 @@ def dense_products(left: Scores, left_rows: Ids, right: Scores, right_rows: Ids)
 
 def dense_nearest(queries: Scores, corpus: Scores, count: int) -> tuple[Ids, Ids]:
     """The `count` closest corpus rows of each query; rows that tie for the last place are left out."""
-    rows, columns = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
-    step = max(BLOCK // max(len(corpus), 1), 1)
-    for start in range(0, len(queries), step):
-        products = queries[start : start + step] @ corpus.T
-        cut = np.partition(products, -count - 1)[:, -count - 1, None] + 1e-5 if len(corpus) > count else -2
-        row, column = np.divmod(np.flatnonzero(products > cut), max(len(corpus), 1))
-        rows.append(row + start)
-        columns.append(column)
-    return np.concatenate(rows), np.concatenate(columns)
+    library, device = _arrays()
+    width = len(corpus) // (GROUPS * (count + 1))
+
+    def could_win(products: Any) -> Any:
+        if not width:
+            return products > -np.inf
+        # The best of each group is another corpus row, so `count` + 1 of them reach this bound.
+        groups = products[:, : len(corpus) // width * width].reshape(len(products), -1, width)
+        bound = np.sort(_fetched(library.amax(groups, 2)))[:, -count - 1, None]
+        return products > library.asarray(bound + TIE, device=device)
+
+    product = pl.col("product")
+    cut = product.sort(descending=True).get(count, null_on_oob=True).over("left")
+    pairs = _some_products(queries, corpus, could_win).filter((product > cut + TIE).fill_null(True))
+    return pairs["left"].to_numpy(), pairs["right"].to_numpy()
 
 
 def dense_neighbours(left: Scores, right: Scores, count: int, floor: float) -> tuple[Ids, Ids]:
     """The pairs above `floor` that are among the `count` best of their left or their right row."""
-    found = [pl.DataFrame(schema={"left": pl.Int64, "right": pl.Int64, "product": pl.Float32})]
-    step = max(BLOCK // max(len(right), 1), 1)
-    best_of_right = np.full(len(right), -1, np.float32)
-    for start in range(0, len(left) if len(right) else 0, step):
-        products = left[start : start + step] @ right.T
+    library, device = _arrays()
+    best_of_right = library.asarray(np.full(len(right), -1, np.float32), device=device)
+
+    def could_win(products: Any) -> Any:
         # Only what comes close to a row's or a column's best can win, and finding that needs no sort.
-        np.maximum(best_of_right, products.max(axis=0), out=best_of_right)
-        close = products > np.maximum(products.max(axis=1) - REACH, floor)[:, None]
-        close |= products > np.maximum(best_of_right - REACH, floor)
-        rows, columns = np.divmod(np.flatnonzero(close), len(right))
-        found.append(
-            pl.DataFrame({"left": rows + start, "right": columns, "product": products[rows, columns]})
-        )
+        library.maximum(best_of_right, library.amax(products, 0), out=best_of_right)
+        close = products > (library.amax(products, 1) - REACH).clip(floor)[:, None]
+        close |= products > (best_of_right - REACH).clip(floor)
+        return close
+
     product = pl.col("product")
-    pairs = pl.concat(found).filter(
+    pairs = _some_products(left, right, could_win).filter(
         pl.any_horizontal(
             (product.round(4).rank("max", descending=True).over(side) <= count)
             & (product > product.max().over(side) - REACH)
@@ -57,3 +68,28 @@ def dense_neighbours(left: Scores, right: Scores, count: int, floor: float) -> t
         )
     )
     return pairs["left"].to_numpy(), pairs["right"].to_numpy()
+
+
+def _some_products(left: Scores, right: Scores, wanted: Callable[[Any], Any]) -> pl.DataFrame:
+    """The `left` row, `right` row and `product` of the entries that are `wanted` in each block of rows."""
+    library, device = _arrays()
+    found = [pl.DataFrame(schema={"left": pl.Int64, "right": pl.Int64, "product": pl.Float32})]
+    step = max((BLOCK if device == "cpu" else GPU_BLOCK) // max(len(right), 1), 1)
+    corpus = library.asarray(right, device=device).T
+    for start in range(0, len(left) if len(right) else 0, step):
+        products = library.asarray(left[start : start + step], device=device) @ corpus
+        entries = library.argwhere(wanted(products).ravel())[:, 0]
+        rows, columns = np.divmod(_fetched(entries), len(right))
+        values = _fetched(products.ravel()[entries]).astype(np.float32)
+        found.append(pl.DataFrame({"left": rows + start, "right": columns, "product": values}))
+    return pl.concat(found)
+
+
+def _arrays() -> tuple[Any, str]:
+    """The library and the device. Only what torch has encoded or trained is large enough to need a GPU."""
+    torch = sys.modules.get("torch")
+    return (torch, "cuda") if torch and torch.cuda.is_available() else (np, "cpu")
+
+
+def _fetched(array: Any) -> Any:
+    return array if isinstance(array, np.ndarray) else array.cpu().numpy()

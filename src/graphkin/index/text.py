@@ -60,6 +60,11 @@ def unescape(texts: pl.Series) -> pl.Series:
     return _rewrite(texts, r"&#?\w+;", html.unescape)
 
 
+def normal_form(texts: pl.Series) -> pl.Series:
+    """With plain characters for their variants, such as full-width digits."""
+    return amended(texts, _not_ascii(texts), lambda some: some.str.normalize("NFKC"))
+
+
 def is_placeholder(texts: pl.Series) -> pl.Series:
     """Whether each text only says that there is no value."""
     return texts.str.contains(r"(?i)^\s*(?:#?n/a|n\.a\.|null|none|nan|nil|unknown|tb[ad]|[-?.]+)\s*$")
