@@ -23,7 +23,7 @@ TELLING_WORDS = 6, 8
 LONG_ROW = 20
 # A key stands for at most this many pairs. A code or a name that one side has once stands for any number.
 MOST_PAIRS = 100
-# Two words that more rows than this share by chance need a third, or strangers would grow with the tables.
+# Words that more rows than this would share by chance need another, or strangers would grow with the tables.
 MOST_BY_CHANCE = 3.0
 # Two rows that only share words need a cosine of a little more than one telling word gives.
 LEAST_WORDS = 1.2
@@ -64,25 +64,28 @@ def keys(task: Task, side: int, ranges: int) -> list[Keys]:
 
 
 def _word_keys(task: Task, side: int, bits: int) -> Iterator[Keys]:
-    """A word that each side has once, any two telling words, or three where two are too common."""
+    """A word that each side has once, and any two telling words, with more where those are too common."""
     values, count = task.values, _telling(task)
     pairs = np.multiply(*values.frequencies)
     # A word that the other side lacks, as a misspelt one mostly is, would find nothing.
     factors = (pairs > 0).astype(np.float32) / values.idf
     rows, places, columns = _heaviest((values.source, values.target)[side], factors, count)
     hashes = values.features[columns] >> bits + 2 << bits + 2
-    yield (hashes | rows)[pairs[columns] == 1]
-    words = np.zeros((count, len(task.indexes[side].graph)), np.uint64)
-    words[places, rows] = hashes
-    # The product of two of these is how many rows would have both words by chance.
-    crowds = np.zeros(words.shape, np.float32)
-    crowds[places, rows] = np.sqrt(pairs / sqrt(prod(each.whole_rows or 0 for each in task.samples)))[columns]
-    for second in range(1, count):
-        holders = np.flatnonzero(words[second])
-        two = words[:second, holders] + (words[second, holders] | holders.astype(np.uint64))
-        common = crowds[:second, holders] * crowds[second, holders] > MOST_BY_CHANCE
-        third = words[second + 1 :, holders[np.nonzero(common)[1]]]
-        yield from (two[~common], (two[common] + third)[third > 0])
+    yield (hashes | rows.view(np.uint64))[pairs[columns] == 1]
+    size = sqrt(prod(sample.whole_rows or 0 for sample in task.samples))
+    shares = (np.sqrt(pairs) / size).astype(np.float32)[columns]
+    # The keys that need another word, their rows, and how many rows would have them by chance.
+    short, holders, crowds = hashes[:0], rows[:0], shares[:0]
+    for place in range(count):
+        at = np.flatnonzero(places == place)
+        word, share = (np.zeros(len(task.indexes[side].graph), like.dtype) for like in (hashes, shares))
+        word[rows[at]], share[rows[at]] = hashes[at], shares[at]
+        longer, fewer = short + word[holders], crowds * share[holders]
+        common = np.flatnonzero(fewer > MOST_BY_CHANCE)
+        yield longer[(fewer > 0) & (fewer <= MOST_BY_CHANCE)]
+        short = np.concatenate([short, longer[common], hashes[at] | rows[at].view(np.uint64)])
+        holders = np.concatenate([holders, holders[common], rows[at]])
+        crowds = np.concatenate([crowds, fewer[common], shares[at] * np.float32(size)])
 
 
 def meetings(pieces: Sequence[Keys], bits: int) -> pl.DataFrame:
@@ -136,7 +139,7 @@ def _heaviest(vectors: csr_array, factors: Scores, count: int) -> tuple[Ids, Ids
     ranked = np.sort(rows << 33 | (4096 - weights) << 20 | places.clip(max=2**20 - 1))
     taken = np.flatnonzero((places < count) & (ranked >> 32 & 1 == 0))
     return (
-        rows[taken].astype(np.uint64),
+        rows[taken],
         places[taken],
         vectors.indices[starts[taken] + (ranked[taken] & 2**20 - 1)],
     )
