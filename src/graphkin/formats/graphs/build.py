@@ -216,10 +216,7 @@ def _entities(st: Statements, kinds: Kinds, values: pl.DataFrame, links: pl.Data
 
 def _property_details(st: Statements, kinds: Kinds, links: pl.DataFrame) -> dict[str, Mask]:
     """Object or datatype property: as declared, else by range, else by most of its uses."""
-    size = st.nothing + 1
-    lead = 2 * np.bincount(st.predicate[st.is_literal], minlength=size) - np.bincount(
-        st.predicate, minlength=size
-    )
+    lead = 2 * np.bincount(st.predicate[st.is_literal], minlength=len(st.uses)) - st.uses
     ranges = links.filter(pl.col("role") == "range")
     subject, target = ranges["subject"].to_numpy(), ranges["object"].to_numpy()
     is_data = st.within(v.XSD, v.RDF) | st.terms([v.RDFS + "Literal"]) | st.typed(v.RDFS + "Datatype")

@@ -9,7 +9,7 @@ import pyoxigraph as ox
 from lxml import etree
 
 from graphkin.formats.graphs import rdf
-from graphkin.formats.graphs.triples import Unreadable
+from graphkin.formats.graphs.triples import Unreadable, distinct_terms
 from graphkin.formats.graphs.vocabulary import RDF
 from graphkin.formats.graphs.xml import check_xml, parse_xml
 
@@ -48,7 +48,7 @@ def _is_plain(data: bytes) -> bool:
 
 
 def _has_padded_iris(found: pl.DataFrame) -> bool:
-    terms = pl.concat([found["subject"].unique(), found["object"].unique()])
+    terms = distinct_terms(found["subject"], found["object"])
     return bool(terms.cast(pl.String).str.contains(r"\s").any())
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from graphkin.formats.graphs.triples import Term, distinct_terms
 from graphkin.formats.graphs.vocabulary import BUILTIN, RDF, SUBPROPERTY, TYPE
 
 Ids = NDArray[np.int32]
@@ -21,11 +22,11 @@ class Statements:
 
     def __init__(self, triples: pl.DataFrame, always: tuple[str, ...]) -> None:
         ends = [triples[name] for name in ("subject", "predicate", "object")]
-        given = pl.Series(always, dtype=ends[0].dtype)
-        terms = pl.concat([given, *(column.unique() for column in ends)]).unique().drop_nulls()
+        terms = distinct_terms(pl.Series(always, dtype=Term), *ends)
         table = pl.DataFrame({"code": terms.to_physical(), "iri": terms.cast(pl.String)})
         blank = table["iri"].str.starts_with("_:")
-        named = table.filter(~blank).sort("iri")
+        # For two keys Polars copies them side by side, which sorts long IRIs three times as fast.
+        named = table.filter(~blank).sort("iri", "code")
         table = pl.concat([named, table.filter(blank)])
         codes = table["code"].to_numpy()
         number = np.full(codes.max() + 2, len(codes), np.int32)
@@ -39,10 +40,13 @@ class Statements:
         )
         self.literals = triples.select("text", "language", "datatype").rechunk()
         self.is_literal: Mask = self.object == self.nothing
-        # Sorting once makes the rows of a predicate a slice.
-        self._order = pl.Series(self.predicate).arg_sort().to_numpy().astype(np.int32)
-        self._starts = np.append(0, np.bincount(self.predicate, minlength=self.nothing + 1).cumsum())
-        self.predicates = self._numbers(np.diff(self._starts) > 0)
+        self.uses = np.bincount(self.predicate, minlength=self.nothing + 1)
+        """For each term, how many triples have it as their predicate."""
+        self.predicates = self._numbers(self.uses > 0)
+        # Sorting once makes the rows of a predicate a slice. numpy sorts the smallest types in linear time.
+        rank = (self.uses > 0).cumsum().astype(np.min_scalar_type(len(self.predicates)))
+        self._order = rank[self.predicate].argsort(kind="stable").astype(np.int32)
+        self._starts = np.append(0, self.uses.cumsum())
         self._types = self.rows(TYPE)
         self._vocabulary = self.predicates | self._numbers(self.mask(self.object[self._types]))
         self._vocabulary |= self._numbers(self.within(*BUILTIN) | self.objects(SUBPROPERTY))

@@ -1,5 +1,6 @@
 """The frame of triples that every syntax is read into."""
 
+import numpy as np
 import polars as pl
 
 # Interned as they are read, so a large graph is never held as one string for each mention.
@@ -25,6 +26,21 @@ def triples(frame: pl.DataFrame, **columns: pl.Expr | str) -> pl.DataFrame:
     has_end = pl.col("object").is_not_null() | pl.col("text").is_not_null()
     whole = frame.lazy().with_columns(**named).select(TRIPLES.names()).drop_nulls(["subject", "predicate"])
     return whole.filter(has_end).collect(engine="in-memory")
+
+
+def distinct_terms(*columns: pl.Series) -> pl.Series:
+    """Each term of these columns once. Their codes are dense, so marking them is quicker than hashing.
+
+    >>> sorted(distinct_terms(pl.Series(["b", None, "a"], dtype=Term), pl.Series(["a"], dtype=Term)))
+    ['a', 'b']
+    """
+    codes = [
+        chunk.to_numpy() for column in columns for chunk in column.to_physical().drop_nulls().get_chunks()
+    ]
+    used = np.zeros(max((some.max(initial=0) for some in codes), default=0) + 1, bool)
+    for some in codes:
+        used[some] = True
+    return pl.Series(np.flatnonzero(used), dtype=pl.UInt32).cat.to(Term)
 
 
 def _expression(part: pl.Expr | str | None) -> pl.Expr:
