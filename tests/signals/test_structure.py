@@ -129,3 +129,25 @@ def test_a_domain_and_range_do_not_outweigh_names_that_differ(match):
 def test_entities_that_are_the_same_as_a_third_match(match):
     linked = ':1 rdfs:label "{}" ; owl:sameAs <http://atlas.example/Q1899> .'
     assert ids(match(linked.format("Kyiv"), linked.format("Capital of Ukraine"))) == paired("1=1")
+
+
+@pytest.mark.parametrize(
+    "link", [":{}", "[ a owl:Restriction ; owl:onProperty :partOf ; owl:someValuesFrom :{} ]"]
+)
+def test_distant_ancestors_tell_homonyms_apart(match, link):
+    def below(top, *steps):
+        chain = zip((*steps, "Bass" + steps[0]), (*steps, "Bass"), (top, *steps), strict=True)
+        return term(top, top) + "".join(
+            term(name, label, "rdfs:subClassOf " + link.format(above)) for name, label, above in chain
+        )
+
+    source = below("Lake", "Shoal", "Perch") + below("Orchestra", "Viol", "Fiddle")
+    target = below("Lake", "Fauna", "Game") + below("Orchestra", "Section", "Desk")
+    found = ids(match(source, target, kinds=["class"], model="none"))
+    assert {pair for pair in found if "Bass" in pair[0]} == paired("BassShoal=BassFauna BassViol=BassSection")
+
+
+def test_a_property_prefers_a_namesake_that_is_as_specific(match):
+    target = PORT + attribute("1", "code", "Ship") + attribute("2", "code", "Ship")
+    target += ':3 a owl:DatatypeProperty ; rdfs:label "flag signal" ; rdfs:subPropertyOf :1 .'
+    assert ids(match(PORT + attribute("1", "code", "Ship"), target, kinds=["property"])) == paired("1=2")

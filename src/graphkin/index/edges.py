@@ -6,6 +6,8 @@ from graphkin.graph import Graph
 
 # Hierarchies differ in depth, so a grandparent stands in for a parent at this weight.
 SECOND_STEP = 0.5
+# Siblings are often all disjoint, so two wrong pairs among them would vouch for each other.
+DISJOINT = 0.3
 # Paths through a blank node with more links than this would multiply beyond use.
 MOST_BLANK_LINKS = 30
 
@@ -21,7 +23,7 @@ def edges(graph: Graph) -> pl.DataFrame:
     links = graph.links.with_columns(
         relation=pl.when(by_property).then(iris).otherwise(role.cast(pl.String).hash()),
         property=pl.when(by_property).then("property"),
-        weight=pl.lit(1.0, pl.Float32),
+        weight=pl.when(role == "disjoint").then(DISJOINT).otherwise(1.0).cast(pl.Float32),
     )
     columns = ["subject", "object", "weight", "relation", "property"]
     restrictions = links.filter(role == "restriction")

@@ -11,9 +11,11 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel, Prefix
 
 from graphkin.index.dense import dense_products
+from graphkin.index.names import word_key
 from graphkin.index.prepared import Index
+from graphkin.index.runs import located
 from graphkin.index.usage import NOTHING, crossings
-from graphkin.index.vectors import Ids, Scores
+from graphkin.index.vectors import Ids, Keys, Scores
 from graphkin.threads import once
 
 # "Review" and "reviewer" are close, but seldom the same thing.
@@ -67,6 +69,11 @@ class Lexicon:
         same, swaps = self._seen(self._hashes.gather(left), self._hashes.gather(right))
         likeness = (alike + same * 2) / (1 + same + swaps)
         return np.where(self._opposed(left, right) & (same < 1), -1, likeness).astype(np.float32)
+
+    def find(self, keys: Keys) -> tuple[NDArray[np.bool_], pl.Series]:
+        """Which of these keys of names are those of a single word, and those words."""
+        found, places = located(keys, pl.select(word_key(pl.lit(self.words))).to_series().to_numpy())
+        return found, self.words.gather(places)
 
     def _opposed(self, left: Ids, right: Ids) -> NDArray[np.bool_]:
         whole, less_prefix, less_suffix, root, lacking = self._roots

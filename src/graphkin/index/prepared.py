@@ -13,6 +13,7 @@ from graphkin.index import documents
 from graphkin.index.cells import Cells
 from graphkin.index.edges import edges
 from graphkin.index.encoders import load_encoder
+from graphkin.index.hierarchy import Hierarchy
 from graphkin.index.names import Names
 from graphkin.index.usage import slots, word_swaps
 from graphkin.index.vectors import Bag, Scores
@@ -93,6 +94,10 @@ class Index:
     @once
     def edges(self) -> pl.DataFrame:
         return edges(self.graph)
+
+    @once
+    def hierarchy(self) -> Hierarchy:
+        return Hierarchy(self.graph)
 
     @once
     def relations(self) -> pl.DataFrame:

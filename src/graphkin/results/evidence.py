@@ -16,14 +16,14 @@ from graphkin.results.grounds import quoted
 LEAST_SHARE = 0.4
 # The signals behind each clause. One that is not listed gets no clause of its own.
 TOPICS = {
-    "names": ("words", "letters", "exact", "implied"),
+    "names": ("words", "letters", "exact", "implied", "modifier", "variant"),
     "meaning": ("meaning", "translation"),
     "description": ("description",),
     "identifier": ("identifier",),
     "background": ("background",),
     "values": ("values", "attributes"),
     "instances": ("instances",),
-    "neighbours": ("neighbours", "support"),
+    "neighbours": ("neighbours", "support", "ancestry"),
     "signature": ("signature",),
     "usage": ("usage",),
 }

@@ -8,6 +8,7 @@ from graphkin.index.vectors import sides
 from graphkin.signals.background import background
 from graphkin.signals.meaning import meaning
 from graphkin.signals.names import name_signals
+from graphkin.signals.phrases import phrase_signals
 from graphkin.signals.translation import translation
 
 
@@ -15,6 +16,7 @@ def measure(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     """The pairs (source, target, pool) with every signal that does not depend on other pairs."""
     pairs = pl.concat(task.spread(_by_text, [(block,) for block in blocks(pairs)]))
     pairs = pairs.with_columns(meaning(task, pairs), translation(task, pairs), background(task, pairs))
+    pairs = pairs.with_columns(phrase_signals(task, pairs))
     for listed in (task.identifiers, task.known):
         pairs = pairs.join(listed, on=["source", "target"], how="left", maintain_order="left")
     return pairs

@@ -1,10 +1,14 @@
 """The signals that depend on which other pairs are accepted."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import polars as pl
+from scipy.sparse import csr_array
 
 from graphkin.index import Task
+from graphkin.index.vectors import sides
+from graphkin.signals.ancestry import ancestry
 from graphkin.signals.attributes import attribute_signal
 from graphkin.signals.likeness import aligned_attributes
 from graphkin.signals.neighbours import Neighbourhood
@@ -50,10 +54,21 @@ class Context:
         if task.has_links:
             signals += self.neighbourhood.signals(candidates)
             signals.append(type_clash(task, candidates, self._anchors))
-        if "property" in task.shared_pools and any(
-            len(index.graph.linked("domain", "range")) for index in task.indexes
-        ):
-            signals.append(signature(task, candidates, self._anchors))
+            signals += self._by_schema(candidates)
         return candidates.with_columns(signals).join(
             self.usage, on=["source", "target"], how="left", maintain_order="left"
         )
+
+    def _by_schema(self, candidates: pl.DataFrame) -> Iterator[pl.Series]:
+        task, anchors = self._task, self._anchors
+        if set(task.shared_pools) <= {"instance"}:
+            return
+        shape = len(task.source.graph), len(task.target.graph)
+        partners = csr_array((anchors["confidence"].to_numpy(), sides(anchors)), shape=shape)
+        hierarchies = [index.hierarchy for index in task.indexes]
+        if all(each.ancestors.nnz for each in hierarchies):
+            yield ancestry(task, candidates, partners)
+        if "property" in task.shared_pools and all(
+            each.domains.nnz + each.ranges.nnz for each in hierarchies
+        ):
+            yield signature(task, candidates, partners)

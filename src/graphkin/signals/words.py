@@ -16,6 +16,10 @@ MOST_DIFFERING_WORDS = 3
 INITIALS = 0.9
 # What a word of each sort adds to the conflict when only one name has it. If each has its own, twice that.
 MARKS = {"number": 0.5, "side": 0.5, "negation": 1.0}
+# A word that is less alike than this to every word of the other name has no counterpart.
+COUNTERPART = 0.3
+# Where each name has such a word, one stands against the other, and being dispensable counts only this much.
+BOTH_OMIT = 0.3
 
 
 class Unshared(NamedTuple):
@@ -48,9 +52,18 @@ def word_signals(task: Task, names: pl.DataFrame) -> dict[str, Scores]:
     missing, implied = np.zeros(height), np.zeros(height)
     others = (task.target, target), (task.source, source)
     *credits, opposed = _credits(task, left, right)
+    ours, theirs = (
+        np.bincount(side.rows, credit < COUNTERPART, height) > 0
+        for side, credit in zip((left, right), credits, strict=True)
+    )
+    omitted = np.where(ours & theirs, BOTH_OMIT, 1)
     for side, credit, (other, its_names) in zip((left, right), credits, others, strict=True):
         credit = np.maximum.reduce(
-            [credit, task.lexicon.dispensable[side.words], initials[side.rows] * INITIALS]
+            [
+                credit,
+                task.lexicon.dispensable[side.words] * omitted[side.rows],
+                initials[side.rows] * INITIALS,
+            ]
         )
         lack = idf[side.words] * (1 - credit)
         entities = other.names.frame["entity"].to_numpy()[its_names[side.rows]]
