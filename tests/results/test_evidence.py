@@ -79,3 +79,12 @@ def test_evidence_names_the_columns_that_agree_in_any_row_order():
     assert found[0] == found[1]
     assert len(found[0]) == 3
     assert all('values agree in "author"' in text and "shelf" not in text for text in found[0])
+
+
+def test_evidence_does_not_repeat_a_name_as_a_value_but_finds_it_in_another_column():
+    films = pl.DataFrame({"title": ["Silent Harbour", "Iron Orchard", "Paper Moons"]})
+    assert api.match(films, films).frame["evidence"].str.contains("^same name [^;]*$").all()
+    films = films.with_columns(maker=pl.Series(["Northlight", "Bluebell", "Kestrel"]))
+    shifted = pl.concat([films[:2], pl.DataFrame({"title": ["Kestrel"], "maker": ["Paper Moons"]})])
+    [evidence] = api.match(films, shifted).frame.filter(source="Paper Moons")["evidence"]
+    assert 'values share "kestrel", "moon", "paper"' in evidence

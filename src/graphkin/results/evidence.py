@@ -84,12 +84,7 @@ def evidence(
         clause("identifier", "same identifier", found("identifier", grounds.identifiers)),
         clause("background", "background", found("background", grounds.bridges), " links both"),
         pl.when("description").then(pl.lit("similar descriptions")),
-        clause(
-            "values",
-            "values",
-            values,
-            " near both share words",
-        ),
+        clause("values", "values", values, " near both share words"),
         pl.when("instances").then(pl.lit("instances have similar names")),
         clause("neighbours", "neighbours", neighbours, " are likely partners too"),
         clause("signature", "domain and range", ends, " fit"),

@@ -81,7 +81,7 @@ def compared_attributes(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
 
 
 def values(task: Task, pairs: pl.DataFrame, attributes: pl.DataFrame) -> pl.DataFrame:
-    """The attributes other than names in which the two agree, or else the rarest words that those share."""
+    """The attributes other than names in which the two agree, or else the rarest words that they share."""
     columns = attributes.with_columns(
         name=quoted(pl.lit(task.source.graph.titles.gather(attributes["property"])))
     )
@@ -99,8 +99,10 @@ def values(task: Task, pairs: pl.DataFrame, attributes: pl.DataFrame) -> pl.Data
 
 def _shared_words(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     these, those = (_cell_words(index, pairs[side]) for index, side in zip(task.indexes, PAIR, strict=True))
-    shared = pairs.join(these, left_on="source", right_on="entity").join(
-        those, left_on=["target", "word"], right_on=["entity", "word"], how="semi"
+    shared = (
+        pairs.join(these, left_on="source", right_on="entity")
+        .join(those, left_on=["target", "word"], right_on=["entity", "word"])
+        .filter(~(pl.col("is_name") & pl.col("is_name_right")))
     )
     words = shared.select(pl.col("word").unique())
     columns = np.searchsorted(task.values.features, words["word"].hash().to_numpy())
@@ -110,9 +112,9 @@ def _shared_words(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
 
 
 def _cell_words(index: Index, entities: pl.Series) -> pl.DataFrame:
-    cells = index.cells.frame.filter(~pl.col("is_name"), pl.col("entity").is_in(entities.implode()))
+    cells = index.cells.frame.filter(pl.col("entity").is_in(entities.implode()))
     words = text.words(cells["text"])
-    return words.select("word", entity=cells["entity"].gather(words["row"]))
+    return cells.select("entity", "is_name")[words["row"]].with_columns(words["word"]).unique()
 
 
 def _listed(rows: pl.DataFrame, names: pl.Series, opening: str) -> pl.DataFrame:
