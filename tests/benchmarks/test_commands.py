@@ -9,9 +9,11 @@ from scipy.sparse import csr_array
 from benchmarks.calibration import binned
 from benchmarks.harness import Cost
 from benchmarks.harness.discovery import Benchmarks
+from benchmarks.interfaces.processes import COMMANDS, METHODS
 from benchmarks.peers import COMPARISONS, compared
 from benchmarks.peers.install import LOGMAP_JAR
 from benchmarks.scale.recall import nearest_found
+from graphkin.cli import cli
 from graphkin.evaluation import Scores
 from graphkin.index.vectors import Space, id_pairs
 
@@ -107,6 +109,24 @@ def test_scale_reports_growth_stages_and_recall(tmp_path):
 def test_help_imports_no_heavy_library():
     rows = run("interfaces", "help").stdout.strip().splitlines()[4:]
     assert {row.split("|")[-2].strip() for row in rows} == {"none"}
+
+
+def test_interfaces_leave_out_no_command_or_method():
+    lines = [*COMMANDS.values(), *METHODS.values()]
+    servers = {"serve", "review"}
+    assert {line.split()[0] for line in lines} | servers == set(cli.list_commands(None))
+    for command, option in (("match", "--method"), ("network", "--strategy")):
+        (choice,) = (each.type for each in cli.get_command(None, command).params if option in each.opts)
+        timed = {line.partition(option)[2].split()[0] for line in lines if option in line}
+        assert timed | {"auto"} == set(choice.choices)
+
+
+def test_endpoints_are_timed_at_two_sizes(tmp_path, monkeypatch):
+    monkeypatch.setattr("benchmarks.interfaces.processes.QUERIES", 20)
+    result = run("interfaces", "endpoints", "--size", 100, "--work", tmp_path)
+    assert result.exit_code == 0
+    for expected in ("| 100: MB ", "| 1,000: seconds ", "| growth ", "| /match, again ", "batches of 10 "):
+        assert expected in result.stdout
 
 
 def test_all_runs_the_others_with_its_folders_and_names_those_that_fail(tracks):
