@@ -52,9 +52,9 @@ def keys(task: Task, side: int, ranges: int) -> list[Keys]:
     index, bits = task.indexes[side], entity_bits(task)
     found = list(_word_keys(task, side, bits))
     names = index.names.frame.select("entity", "key").filter(pl.col("entity") >= index.counts["property"])
-    for named, column in ((names, "key"), (index.identifiers, "code")):
+    for named in (names, index.identifiers):
         found.append(
-            (named[column].hash().to_numpy() >> bits + 1 | 1) << bits + 1 | named["entity"].to_numpy()
+            (named["key"].hash().to_numpy() >> bits + 1 | 1) << bits + 1 | named["entity"].to_numpy()
         )
     packed = np.concatenate(found)
     packed |= np.uint64(side << bits)
@@ -131,15 +131,14 @@ def _heaviest(vectors: csr_array, factors: Scores, count: int) -> tuple[Ids, Ids
 
     Squaring TF-IDF and dividing by the IDF lets a word of a short value go before a rarer one of a long text.
     """
-    weights = np.rint((vectors.data**2 * factors[vectors.indices]).clip(max=1) * 4095).astype(np.int64)
-    weights += factors[vectors.indices] > 0
-    lengths = np.diff(vectors.indptr)
+    lengths, scaled = np.diff(vectors.indptr), factors.take(vectors.indices)
     rows, starts = np.repeat(np.arange(len(lengths)), lengths), np.repeat(vectors.indptr[:-1], lengths)
-    places = np.arange(len(rows)) - starts
-    ranked = np.sort(rows << 33 | (4096 - weights) << 20 | places.clip(max=2**20 - 1))
-    taken = np.flatnonzero((places < count) & (ranked >> 32 & 1 == 0))
-    return (
-        rows[taken],
-        places[taken],
-        vectors.indices[starts[taken] + (ranked[taken] & 2**20 - 1)],
-    )
+    places = np.arange(len(rows), dtype=starts.dtype) - starts
+    # One sort of whole numbers: the row, 13 bits for how light an entry is, and its place.
+    ranked = 4096 - np.ceil(np.minimum(scaled * vectors.data**2, 1) * 4096).astype(np.int64)
+    ranked <<= 20
+    ranked |= places.clip(max=2**20 - 1)
+    ranked |= rows << 33
+    ranked.sort()
+    taken = (places < count) & (ranked & 2**32 == 0)
+    return rows[taken], places[taken], vectors.indices.take(starts[taken] + (ranked[taken] & 2**20 - 1))

@@ -102,7 +102,7 @@ class Part(Index):
 
     def count_holders(self, census: Census) -> None:
         """A code is as common as it is in the whole table."""
-        holders = census.codes.at(self.identifiers["code"].hash().to_numpy()).clip(1)
+        holders = census.codes.at(self.identifiers["key"].to_numpy()).clip(1)
         self.identifiers = self.identifiers.with_columns(holders=holders.astype(np.uint32))
 
     def __sizeof__(self) -> int:
@@ -171,7 +171,7 @@ def count(part: Part) -> Census:
     """The census of a part. The headers, which every part has, count in the first."""
     words, values = part.names.word_bag, part.attribute_words
     headers = 0 if part.positions[0] == 0 else int((part.names.frame["entity"] < part.columns).sum())
-    codes, holders = np.unique(part.identifiers["code"].hash().to_numpy(), return_counts=True)
+    codes, holders = np.unique(part.identifiers["key"].to_numpy(), return_counts=True)
     return Census(
         Counts.of(words.amounts[headers:], words.features),
         Counts.of(values.amounts, values.features),

@@ -10,6 +10,7 @@ from graphkin.graph import Graph
 from graphkin.index import text
 from graphkin.index.cells import Cells
 from graphkin.index.names import Names
+from graphkin.index.runs import ordered, run_starts
 from graphkin.index.vectors import Bag, Ids
 
 # Text fades by this factor with each link that it travels, and travels this many.
@@ -113,7 +114,8 @@ def context_words(graph: Graph, names: Names) -> Bag:
 def identifiers(graph: Graph, cells: Cells) -> pl.DataFrame:
     """Cross-references and product codes by `entity`, and each entity's `own` id as others would cite it.
 
-    A `firm` one states identity, where a cross-reference only suggests it. `holders` counts those of a code.
+    A `firm` one states identity, where a cross-reference only suggests it. The rows are in the order of
+    `key`, the hash of the `code`, and `holders` counts those of each.
     """
     xrefs = graph.values.filter(pl.col("role") == "xref")
     firm = graph.entities["iri"].gather(xrefs["property"]).str.contains("#(?:sameAs|exactMatch)$")
@@ -148,5 +150,14 @@ def identifiers(graph: Graph, cells: Cells) -> pl.DataFrame:
     stems = codes.filter(pl.col("code").str.contains(r"^[a-z].{2,}\d")).with_columns(
         pl.col("code").str.strip_chars_end(ascii_lowercase) + "-"
     )
-    found = pl.concat([references.drop_nulls(), codes, stems]).unique()
-    return found.with_columns(holders=pl.len().over("code"))
+    found = pl.concat([references.drop_nulls(), codes, stems], rechunk=True).with_columns(
+        key=pl.col("code").hash()
+    )
+    found = found.filter(
+        (
+            pl.col("key") + 4 * pl.col("entity").cast(pl.UInt64) + 2 * pl.col("own") + pl.col("firm")
+        ).is_first_distinct()
+    )
+    order, keys = ordered(found["key"].to_numpy())
+    holders = np.diff(run_starts(keys), append=len(keys)).astype(np.uint32)
+    return found[order].with_columns(holders=np.repeat(holders, holders))

@@ -16,16 +16,29 @@ STATED = 3.0
 
 
 def shared_identifiers(source: Index, target: Index) -> pl.DataFrame:
-    """The pairs that share a cross-reference or code, and how surely (`identifier`) it singles them out."""
-    these, those = (index.identifiers.filter(pl.col("holders") <= MOST_HOLDERS) for index in (source, target))
-    shared = these.join(those, on="code").filter(~(pl.col("own") & pl.col("own_right")))
-    sureness = TRUST / (pl.col("holders") * pl.col("holders_right")).sqrt()
-    return shared.group_by(source="entity", target="entity_right").agg(
-        identifier=pl.when((pl.col("firm") & pl.col("firm_right")).any())
-        .then(STATED)
-        .otherwise(1 - summable((1 - sureness).log()).sum().exp())
-        .cast(pl.Float32)
+    """The pairs that share a cross-reference or code, and how surely (`identifier`) it singles them out.
+
+    `rarest` is the row of the source's identifiers that does so best.
+    """
+    is_stem = pl.col("code").str.ends_with("-")
+    these, those = (
+        index.identifiers.lazy().with_row_index("row").filter(pl.col("holders") <= MOST_HOLDERS)
+        for index in (source, target)
     )
+    shared = these.join(those.drop("code"), on="key").filter(~(pl.col("own") & pl.col("own_right")))
+    holders = pl.col("holders") * pl.col("holders_right")
+    shared = shared.with_columns(
+        stated=pl.col("firm") & pl.col("firm_right"),
+        doubt=summable((1 - TRUST / holders.sqrt()).log()),
+        rarest=(2 * holders + is_stem).cast(pl.UInt64) * 2**32 + pl.col("row"),
+    )
+    pairs = shared.group_by(source="entity", target="entity_right").agg(
+        pl.col("stated").any(), pl.col("doubt").sum(), pl.col("rarest").min()
+    )
+    sureness = pl.when("stated").then(STATED).otherwise(1 - pl.col("doubt").exp())
+    return pairs.select(
+        "source", "target", pl.col("rarest") % 2**32, identifier=sureness.cast(pl.Float32)
+    ).collect()
 
 
 def ties(index: Index, background: Sequence[Index]) -> pl.DataFrame:

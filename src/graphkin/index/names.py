@@ -76,7 +76,7 @@ class Names:
     @once
     def vocabulary(self) -> pl.Series:
         """The distinct words."""
-        return self.words["word"].unique()
+        return self.words["word"].filter(self.words["word"].hash().is_first_distinct())
 
     @property
     def trigram_bag(self) -> Bag:

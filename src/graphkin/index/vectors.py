@@ -212,11 +212,14 @@ def _merged(matrix: csr_array, merge: np.ufunc) -> csr_array:
     again = np.flatnonzero(~first)
     if not len(again):
         return matrix
+    amounts = matrix.data[first[:-1]]
+    places, repeats = np.unique(again - np.arange(1, len(again) + 1), return_inverse=True)
     # In double precision, so that a sum does not depend on the order of its terms.
-    amounts = matrix.data[first[:-1]].astype(np.float64)
-    merge.at(amounts, again - np.arange(1, len(again) + 1), matrix.data[again].astype(np.float64))
+    merged = amounts[places].astype(np.float64)
+    merge.at(merged, repeats, matrix.data[again].astype(np.float64))
+    amounts[places] = merged
     ends = matrix.indptr - np.searchsorted(again, matrix.indptr).astype(matrix.indptr.dtype)
-    return csr_array((amounts.astype(np.float32), matrix.indices[first[:-1]], ends), shape=matrix.shape)
+    return csr_array((amounts, matrix.indices[first[:-1]], ends), shape=matrix.shape)
 
 
 def distinct_pairs(*found: pl.DataFrame) -> pl.DataFrame:

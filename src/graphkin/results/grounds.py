@@ -38,24 +38,17 @@ def quoted(name: pl.Expr) -> pl.Expr:
 
 def identifiers(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     """The shared code that the fewest entities carry."""
-    these, those = (index.identifiers.lazy().select("entity", "code", "holders") for index in task.indexes)
-    is_stem = pl.col("code").str.ends_with("-")
-    shared = (
-        pairs.lazy()
-        .join(these, left_on="source", right_on="entity")
-        .join(those, left_on=["target", "code"], right_on=["entity", "code"])
-        .filter(_least(2 * (pl.col("holders") + pl.col("holders_right")) + is_stem))
-    )
-    code = pl.col("code")
+    shared = pairs.join(task.identifiers, on=PAIR)
+    code = pl.lit(task.source.identifiers["code"].gather(shared["rarest"]))
     spelled = pl.when(code.str.contains("://", literal=True)).then(code).otherwise(code.str.to_uppercase())
-    return shared.group_by("pair").agg(code.min()).select("pair", text=" " + quoted(spelled)).collect()
+    return shared.select("pair", text=spelled).with_columns(text=" " + quoted(pl.col("text")))
 
 
 def bridges(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     """The entity of a background ontology that shares a name or a code with both."""
 
     def handles(index: Index, entity: str) -> pl.DataFrame:
-        codes = index.identifiers.select("entity", key=pl.col("code").hash())
+        codes = index.identifiers.select("entity", "key")
         return pl.concat([index.names.frame.select("entity", "key"), codes]).rename({"entity": entity})
 
     found = [pl.DataFrame(schema={"pair": pl.UInt32, "name": pl.String})]

@@ -17,7 +17,7 @@ def measure(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     pairs = pl.concat(task.spread(_by_text, [(block,) for block in blocks(pairs)]))
     pairs = pairs.with_columns(meaning(task, pairs), translation(task, pairs), background(task, pairs))
     pairs = pairs.with_columns(phrase_signals(task, pairs))
-    for listed in (task.identifiers, task.known):
+    for listed in (task.identifiers.drop("rarest"), task.known):
         pairs = pairs.join(listed, on=["source", "target"], how="left", maintain_order="left")
     return pairs
 
