@@ -53,13 +53,12 @@ def keys(task: Task, side: int, ranges: int) -> list[Keys]:
     found = list(_word_keys(task, side, bits))
     names = index.names.frame.select("entity", "key").filter(pl.col("entity") >= index.counts["property"])
     for named in (names, index.identifiers):
-        found.append(
-            (named["key"].hash().to_numpy() >> bits + 1 | 1) << bits + 1 | named["entity"].to_numpy()
-        )
+        hashes = _above(named["key"].hash().to_numpy(), bits + 2)
+        found.append(hashes | np.uint64(2 << bits) | named["entity"].to_numpy())
     packed = np.concatenate(found)
     packed |= np.uint64(side << bits)
     packed.sort()
-    starts = np.arange(1, ranges, dtype=np.uint64) * (2**24 // ranges) << 40
+    starts = _above(np.arange(1, ranges, dtype=np.uint64) * np.uint64((2**64 - 1) // ranges), bits + 2)
     return np.split(packed, np.searchsorted(packed, starts))
 
 
@@ -70,7 +69,7 @@ def _word_keys(task: Task, side: int, bits: int) -> Iterator[Keys]:
     # A word that the other side lacks, as a misspelt one mostly is, would find nothing.
     factors = (pairs > 0).astype(np.float32) / values.idf
     rows, places, columns = _heaviest((values.source, values.target)[side], factors, count)
-    hashes = values.features[columns] >> bits + 2 << bits + 2
+    hashes = _above(values.features[columns], bits + 2)
     yield (hashes | rows.view(np.uint64))[pairs[columns] == 1]
     size = sqrt(prod(sample.whole_rows or 0 for sample in task.samples))
     shares = (np.sqrt(pairs) / size).astype(np.float32)[columns]
@@ -92,18 +91,16 @@ def meetings(pieces: Sequence[Keys], bits: int) -> pl.DataFrame:
     """The pairs that share a key of one range, and whether that is `sure`: a code or a name."""
     both = np.concatenate(pieces)
     both.sort()
-    side = np.uint64(1 << bits)
+    side_bit = np.uint64(1 << bits)
+    # A key's sources end where the next number differs in the side, and in nothing above it.
     first_targets = np.flatnonzero((both[1:] ^ both[:-1]) >> bits == 1) + 1
-    shared = both[first_targets] >> bits + 1 << bits + 1
-    starts = np.searchsorted(both, shared)
-    ours, theirs = (
-        first_targets - starts,
-        np.searchsorted(both, shared | 2 * side - 1, "right") - first_targets,
-    )
-    sure = shared & 2 * side > 0
-    wanted = (ours * theirs <= MOST_PAIRS) | sure & (np.minimum(ours, theirs) == 1)
+    shared = _above(both[first_targets], bits + 1)
+    starts, ends = np.searchsorted(both, shared), np.searchsorted(both, shared + (2 * side_bit - 1), "right")
+    ours, theirs = first_targets - starts, ends - first_targets
+    sure = (shared & (2 * side_bit)) > 0
+    wanted = (ours * theirs <= MOST_PAIRS) | (sure & (np.minimum(ours, theirs) == 1))
     key, left, right = crossed((starts, ours * wanted), (first_targets, theirs))
-    return merged(id_pairs(both[left] & side - 1, both[right] & side - 1).with_columns(sure=sure[key]))
+    return merged(id_pairs(both[left] % side_bit, both[right] % side_bit).with_columns(sure=sure[key]))
 
 
 def merged(met: pl.DataFrame) -> pl.DataFrame:
@@ -111,7 +108,7 @@ def merged(met: pl.DataFrame) -> pl.DataFrame:
     sources, targets = (side.astype(np.uint64) for side in sides(met))
     packed = distinct(sources << 33 | targets << 1 | ~met["sure"].to_numpy())
     packed = packed[run_starts(packed >> 1)]
-    return id_pairs(packed >> 33, packed >> 1).with_columns(sure=packed & 1 == 0)
+    return id_pairs(packed >> 33, packed >> 1).with_columns(sure=(packed & 1) == 0)
 
 
 def promising(task: Task, met: pl.DataFrame) -> pl.DataFrame:
@@ -119,6 +116,11 @@ def promising(task: Task, met: pl.DataFrame) -> pl.DataFrame:
     worth = met["sure"].to_numpy(writable=True)
     worth[~worth] = task.values.products(*sides(met.filter(~worth))) > LEAST_WORDS / _telling(task)
     return met.filter(worth).drop("sure")
+
+
+def _above(numbers: Keys, bits: int) -> Keys:
+    """With their lowest bits cleared."""
+    return (numbers >> bits) << bits
 
 
 def _telling(task: Task) -> int:
@@ -140,5 +142,5 @@ def _heaviest(vectors: csr_array, factors: Scores, count: int) -> tuple[Ids, Ids
     ranked |= places.clip(max=2**20 - 1)
     ranked |= rows << 33
     ranked.sort()
-    taken = (places < count) & (ranked & 2**32 == 0)
-    return rows[taken], places[taken], vectors.indices.take(starts[taken] + (ranked[taken] & 2**20 - 1))
+    taken = (places < count) & ((ranked & 2**32) == 0)
+    return rows[taken], places[taken], vectors.indices.take(starts[taken] + (ranked[taken] & (2**20 - 1)))
