@@ -89,7 +89,7 @@ def qualified(graph: Graph, namespace: str) -> Graph:
     """The graph with its local ids, such as a table's, under a namespace, so that it can be combined.
 
     >>> from graphkin import read
-    >>> vocabulary(qualified(read(pl.DataFrame({"id": [7], "name": ["saw"]})), "urn:shop:")).to_list()
+    >>> sorted(vocabulary(qualified(read(pl.DataFrame({"id": [7], "name": ["saw"]})), "urn:shop:")))
     ['urn:shop:7', 'urn:shop:name']
     """
     if not graph.local_ids:
