@@ -7,6 +7,7 @@ import lzma
 import re
 import zipfile
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -77,6 +78,30 @@ def checked(data: bytes, path: Path) -> bytes:
     if data.startswith(b"version https://git-lfs"):
         raise GraphkinError(f"{path}: this is a Git LFS pointer, not the data. Run git lfs pull.")
     return data
+
+
+def as_utf8(data: bytes, origin: str | Path, encoding: str | None = None) -> bytes:
+    """Text as UTF-8 without a byte order mark.
+
+    One `encoding` serves every file of a run, so it applies only to those that are not UTF-8 already.
+    """
+    try:
+        # UTF-16 without a mark may pass for UTF-8, but for its NULs.
+        if encoding and (b"\0" in data or data.decode(errors="ignore").encode() != data):
+            data = data.decode(encoding).encode()
+        elif not data.isascii():
+            data.decode()
+    except LookupError as error:
+        raise GraphkinError(f'unknown encoding "{encoding}". Try utf-8, utf-16 or cp1252.') from error
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise GraphkinError(
+            f"{origin}: line {line} is not {encoding or 'UTF-8'} text. Save the file as UTF-8, "
+            "or name its encoding with --encoding, such as cp1252 or utf-16."
+            + " Or it may be cut off there."
+            * ("end of data" in str(error))
+        ) from error
+    return data.removeprefix(BOM_UTF8)
 
 
 def _limit(compressed: int) -> int:

@@ -9,9 +9,8 @@ import polars as pl
 from graphkin.alignment import Alignment
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments import alignment_xml, plain, sssom, turtle
-from graphkin.formats.files import read_bytes
+from graphkin.formats.files import as_utf8, read_bytes
 from graphkin.formats.output import check_destination, write_atomically
-from graphkin.formats.tables.delimited import as_utf8
 from graphkin.formats.tables.sources import is_delimited, read_sheet
 
 GivenAlignment = str | Path | Alignment
@@ -40,7 +39,7 @@ def read_alignment(path: str | Path, *, encoding: str | None = None) -> Alignmen
         return plain.read(read_sheet(path, encoding, plain.find_header), escaped=False)
     data = read_bytes(path)
     if {".ttl", ".nt"}.intersection(suffix.lower() for suffix in path.suffixes[-2:]):
-        return turtle.read(data, origin)
+        return turtle.read(as_utf8(data, origin, encoding), origin)
     if XML_START.match(data):
         return alignment_xml.read(data, origin)
     text = as_utf8(data, origin, encoding)

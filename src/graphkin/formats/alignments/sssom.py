@@ -29,8 +29,8 @@ from graphkin.formats.alignments.terms import (
     relation_of,
     side_iris,
 )
-from graphkin.formats.files import read_bytes
-from graphkin.formats.tables.delimited import HEAD_BYTES, as_utf8, read_delimited
+from graphkin.formats.files import as_utf8, read_bytes
+from graphkin.formats.tables.delimited import HEAD_BYTES, read_delimited
 from graphkin.formats.tables.sheet import HEAD_ROWS, Sheet, header_words
 
 ROLES = {"source": "subject", "target": "object"}
@@ -197,7 +197,7 @@ def _read_metadata(block: list[str], path: Path) -> dict[str, Any]:
     text = "\n".join(line[1:] for line in lines)
     beside = path.parent / f"{path.name.partition('.sssom')[0].removesuffix('.tsv')}.sssom.yml"
     if not text.strip() and beside.is_file():
-        text = as_utf8(read_bytes(beside), str(beside)).decode()
+        text = as_utf8(read_bytes(beside), beside).decode()
     try:
         depth = 0
         for event in yaml.parse(text, yaml.CBaseLoader):

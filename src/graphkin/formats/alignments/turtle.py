@@ -113,10 +113,9 @@ def _triples(data: bytes, origin: str) -> pl.DataFrame:
     import pyoxigraph as ox
 
     from graphkin.formats.graphs import rdf
-    from graphkin.formats.graphs.syntax import UTF8_BOM
     from graphkin.formats.graphs.triples import Unreadable
 
     try:
-        return rdf.to_frame(data.removeprefix(UTF8_BOM), ox.RdfFormat.TRIG, None)
+        return rdf.to_frame(data, ox.RdfFormat.TRIG, None)
     except (SyntaxError, Unreadable) as error:
         raise GraphkinError(f"{origin}: this is not valid Turtle: {str(error).rstrip('.')}.") from error

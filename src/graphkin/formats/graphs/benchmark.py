@@ -7,8 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from graphkin.errors import GraphkinError
-from graphkin.formats.files import checked, read_files
-from graphkin.formats.graphs.syntax import as_utf8, blamed_on
+from graphkin.formats.files import as_utf8, checked, read_files
 from graphkin.formats.graphs.triples import triples
 from graphkin.formats.graphs.vocabulary import OWL, TYPE
 
@@ -70,8 +69,7 @@ def read_side(path: Path, encoding: str | None) -> tuple[pl.DataFrame, bool]:
 
 def _fields(path: Path, columns: tuple[str, ...], encoding: str | None, needed: bool) -> pl.DataFrame:
     data = b"".join(read_files(path).values())
-    with blamed_on(path):
-        data = as_utf8(checked(data, path) if needed else data, encoding)
+    data = as_utf8(checked(data, path) if needed else data, path, encoding)
     line = pl.col("line")
     lines = pl.read_lines(b"\n" + data, name="line").with_row_index().filter(line.str.strip_chars() != "")
     fields = (

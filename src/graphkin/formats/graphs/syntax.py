@@ -1,6 +1,7 @@
 """Telling a document's syntax from its content, and handing it to the reader of that syntax."""
 
 import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -9,13 +10,12 @@ from pathlib import Path
 import polars as pl
 
 from graphkin.errors import GraphkinError
-from graphkin.formats.files import checked
+from graphkin.formats.files import as_utf8, checked
 from graphkin.formats.graphs.limits import MAX_LITERAL_BYTES, TOO_LONG
 from graphkin.formats.graphs.triples import Unreadable
 
 # Enough for any licence text and list of namespaces that come before the content.
 HEAD_BYTES = 1 << 18
-UTF8_BOM, UTF16_BOMS = b"\xef\xbb\xbf", (b"\xff\xfe", b"\xfe\xff")
 
 _COMMENTS = r"(?:\s|[#!][^\n\r]*+)*+"
 _PROLOG = r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+"
@@ -66,8 +66,9 @@ def blamed_on(path: Path) -> Iterator[None]:
 
 def parse(path: Path, data: bytes, encoding: str | None) -> pl.DataFrame:
     """The triples of one document."""
-    data = checked(data, path).removeprefix(UTF8_BOM)
-    head = data[:HEAD_BYTES].decode("utf-16" if data.startswith(UTF16_BOMS) else "utf-8", "replace")
+    data = checked(data, path).removeprefix(BOM_UTF8)
+    wide = data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    head = data[:HEAD_BYTES].decode("utf-16" if wide else "utf-8", "replace")
     for start, cause in OTHER_KINDS.items():
         if re.match(start, head, re.DOTALL):
             raise NotAGraph(f"{path}: {cause}")
@@ -78,7 +79,7 @@ def parse(path: Path, data: bytes, encoding: str | None) -> pl.DataFrame:
             # A JSON-LD context may come last.
             tail = data[max(HEAD_BYTES, len(data) - HEAD_BYTES) :].decode(errors="replace")
             reader = _reader(path, head + tail, TEXT_READERS)
-            found = reader(as_utf8(data, encoding), path.absolute().as_uri())
+            found = reader(as_utf8(data, path, encoding), path.absolute().as_uri())
         if (found["text"].str.len_bytes() > MAX_LITERAL_BYTES).any():
             raise Unreadable(TOO_LONG)
     return found
@@ -90,22 +91,3 @@ def _reader(path: Path, head: str, readers: dict[str, str]) -> Callable[[bytes, 
             module, function = name.split(".")
             return getattr(import_module(f"{__package__}.{module}"), function)  # type: ignore[no-any-return]
     raise NotAGraph(f"{path}: {UNKNOWN}")
-
-
-def as_utf8(data: bytes, encoding: str | None) -> bytes:
-    """The text in UTF-8. The named encoding may be meant for the other input, so it comes second."""
-    try:
-        if not data.isascii():
-            data.decode()
-        return data.removeprefix(UTF8_BOM)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        if error.end == len(data) and "end of data" in error.reason:
-            raise Unreadable("the file is cut off within a character. Download or copy it again.") from None
-    try:
-        return data.decode(encoding or "utf-8").encode().removeprefix(UTF8_BOM)
-    except (UnicodeError, LookupError):
-        raise Unreadable(
-            f"line {line} is not {f'UTF-8 or {encoding}' if encoding else 'UTF-8'}. "
-            "Save the file as UTF-8, or name its encoding with --encoding."
-        ) from None

@@ -1,6 +1,5 @@
 """CSV and TSV, with whichever separator they were saved."""
 
-import codecs
 import csv
 import io
 import re
@@ -38,33 +37,6 @@ HEAD_BYTES = 1 << 20
 HeaderFinder = Callable[[Sequence[Row]], int]
 
 
-def as_utf8(data: bytes, origin: str, encoding: str | None = None) -> bytes:
-    """Text as UTF-8 without a byte order mark.
-
-    One `encoding` serves every file of a run, so it applies only to those that are not UTF-8 already.
-    """
-    try:
-        if encoding and (b"\0" in data or data.decode(errors="ignore").encode() != data):
-            data = data.decode(encoding).encode()
-        else:
-            data.decode()
-    except LookupError as error:
-        raise GraphkinError(f'unknown encoding "{encoding}". Try utf-8, utf-16 or cp1252.') from error
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise GraphkinError(
-            f"{origin}: line {line} is not {encoding or 'UTF-8'} text. Save the file as UTF-8, "
-            "or name its encoding with --encoding, such as cp1252 or utf-16."
-        ) from error
-    if (at := data.find(b"\0")) >= 0:
-        line = data.count(b"\n", 0, at) + 1
-        raise GraphkinError(
-            f"{origin}: line {line} holds a NUL character, as binary data and UTF-16 do. "
-            "Remove it, or add --encoding utf-16."
-        )
-    return data.removeprefix(codecs.BOM_UTF8)
-
-
 def head_of(data: bytes) -> str:
     """The start of UTF-8 text."""
     return data[:HEAD_BYTES].decode(errors="ignore")
@@ -78,6 +50,12 @@ def read_delimited(
     >>> read_delimited(b"Stock\\nid;price\\n007;1,50\\n", "stock.csv").cells.rows()
     [('007', '1,50')]
     """
+    if (at := data.find(b"\0")) >= 0:
+        line = lines_above + data.count(b"\n", 0, at) + 1
+        raise GraphkinError(
+            f"{origin}: line {line} holds a NUL character, as binary data and UTF-16 do. "
+            "Remove it, or add --encoding utf-16."
+        )
     csv.field_size_limit(max(MAX_CELL_BYTES, csv.field_size_limit()))
     head = head_of(data)
     declared = re.match(r'"?sep=([^"\s]|\t)"?[\r\n]', head)

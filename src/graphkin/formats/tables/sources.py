@@ -7,8 +7,8 @@ from typing import Any
 import polars as pl
 
 from graphkin.errors import GraphkinError
-from graphkin.formats.files import read_bytes
-from graphkin.formats.tables.delimited import HeaderFinder, as_utf8, head_of, read_delimited
+from graphkin.formats.files import as_utf8, read_bytes
+from graphkin.formats.tables.delimited import HeaderFinder, head_of, read_delimited
 from graphkin.formats.tables.sheet import Sheet, find_header
 from graphkin.formats.tables.typed import from_frame, from_pandas, read_json_lines, read_parquet
 
