@@ -206,7 +206,7 @@ def test_json_lines_may_differ_in_their_keys_and_types(save):
     path = save('{"id": 1, "tags": ["a", "b"]}\n\n{"id": "x2", "name": "Pot", "tags": []}\n', "a.jsonl")
     graph = read_table(path)
     assert graph.entities["iri"].to_list() == ["name", "tags", "1", "x2"]
-    assert graph.values.select("entity", "text").rows() == [(1, "Pot"), (0, "a"), (0, "b")]
+    assert graph.values.select("entity", "text").rows() == [(3, "Pot"), (2, "a"), (2, "b")]
 
 
 def test_a_pandas_frame_is_read_with_its_named_index():
