@@ -55,6 +55,9 @@ class SentenceEncoder:
     """A sentence-transformers model, on a GPU when torch has one."""
 
     def __init__(self, model: str) -> None:
+        # No hub has such a name, and asking one would hand it the path.
+        if (Path(model).is_absolute() or model.startswith(".")) and not Path(model).is_dir():
+            raise FileNotFoundError("there is no such folder")
         with needs_extra("neural", f'The model "{model}"'):
             import torch
             from sentence_transformers import SentenceTransformer
