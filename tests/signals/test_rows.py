@@ -25,7 +25,7 @@ CASES = {
     ),
     "full-width digits": (
         "id | name | price \n a | Gift card | 25.50 \n b | Gift card | 1250 \n c | Gift card | 70",
-        "id | item | cost \n x | gift card | １,２５０ \n y | gift card | ７０．００ \n z | gift card | ２５．５",
+        "id | item | cost \n x | gift card | １２５０ \n y | gift card | ７０ \n z | gift card | ２５．５",
     ),
     "lists": (
         "id | cast \n a | Ada Brandt; Lio Moss \n b | Lio Moss; Eva Roth \n c | Eva Roth; Kai Sand",

@@ -81,7 +81,7 @@ def _word_keys(task: Task, side: int, bits: int) -> Iterator[Keys]:
         word[rows[at]], share[rows[at]] = hashes[at], shares[at]
         longer, fewer = short + word[holders], crowds * share[holders]
         common = np.flatnonzero(fewer > MOST_BY_CHANCE)
-        yield longer[(fewer > 0) & (fewer <= MOST_BY_CHANCE)]
+        yield np.compress((fewer > 0) & (fewer <= MOST_BY_CHANCE), longer)
         short = np.concatenate([short, longer[common], hashes[at] | rows[at].view(np.uint64)])
         holders = np.concatenate([holders, holders[common], rows[at]])
         crowds = np.concatenate([crowds, fewer[common], shares[at] * np.float32(size)])
@@ -120,7 +120,7 @@ def promising(task: Task, met: pl.DataFrame) -> pl.DataFrame:
 
 def _above(numbers: Keys, bits: int) -> Keys:
     """With their lowest bits cleared."""
-    return (numbers >> bits) << bits
+    return numbers & ~np.uint64(2**bits - 1)
 
 
 def _telling(task: Task) -> int:
