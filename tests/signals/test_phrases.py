@@ -43,3 +43,15 @@ def test_the_order_of_words_decides_between_two_names_that_have_the_same(match):
 def test_initials_stand_for_their_words(match):
     found = match(classes("quality control manager", *FORGE), classes("QC manager", *FORGE))
     assert ("quality control manager", "QC manager") in labels(found)
+
+
+def test_a_swap_of_several_words_that_recurs_is_trusted(match):
+    def trust(*parts):
+        source, target = (
+            term("top", "Vessel") + "".join(term(n, f"{part} {words}", "rdfs:subClassOf :top") for n, part in enumerate(parts))
+            for words in ("outer plating", "outer steel skin")
+        )
+        found = match(source, target, model="none", top=1).frame
+        return found.filter(source_label="aft hull outer plating")["confidence"].item()
+
+    assert trust("aft hull", "fore deck", "main funnel", "spare rudder") > 2 * trust("aft hull")

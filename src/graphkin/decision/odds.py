@@ -29,6 +29,7 @@ TERMS = {
     "implied": Term(6),
     "modifier": Term(1.2, floor=-4),
     "variant": Term(4),
+    "analogy": Term(5, floor=-1),
     "conflict": Term(-8),
     "description": Term(5, 0.2),
     "values": Term(10, 0.35),

@@ -16,7 +16,7 @@ from graphkin.results.grounds import quoted
 LEAST_SHARE = 0.4
 # The signals behind each clause. One that is not listed gets no clause of its own.
 TOPICS = {
-    "names": ("words", "letters", "exact", "implied", "modifier", "variant"),
+    "names": ("words", "letters", "exact", "implied", "modifier", "variant", "analogy"),
     "meaning": ("meaning", "translation"),
     "description": ("description",),
     "identifier": ("identifier",),

@@ -4,15 +4,24 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from graphkin.index import Task
+from graphkin.index import Index, Task
 from graphkin.index.vectors import row_products, row_sums, sides
 
 # As if there were this much more above each pair, so that one common ancestor is no perfect fit.
-SLACK = 0.5
+SLACK = 1.0
 # One hierarchy often lacks a level that the other has, so its surplus of ancestors is forgiven this far.
 FORGIVEN = 0.2
+# An input in which a smaller share of the classes have a parent is a flat list.
+LEAST_BELOW = 0.25
 # No ancestry could save a pair with lower log odds than this.
 HOPELESS = -9.0
+
+
+def is_layered(index: Index) -> bool:
+    """Whether it has enough of a hierarchy for the lack of an ancestor to mean anything."""
+    below = np.diff(index.hierarchy.ancestors.indptr) > 0
+    classes = (index.graph.entities["kind"] == "class") & index.graph.entities["matchable"]
+    return bool(below[classes.to_numpy()].sum() > LEAST_BELOW * classes.sum())
 
 
 def ancestry(task: Task, candidates: pl.DataFrame, partners: csr_array) -> pl.Series:

@@ -8,7 +8,8 @@ from scipy.sparse import csr_array
 
 from graphkin.index import Task
 from graphkin.index.vectors import sides
-from graphkin.signals.ancestry import ancestry
+from graphkin.signals.analogy import analogy
+from graphkin.signals.ancestry import ancestry, is_layered
 from graphkin.signals.attributes import attribute_signal
 from graphkin.signals.likeness import aligned_attributes
 from graphkin.signals.neighbours import Neighbourhood
@@ -63,10 +64,11 @@ class Context:
         task, anchors = self._task, self._anchors
         if set(task.shared_pools) <= {"instance"}:
             return
+        yield analogy(task, candidates)
         shape = len(task.source.graph), len(task.target.graph)
         partners = csr_array((anchors["confidence"].to_numpy(), sides(anchors)), shape=shape)
         hierarchies = [index.hierarchy for index in task.indexes]
-        if all(each.ancestors.nnz for each in hierarchies):
+        if all(map(is_layered, task.indexes)):
             yield ancestry(task, candidates, partners)
         if "property" in task.shared_pools and all(
             each.domains.nnz + each.ranges.nnz for each in hierarchies

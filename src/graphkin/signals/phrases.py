@@ -16,7 +16,9 @@ REWORDED = 0.75
 SOLE, SHARED = 0.7, -1.3
 # On top of that: if it is the head, since a "hotel room" is no hotel; if the input of the shorter name has
 # longer ones like it; and if it has that very one.
-NEW_HEAD, OTHER_KINDS, SAME_KIND = -1.0, -0.3, -1.5
+NEW_HEAD, OTHER_KINDS, SAME_KIND = -0.5, -0.3, -1.5
+# Two names with the same words under another head lose this much to names with the same head.
+TURNED = -1.0
 # A word that makes up less of the two names than this is hardly a head, like the "gland" of "thyroid gland".
 WEIGHTY = 0.15
 # The head is the last word before a preposition, a comma or a bracket.
@@ -34,7 +36,7 @@ def phrase_signals(task: Task, pairs: pl.DataFrame) -> list[pl.Series]:
         words, letters, weight = (named[name].to_numpy() for name in ("words", "letters", "weight"))
         added = np.fmax(_added(task, named, 0), _added(task, named, 1))
         found["variant"][rows] = ((words / weight - REWORDED) / (1 - REWORDED)).clip(0) * (weight - letters)
-        found["modifier"][rows] = np.where(_turned(task, named), NEW_HEAD, added) * weight
+        found["modifier"][rows] = np.where(_turned(task, named), TURNED, added) * weight
     return [pl.Series(name, signal, nan_to_null=True) for name, signal in found.items()]
 
 

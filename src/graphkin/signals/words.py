@@ -19,7 +19,7 @@ MARKS = {"number": 0.5, "side": 0.5, "negation": 1.0}
 # A word that is less alike than this to every word of the other name has no counterpart.
 COUNTERPART = 0.3
 # Where each name has such a word, one stands against the other, and being dispensable counts only this much.
-BOTH_OMIT = 0.3
+BOTH_OMIT = 0.2
 
 
 class Unshared(NamedTuple):

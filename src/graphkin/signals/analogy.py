@@ -1,0 +1,36 @@
+"""Whether other pairs whose names differ in the very same words win their entities."""
+
+import numpy as np
+import polars as pl
+
+from graphkin.alignment import PAIR
+from graphkin.index import Task
+from graphkin.index.pairs import in_places
+from graphkin.index.vectors import sides
+
+# Below these log odds, leading only shows that neither entity has a partner.
+HOPELESS = -5.0
+# Imagined pairs that neither win nor lose, so that one repeat is not yet a habit.
+PRIOR_PAIRS = 2
+# A right pair of names can lose to a still closer one, so losing says less than winning.
+LOSING = 0.5
+
+
+def analogy(task: Task, candidates: pl.DataFrame) -> pl.Series:
+    """Above 0 for "hull plating" and "hull plate work" if "deck plating" and "deck plate work" lead too."""
+    rows = (candidates["pool"] != "instance") & (candidates["odds"] > HOPELESS) & (candidates["words"] >= 0)
+    rows = rows.fill_null(False)
+    pairs, found = candidates.filter(rows), np.full(len(candidates), np.nan, np.float32)
+    if not pairs.is_empty():
+        odds = pairs["odds"].to_numpy().round(3)
+        leads = np.all([odds >= in_places(side, odds, (0,))[0][side] for side in sides(pairs)], axis=0)
+        # Keys are sums over words, so the words that both names have cancel out.
+        ours, theirs = (
+            index.names.frame["key"].gather(pairs[f"{side}_name"]).to_numpy()
+            for index, side in zip(task.indexes, PAIR, strict=True)
+        )
+        difference = np.unique(ours - theirs, return_inverse=True)[1]
+        won, lost = (np.bincount(difference, each)[difference] - each for each in (leads, ~leads))
+        lead = (won - lost) / (won + lost + PRIOR_PAIRS)
+        found[rows.to_numpy()] = np.where(ours == theirs, np.nan, np.maximum(lead, LOSING * lead))
+    return pl.Series("analogy", found, nan_to_null=True)
