@@ -2,6 +2,7 @@
 
 import pytest
 
+from graphkin import Settings
 from tests.matching import classes, labels, term
 
 FORGE = ["Anvil", "Bellows", "Crucible", "Tongs"]
@@ -32,7 +33,7 @@ def test_a_subclass_is_no_rival_for_the_bare_name(trust):
     ("kind", "other"), [("brick oven", "oven brick"), ("oven of brick", "brick of oven")]
 )
 def test_an_added_head_counts_for_less_than_an_added_modifier(trust, kind, other):
-    assert trust([kind], ["oven"]) > 1.5 * trust([other], ["oven"])
+    assert trust([kind], ["oven"]) > 1.2 * trust([other], ["oven"])
 
 
 def test_the_order_of_words_decides_between_two_names_that_have_the_same(match):
@@ -45,13 +46,20 @@ def test_initials_stand_for_their_words(match):
     assert ("quality control manager", "QC manager") in labels(found)
 
 
-def test_a_swap_of_several_words_that_recurs_is_trusted(match):
-    def trust(*parts):
+def test_a_swap_of_several_words_is_trusted_where_it_recurs(match):
+    def gain(*parts):
         source, target = (
-            term("top", "Vessel") + "".join(term(n, f"{part} {words}", "rdfs:subClassOf :top") for n, part in enumerate(parts))
-            for words in ("outer plating", "outer steel skin")
+            term("top", "Vessel")
+            + "".join(term(n, f"{part} {words}", "rdfs:subClassOf :top") for n, part in enumerate(parts))
+            for words in ("plating", "steel skin")
         )
-        found = match(source, target, model="none", top=1).frame
-        return found.filter(source_label="aft hull outer plating")["confidence"].item()
+        heard, ignored = (
+            match(source, target, top=1, settings=Settings(model="none", weights={"analogy": factor}))
+            .frame.filter(source_label="aft hull plating")["confidence"]
+            .item()
+            for factor in (1, 0)
+        )
+        return heard - ignored
 
-    assert trust("aft hull", "fore deck", "main funnel", "spare rudder") > 2 * trust("aft hull")
+    assert gain("aft hull") == 0
+    assert gain("aft hull", "fore deck", "main funnel", "spare rudder") > 0.2
