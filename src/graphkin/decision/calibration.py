@@ -36,6 +36,8 @@ SPARE_ENTITIES = 3
 TAIL = 0.8
 # That holds where this share of the sure pairs differ in name; with fewer, it shrinks in proportion.
 USUAL_NOISE, LEAST_NOISE = 0.08, 0.15
+# For classes and properties the tail grows between these with the sure pairs, as the fit gets steeper.
+TERM_TAILS = 0.2, 1.1
 # A pair with this chance counts as sure there.
 SURE = 0.85
 # Without competition, other neighbours must outweigh an equal name by themselves.
@@ -85,7 +87,9 @@ def fit(
         return Calibration(weights, gain, tolerance)
     learnt, gain, chances = _maximise(hopeful, sizes, weights, gain, LATER_STEPS if start else FIRST_STEPS)
     # The sure pairs of two vocabularies nearly always share some synonym, which says nothing about the rest.
-    tail = _tail(hopeful.filter(chances > SURE)) if candidates["pool"][0] == "instance" else TAIL
+    sure = hopeful.filter(chances > SURE)
+    of_terms = float(np.interp(len(sure) / (len(sure) + FEW_PAIRS), (0, 1), TERM_TAILS))
+    tail = _tail(sure) if candidates["pool"][0] == "instance" else of_terms
     return Calibration({**weights, **learnt}, gain, tolerance, tail)
 
 
