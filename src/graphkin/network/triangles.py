@@ -7,6 +7,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from graphkin.alignment import PAIR
+from graphkin.decision.selection import LEAST_THRESHOLD
 from graphkin.index.vectors import row_products, sides
 from graphkin.network.inputs import Network, Pair
 
@@ -17,8 +18,6 @@ FOR, AGAINST = 4, 2
 BY_PATHS_ALONE = 0.15
 # With this much agreement, the evidence of a pair names the triangle.
 CLOSED = 0.5
-# Less sure links would add many paths and little weight.
-LEAST_CONFIDENCE = 0.1
 
 
 def revisions(network: Network, candidates: Mapping[Pair, pl.DataFrame]) -> dict[Pair, pl.DataFrame]:
@@ -50,7 +49,8 @@ def _links(network: Network, candidates: Mapping[Pair, pl.DataFrame]) -> csr_arr
     """The confidence that two nodes are the same thing, from all pairs of inputs and the known pairs."""
     frames = [network.numbered(pair, frame) for pair, frame in candidates.items()]
     frames.append(network.verdicts.filter("known").select(*PAIR, confidence=pl.lit(1, pl.Float32)))
-    links = pl.concat(frames).filter(pl.col("confidence") > LEAST_CONFIDENCE)
+    # Links too doubtful to be kept would vouch for each other around a triangle.
+    links = pl.concat(frames).filter(pl.col("confidence") > LEAST_THRESHOLD)
     these, those = (network.nodes[side] for side in sides(links))
     links = links.with_columns(source=np.minimum(these, those), target=np.maximum(these, those))
     links = links.filter(these != those).group_by(PAIR).max()

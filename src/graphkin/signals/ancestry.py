@@ -20,8 +20,8 @@ HOPELESS = -9.0
 def is_layered(index: Index) -> bool:
     """Whether it has enough of a hierarchy for the lack of an ancestor to mean anything."""
     below = np.diff(index.hierarchy.ancestors.indptr) > 0
-    classes = (index.graph.entities["kind"] == "class") & index.graph.entities["matchable"]
-    return bool(below[classes.to_numpy()].sum() > LEAST_BELOW * classes.sum())
+    classes = ((index.graph.entities["kind"] == "class") & index.graph.entities["matchable"]).to_numpy()
+    return bool(below[classes].sum() > LEAST_BELOW * classes.sum())
 
 
 def ancestry(task: Task, candidates: pl.DataFrame, partners: csr_array) -> pl.Series:
