@@ -1,7 +1,5 @@
 """Counts with HermiT the classes that alignments leave unsatisfiable, and what repair does to F1."""
 
-import dataclasses
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import click
@@ -15,18 +13,6 @@ from benchmarks.peers.runners import run_peer
 from graphkin.alignment import Alignment
 from graphkin.evaluation import Scores
 from graphkin.repairing import repair
-
-
-@dataclass(frozen=True)
-class Recording(Case):
-    """A case that keeps the alignments that it scores."""
-
-    scored: list[Alignment] = field(default_factory=list)
-
-    def score(self, found: Alignment | Path) -> Scores:
-        if isinstance(found, Alignment):
-            self.scored.append(found)
-        return super().score(found)
 
 
 @click.command()
@@ -65,8 +51,6 @@ def command(names: tuple[str, ...], tracks: Path, peers: Path, work: Path) -> No
 def _alignments(case: Case, peers: Path, work: Path) -> dict[str, Alignment]:
     found = {"graphkin, no repair": case.match(repair=False), "graphkin": case.match()}
     if (peers / LOGMAP_JAR).exists():
-        recording = Recording(**dataclasses.asdict(unzipped(case, work)))
-        run_peer("LogMap", peers, recording, runs=1)
-        found["LogMap"] = recording.scored[0]
+        _, found["LogMap"] = run_peer("LogMap", peers, unzipped(case, work), runs=1)
         found["LogMap, then graphkin repair"] = repair(case.source, case.target, found["LogMap"])
     return found

@@ -11,7 +11,7 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from benchmarks.harness import run_process
-from graphkin.formats.graphs.vocabulary import OWL, RDFS, TYPE
+from graphkin.formats.vocabulary import OWL, RDFS, TYPE
 
 Triples = list[ox.Triple]
 

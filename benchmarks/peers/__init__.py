@@ -103,7 +103,8 @@ def command(
 
     @cache
     def theirs(peer: str, track: str) -> Result:
-        return _summed(run_peer(peer, peers, case, runs) for case in cases(track))
+        runs_of_peer = ((case, *run_peer(peer, peers, case, runs)) for case in cases(track))
+        return _summed((cost, case.score(found)) for case, cost, found in runs_of_peer)
 
     table = []
     try:

@@ -8,7 +8,7 @@ import click
 
 from benchmarks.harness import Case, Cost, time_process
 from benchmarks.peers.install import LOGMAP_JAR
-from graphkin.evaluation import Scores
+from graphkin.alignment import Alignment
 from graphkin.formats.alignments import read_alignment
 
 JAVA = ("java", "-Xmx12g", "-DentityExpansionLimit=100000000", "--add-opens=java.base/java.lang=ALL-UNNAMED")
@@ -33,19 +33,19 @@ NAME_PROPERTIES = (
 IMPORTS = re.compile(rb"[:#<]imports\b|^\s*[Ii]mport\s*[:(]|<(?:\w+:)?Import>", re.MULTILINE)
 
 
-def run_peer(peer: str, folder: Path, case: Case, runs: int) -> tuple[Cost, Scores]:
-    """The cost and scores of LogMap, LogMapLt, pyJedAI or Splink, as installed in `folder`."""
+def run_peer(peer: str, folder: Path, case: Case, runs: int) -> tuple[Cost, Alignment]:
+    """The cost and the alignment of LogMap, LogMapLt, pyJedAI or Splink, as installed in `folder`."""
     with tempfile.TemporaryDirectory() as scratch:
         if peer.startswith("LogMap"):
             return _logmap(peer, _installed(folder / LOGMAP_JAR), case, runs, Path(scratch))
         python, output = _installed(folder / peer.lower() / "bin/python"), Path(scratch, "alignment.tsv")
         script = Path(__file__).with_name(f"run_{peer.lower()}.py")
-        return time_process([python, "-I", script, case.source, case.target, output], runs), case.score(
+        return time_process([python, "-I", script, case.source, case.target, output], runs), read_alignment(
             output
         )
 
 
-def _logmap(peer: str, jar: Path, case: Case, runs: int, scratch: Path) -> tuple[Cost, Scores]:
+def _logmap(peer: str, jar: Path, case: Case, runs: int, scratch: Path) -> tuple[Cost, Alignment]:
     inputs = case.source, case.target
     for path in inputs:
         if IMPORTS.search(path.read_bytes()):
@@ -58,7 +58,7 @@ def _logmap(peer: str, jar: Path, case: Case, runs: int, scratch: Path) -> tuple
     written = sorted(scratch.glob("logmap*mappings.rdf"))
     if not written:
         raise click.ClickException(f"{peer} ended without an alignment for {case.name}.")
-    return cost, case.score(read_alignment(written[0]))
+    return cost, read_alignment(written[0])
 
 
 def _installed(path: Path) -> Path:

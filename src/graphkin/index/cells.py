@@ -8,6 +8,7 @@ from graphkin.graph import Graph
 from graphkin.index import text
 from graphkin.index.runs import Spans, distinct
 from graphkin.index.vectors import Ids
+from graphkin.texts import amended
 
 # The start of a long text says what it is about; the rest is compared by its words only.
 SPELLED_LENGTH = 120
@@ -105,9 +106,9 @@ class Cells:
     def _with_numbers(self, values: pl.DataFrame) -> pl.DataFrame:
         cells, digits = values["text"], pl.col("digits")
         dialled = cells.str.contains(_DIGIT_CODE) & ~values["is_date"] & ~cells.str.contains(_SLASHED)
-        cells = text.amended(cells, dialled, lambda codes: codes.str.replace_all("[^0-9]", ""))
+        cells = amended(cells, dialled, lambda codes: codes.str.replace_all("[^0-9]", ""))
         rows = cells.str.contains(_AMOUNT).arg_true()
-        bare = text.amended(cells.gather(rows), r"[^0-9.\-]", lambda some: some.str.extract(_AMOUNT))
+        bare = amended(cells.gather(rows), r"[^0-9.\-]", lambda some: some.str.extract(_AMOUNT))
         amounts = pl.DataFrame({"property": values["property"].gather(rows), "digits": bare})
         # "1,234" is ambiguous alone, so the column decides by its other values.
         comma_decimal = self._habit("decimal comma", amounts, digits.str.contains(r",(\d\d?|\d{4,})$").any())

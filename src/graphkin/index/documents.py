@@ -12,6 +12,7 @@ from graphkin.index.cells import Cells
 from graphkin.index.names import Names
 from graphkin.index.runs import ordered, run_starts
 from graphkin.index.vectors import Bag, Ids
+from graphkin.texts import amended
 
 # Text fades by this factor with each link that it travels, and travels this many.
 FADE, REACH = 0.7, 3
@@ -140,7 +141,7 @@ def identifiers(graph: Graph, cells: Cells) -> pl.DataFrame:
     )
     # A short value is one code however it is spaced, as "XL 20248 Y" is.
     spelled = text.spelling(coded["text"])
-    spelled = text.amended(spelled, _SPACED_CODE, lambda codes: codes.str.replace_many([" "], [""]))
+    spelled = amended(spelled, _SPACED_CODE, lambda codes: codes.str.replace_many([" "], [""]))
     codes = (
         coded.select("entity", code=spelled.str.extract_all(_CODE), own=False, firm=False)
         .explode("code")

@@ -8,6 +8,7 @@ from graphkin.index import text
 from graphkin.index.runs import Spans
 from graphkin.index.trigrams import trigram_bag
 from graphkin.index.vectors import Bag, Ids, Keys
+from graphkin.texts import amended
 from graphkin.threads import once
 
 # An equal name of this weight or less cannot make a match alone.
@@ -48,7 +49,7 @@ class Names:
         readable = text.readable(names["text"])
         folded = text.spell_signs(text.fold(readable))
         of_property = graph.entities["kind"].gather(names["entity"]) == "property"
-        folded = text.amended(folded, of_property, lambda some: some.str.replace(_AUXILIARY, "$1"))
+        folded = amended(folded, of_property, lambda some: some.str.replace(_AUXILIARY, "$1"))
         words = text.words(folded)
         key, order = _keys(words, len(names))
         # "Has part" and "is part of" have the same words, but are inverses.

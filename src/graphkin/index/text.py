@@ -10,6 +10,8 @@ import numpy as np
 import polars as pl
 from anyascii import anyascii
 
+from graphkin.texts import amended, rewritten
+
 FUNCTION_WORDS = ["a", "an", "the", "of", "and", "s"]
 # "A" is an article at the start and after these; elsewhere it labels a thing, as in "vitamin A".
 _BEFORE_ARTICLE = ["and", "as", "at", "by", "for", "from", "has", "in", "is", "of", "on", "or", "to", "with"]
@@ -57,7 +59,7 @@ def _split_camel_case(texts: pl.Series) -> pl.Series:
 
 def unescape(texts: pl.Series) -> pl.Series:
     """With HTML entities as the characters they stand for."""
-    return _rewrite(texts, r"&#?\w+;", html.unescape)
+    return rewritten(texts, r"&#?\w+;", html.unescape)
 
 
 def normal_form(texts: pl.Series) -> pl.Series:
@@ -77,14 +79,14 @@ def fold(texts: pl.Series) -> pl.Series:
     [' beta -carotene', 'moskva', '台湾']
     """
     lower = texts.str.to_lowercase()
-    return _rewrite(lower, _not_ascii(lower), _fold)
+    return rewritten(lower, _not_ascii(lower), _fold)
 
 
 def spelling(folded: pl.Series) -> pl.Series:
     """Only ASCII letters, digits and single spaces, with codes such as "kx-tg67" closed up."""
 
     def plain(texts: pl.Series) -> pl.Series:
-        texts = _rewrite(texts, _not_ascii(texts), lambda text: anyascii(text).lower())
+        texts = rewritten(texts, _not_ascii(texts), lambda text: anyascii(text).lower())
         return amended(texts, r"[-/.][a-z]*[0-9]|[0-9][-/.]", _closed_up).str.replace_all(
             "[^a-z0-9]{2,}|[^a-z0-9 ]", " "
         )
@@ -184,25 +186,5 @@ def _simplifier() -> Callable[[str], str]:
     return OpenCC("t2s").convert
 
 
-def amended(texts: pl.Series, which: str | pl.Series, amend: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    """With only some texts changed: those of a mask or with a pattern. Finding is far quicker than replacing.
-
-    >>> amended(pl.Series(["a1", "b"]), "[0-9]", lambda some: some + "!").to_list()
-    ['a1!', 'b']
-    """
-    places = (texts.str.contains(which) if isinstance(which, str) else which).arg_true()
-    return texts.clone().scatter(places, amend(texts.gather(places))) if len(places) else texts
-
-
 def _not_ascii(texts: pl.Series) -> pl.Series:
     return texts.str.len_bytes() > texts.str.len_chars()
-
-
-def _rewrite(texts: pl.Series, which: str | pl.Series, rewrite: Callable[[str], str]) -> pl.Series:
-    """Apply a Python function to only those texts that need it, once for each."""
-
-    def rewritten(some: pl.Series) -> pl.Series:
-        distinct = some.unique()
-        return some.replace(distinct, [rewrite(text) for text in distinct.to_list()])
-
-    return amended(texts, which, rewritten)

@@ -17,6 +17,7 @@ from graphkin.threads import THREADS, once, side_by_side
 Ids = NDArray[np.integer]
 Scores = NDArray[np.float32]
 Keys = NDArray[np.uint64]
+Mask = NDArray[np.bool_]
 
 # Rows are multiplied in blocks of about this many entries, which bounds memory and stays near the cache.
 BLOCK_ENTRIES = 1_000_000

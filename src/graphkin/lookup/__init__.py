@@ -15,8 +15,8 @@ from graphkin.decision.odds import default_weights, log_odds
 from graphkin.graph import ENTITIES, NAMES, Graph
 from graphkin.index import Index
 from graphkin.index.names import Names
-from graphkin.index.vectors import Bag, sides, top_products
-from graphkin.lookup.catalogue import Catalogue, Mask
+from graphkin.index.vectors import Bag, Mask, sides, top_products
+from graphkin.lookup.catalogue import Catalogue
 from graphkin.lookup.facts import Facts
 from graphkin.lookup.keyed import Keyed
 from graphkin.lookup.views import Batch, Prepared, Vocabulary

@@ -5,16 +5,14 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from graphkin.formats.graphs.vocabulary import OWL, RDF
+from graphkin.formats.vocabulary import OWL, RDF
 from graphkin.graph import Graph
 from graphkin.index import Index, text
+from graphkin.index.vectors import Mask
 from graphkin.lookup.keyed import Keyed
-
-Mask = NDArray[np.bool_]
 
 # Every entity has the type of its kind, which lets a client ask for all of one kind.
 KIND_TYPES = {

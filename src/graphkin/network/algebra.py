@@ -13,9 +13,10 @@ from scipy.sparse import csr_array
 
 from graphkin.errors import GraphkinError
 from graphkin.formats.graphs.canonical import renumbered
-from graphkin.formats.graphs.vocabulary import OWL, RDFS
+from graphkin.formats.vocabulary import OWL, RDFS
 from graphkin.graph import ENTITIES, LINKS, Graph
-from graphkin.network.hierarchy import Hierarchy, Mask, adjacency
+from graphkin.index.vectors import Mask
+from graphkin.network.hierarchy import Hierarchy, adjacency
 
 ENDS = ("subject", "property", "object")
 # The property of an implied link, by its role and by whether it joins two properties.

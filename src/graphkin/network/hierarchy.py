@@ -6,12 +6,9 @@ from typing import Self
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array, eye_array
 
-from graphkin.index.vectors import Ids, row_products
-
-Mask = NDArray[np.bool_]
+from graphkin.index.vectors import Ids, Mask, row_products
 
 
 def adjacency(steps: pl.DataFrame, size: int) -> csr_array:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import polars as pl
@@ -93,11 +92,8 @@ def reconsidered(task: Task, outcome: Outcome, revisions: pl.DataFrame) -> Outco
 
 
 def complete(index: Index, settings: Settings) -> None:
-    """Compute even the parts that `Index.prepare` leaves for later, which each worker would compute anew."""
-    for part in (index, index.names, index.cells):
-        for name, member in vars(type(part)).items():
-            if isinstance(member, cached_property):
-                getattr(part, name)
+    """Prepare an index and encode its names now, or each worker would do so anew."""
+    index.prepare()
     if settings.model != "none":
         names = index.names.frame
         encoded = index.graph.entities["kind"].gather(names["entity"]) != "instance"

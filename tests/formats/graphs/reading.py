@@ -2,7 +2,7 @@
 
 import re
 
-from graphkin.formats.graphs import vocabulary as v
+from graphkin.formats import vocabulary as v
 
 PREFIXES = {
     **{

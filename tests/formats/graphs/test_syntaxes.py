@@ -6,8 +6,8 @@ import pyoxigraph as ox
 import pytest
 
 from graphkin.formats import read
+from graphkin.formats import vocabulary as v
 from graphkin.formats.graphs import rdf
-from graphkin.formats.graphs import vocabulary as v
 from tests.formats.graphs.reading import HEADER, content, links, matchable, names, values
 
 TURTLE = """obo:Z_1 a owl:Class; rdfs:label "café" . obo:Z_3 a owl:ObjectProperty; rdfs:label "part of" .

@@ -3,7 +3,8 @@
 import numpy as np
 
 from graphkin.decision.repair.prover import Axioms, Label, Prover
-from graphkin.decision.repair.theory import Mask, Nodes, Table, Theory
+from graphkin.decision.repair.theory import Nodes, Table, Theory
+from graphkin.index.vectors import Mask
 
 # A node below more disjoint classes than this is left to the prover, which keeps memory linear.
 MOST_MARKS = 48

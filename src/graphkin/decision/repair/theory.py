@@ -11,11 +11,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from graphkin.formats.graphs.vocabulary import OWL, RDFS, SKOS
+from graphkin.formats.vocabulary import OWL, RDFS, SKOS
 from graphkin.graph import Graph
+from graphkin.index.vectors import Mask
 
 Nodes = NDArray[np.int64]
-Mask = NDArray[np.bool_]
 
 # In place of the number of a pair, for an edge that an input states itself.
 STATED = -1

@@ -13,7 +13,6 @@ from graphkin.formats.alignments.terms import (
     ANNOTATIONS,
     GRAPHKIN,
     IRI_START,
-    RDF,
     alignment_from_text,
     as_ids,
     document,
@@ -21,10 +20,11 @@ from graphkin.formats.alignments.terms import (
     relation_of,
     side_iris,
 )
+from graphkin.formats.vocabulary import RDF, XSD
 
 # Without the final "#" of the specification, as in most references and in what MELT writes.
 NAMESPACE = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment"
-FLOAT = "http://www.w3.org/2001/XMLSchema#float"
+FLOAT = XSD + "float"
 # Evaluation compares IRIs as text, so even a faulty one is written as its ontology has it.
 ANY_IRI = IRI_START + r"[^\p{Cc}\x{FFFE}\x{FFFF}]*[^\s\p{Cc}\x{FFFE}\x{FFFF}]$"
 ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"}

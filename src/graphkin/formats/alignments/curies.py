@@ -5,16 +5,16 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from graphkin.formats.alignments.terms import GRAPHKIN, OWL, RDF, RDFS, SKOS, SSSOM
+from graphkin.formats.alignments.terms import GRAPHKIN, SSSOM
+from graphkin.formats.vocabulary import OBO, OWL, RDF, RDFS, SKOS, XSD
 
-OBO = "http://purl.obolibrary.org/obo/"
 # SSSOM declares these itself, and forbids other meanings for them.
 BUILT_IN = {
     "owl": OWL,
     "rdf": RDF,
     "rdfs": RDFS,
     "skos": SKOS,
-    "xsd": "http://www.w3.org/2001/XMLSchema#",
+    "xsd": XSD,
     "semapv": "https://w3id.org/semapv/vocab/",
     "sssom": SSSOM,
     "linkml": "https://w3id.org/linkml/",

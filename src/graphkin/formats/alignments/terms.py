@@ -9,11 +9,9 @@ import polars as pl
 
 from graphkin.alignment import PAIR, RELATIONS, Alignment
 from graphkin.errors import GraphkinError
+from graphkin.formats.vocabulary import SKOS
+from graphkin.texts import rewritten
 
-OWL = "http://www.w3.org/2002/07/owl#"
-RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-RDFS = "http://www.w3.org/2000/01/rdf-schema#"
-SKOS = "http://www.w3.org/2004/02/skos/core#"
 SSSOM = "https://w3id.org/sssom/"
 NO_TERM = f"{SSSOM}NoTermFound"
 # Holds the ids that are no IRIs, and the columns that a format has no place for.
@@ -91,7 +89,7 @@ def input_iris(names: pl.Series) -> pl.Series:
 
 
 def _quoted(texts: pl.Series, where: pl.Series) -> pl.Series:
-    return _rewrite(texts, where & texts.str.contains(r"[^A-Za-z0-9_.-]"), lambda text: quote(text, safe=""))
+    return rewritten(texts, where & texts.str.contains(r"[^A-Za-z0-9_.-]"), lambda text: quote(text, safe=""))
 
 
 def input_iri(side: str, name: str) -> str:
@@ -103,12 +101,7 @@ def input_iri(side: str, name: str) -> str:
 def as_ids(iris: pl.Series) -> pl.Series:
     """Undo `as_iris` or `input_iris`."""
     ids = iris.str.replace(f"^(?:{GRAPHKIN}(?:source|target):|{INPUT}(?:[^:]*:)?)", "")
-    return _rewrite(ids, (ids != iris) & ids.str.contains("%", literal=True), unquote)
-
-
-def _rewrite(texts: pl.Series, where: pl.Series, change: Callable[[str], str]) -> pl.Series:
-    rows = where.arg_true()
-    return texts.clone().scatter(rows, pl.Series([change(text) for text in texts[rows]], dtype=pl.String))
+    return rewritten(ids, (ids != iris) & ids.str.contains("%", literal=True), unquote)
 
 
 def document(head: str, frame: pl.DataFrame, row: pl.Expr, foot: str = "") -> bytes:

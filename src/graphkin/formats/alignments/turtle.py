@@ -8,10 +8,7 @@ from graphkin.formats.alignments.terms import (
     ANNOTATIONS,
     GRAPHKIN,
     NO_TERM,
-    OWL,
     PREDICATES,
-    RDFS,
-    SKOS,
     SSSOM,
     alignment_from_text,
     document,
@@ -19,13 +16,14 @@ from graphkin.formats.alignments.terms import (
     relation_of,
     side_iris,
 )
+from graphkin.formats.vocabulary import OWL, RDFS, SKOS, XSD
 
 PREFIXES = {
     "gk": GRAPHKIN,
     "owl": OWL,
     "skos": SKOS,
     "sssom": SSSOM,
-    "xsd": "http://www.w3.org/2001/XMLSchema#",
+    "xsd": XSD,
 }
 ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"}
 COLUMNS = {

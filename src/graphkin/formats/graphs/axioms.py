@@ -8,7 +8,7 @@ import polars as pl
 from graphkin.formats.graphs.links import NULL, LinkList
 from graphkin.formats.graphs.statements import Ids, Mask, Statements, matches
 from graphkin.formats.graphs.triples import Unreadable
-from graphkin.formats.graphs.vocabulary import (
+from graphkin.formats.vocabulary import (
     OWL,
     RDFS,
     SKOS,

@@ -9,7 +9,7 @@ import polars as pl
 from graphkin.errors import GraphkinError
 from graphkin.formats.files import as_utf8, checked, read_files
 from graphkin.formats.graphs.triples import triples
-from graphkin.formats.graphs.vocabulary import OWL, TYPE
+from graphkin.formats.vocabulary import OWL, TYPE
 
 SIDE_FILE = re.compile(r"(?:rel_triples|attr_triples|triples|ent_ids|rel_ids)_([12])")
 LITERAL = r'^"(?<text>.*)"(?:@(?<language>[\w-]+)|\^\^<?(?<datatype>[^>\s]*)>?)?\s*\.?$'

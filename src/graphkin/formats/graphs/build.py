@@ -3,14 +3,14 @@
 import numpy as np
 import polars as pl
 
+from graphkin.formats import vocabulary as v
 from graphkin.formats.graphs import axioms
-from graphkin.formats.graphs import vocabulary as v
 from graphkin.formats.graphs.canonical import renumbered
 from graphkin.formats.graphs.kinds import FACTUAL_PROPERTIES, Kinds, classify
 from graphkin.formats.graphs.links import NULL, LinkList, code, column
 from graphkin.formats.graphs.local_names import local_names
 from graphkin.formats.graphs.statements import Ids, Mask, Statements, matches
-from graphkin.formats.graphs.vocabulary import OWL, SKOS
+from graphkin.formats.vocabulary import OWL, SKOS
 from graphkin.graph import ENTITIES, NAMES, VALUES, Detail, Graph, Kind, NameRole, ValueRole
 
 # They place a term in its file, which the rest of the Graph already says.

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from graphkin.formats import vocabulary as v
 from graphkin.formats.graphs import axioms
-from graphkin.formats.graphs import vocabulary as v
 from graphkin.formats.graphs.statements import Mask, Statements
-from graphkin.formats.graphs.vocabulary import OWL, RDF, RDFS, SKOS, iris
+from graphkin.formats.vocabulary import OWL, RDF, RDFS, SKOS, iris
 
 NAME_PROPERTIES = tuple(iri for some in v.NAMES.values() for iri in some)
 FACTUAL_PROPERTIES = tuple(iri for some in v.FACTUAL_NAMES.values() for iri in some)

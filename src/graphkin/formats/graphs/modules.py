@@ -12,7 +12,7 @@ import polars as pl
 from graphkin.errors import GraphkinError
 from graphkin.formats.files import format_suffix, read_bytes, read_files
 from graphkin.formats.graphs import syntax
-from graphkin.formats.graphs.vocabulary import OWL, TYPE
+from graphkin.formats.vocabulary import OWL, TYPE
 
 SUFFIXES = {".rdf", ".rdfs", ".owl", ".skos", ".ttl", ".n3", ".trig", ".nt", ".nq", ".jsonld"}
 SUFFIXES |= {".owx", ".ofn", ".omn", ".obo", ".xml", ".json"}

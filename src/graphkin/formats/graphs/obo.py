@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from graphkin.formats.graphs import vocabulary as v
+from graphkin.formats import vocabulary as v
 from graphkin.formats.graphs.triples import Unreadable, triples
-from graphkin.formats.graphs.vocabulary import OBO, OBO_IN_OWL, OWL, RDFS
+from graphkin.formats.vocabulary import OBO, OBO_IN_OWL, OWL, RDFS
 
 STANZAS = {"term": OWL + "Class", "typedef": OWL + "ObjectProperty", "instance": OWL + "NamedIndividual"}
 PLAIN_TEXTS = {

@@ -4,11 +4,11 @@ import io
 
 import polars as pl
 
-from graphkin.formats.graphs import vocabulary as v
+from graphkin.formats import vocabulary as v
 from graphkin.formats.graphs.limits import check_nesting
 from graphkin.formats.graphs.obo import Naming, restrictions
 from graphkin.formats.graphs.triples import Unreadable, triples
-from graphkin.formats.graphs.vocabulary import OBO, OBO_IN_OWL, OWL, RDFS
+from graphkin.formats.vocabulary import OBO, OBO_IN_OWL, OWL, RDFS
 
 TYPES = {
     "CLASS": OWL + "Class",

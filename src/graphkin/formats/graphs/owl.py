@@ -11,8 +11,8 @@ from lxml import etree
 from graphkin.formats.graphs import rdfxml
 from graphkin.formats.graphs.limits import INERT, MAX_NESTING, TOO_DEEP, check_nesting
 from graphkin.formats.graphs.triples import Unreadable
-from graphkin.formats.graphs.vocabulary import OWL, RDF, RDFS, XSD
 from graphkin.formats.graphs.xml import parse_xml
+from graphkin.formats.vocabulary import OWL, RDF, RDFS, XSD
 
 NAMES = {"owx": "OWL/XML", "ofn": "OWL functional syntax", "omn": "Manchester syntax"}
 # OWL lets a document use these without declaring them.

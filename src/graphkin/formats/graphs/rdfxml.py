@@ -10,8 +10,8 @@ from lxml import etree
 
 from graphkin.formats.graphs import rdf
 from graphkin.formats.graphs.triples import Unreadable, distinct_terms
-from graphkin.formats.graphs.vocabulary import RDF
 from graphkin.formats.graphs.xml import check_xml, parse_xml
+from graphkin.formats.vocabulary import RDF
 
 # Entities that only abbreviate namespaces. The RDF parser expands any others without a limit.
 PLAIN_DOCTYPE = re.compile(

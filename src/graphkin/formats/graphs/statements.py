@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from graphkin.formats.graphs.triples import Term, distinct_terms
-from graphkin.formats.graphs.vocabulary import BUILTIN, RDF, SUBPROPERTY, TYPE
+from graphkin.formats.vocabulary import BUILTIN, RDF, SUBPROPERTY, TYPE
 
 Ids = NDArray[np.int32]
 Mask = NDArray[np.bool_]

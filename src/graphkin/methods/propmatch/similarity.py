@@ -4,18 +4,15 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from rapidfuzz.distance import JaroWinkler
 from rapidfuzz.process import cdist
 from scipy.sparse import csr_array
 
 from graphkin.index import Task
 from graphkin.index.encoders import load_encoder
-from graphkin.index.vectors import Bag, Scores, Space
+from graphkin.index.vectors import Bag, Mask, Scores, Space
 from graphkin.methods.propmatch.parameters import Parameters
 from graphkin.methods.propmatch.properties import Properties
-
-Mask = NDArray[np.bool_]
 
 # The authors' value, for all-MiniLM-L6-v2.
 SENTENCE_THRESHOLD = 0.8

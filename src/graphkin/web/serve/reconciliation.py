@@ -13,7 +13,7 @@ from starlette.routing import Route
 
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments.terms import GRAPHKIN, input_iri
-from graphkin.formats.graphs.vocabulary import OWL
+from graphkin.formats.vocabulary import OWL
 from graphkin.lookup import Lookup
 from graphkin.lookup.catalogue import KIND_TYPES, suggest_among
 from graphkin.web.serve.preview import POLICY, Pages

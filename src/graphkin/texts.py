@@ -1,0 +1,25 @@
+"""Changes to a few of many texts."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+
+def amended(texts: pl.Series, which: str | pl.Series, amend: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """With only some texts changed: those of a mask or with a pattern. Finding is far quicker than replacing.
+
+    >>> amended(pl.Series(["a1", "b"]), "[0-9]", lambda some: some + "!").to_list()
+    ['a1!', 'b']
+    """
+    places = (texts.str.contains(which) if isinstance(which, str) else which).arg_true()
+    return texts.clone().scatter(places, amend(texts.gather(places))) if len(places) else texts
+
+
+def rewritten(texts: pl.Series, which: str | pl.Series, rewrite: Callable[[str], str]) -> pl.Series:
+    """Apply a Python function to only those texts that need it, once for each."""
+
+    def each(some: pl.Series) -> pl.Series:
+        distinct = some.unique()
+        return some.replace(distinct, [rewrite(text) for text in distinct.to_list()])
+
+    return amended(texts, which, each)
