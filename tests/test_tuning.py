@@ -25,7 +25,7 @@ NOBODY = pl.Series(dtype=pl.String)
 def catalogues(seed=0):
     """Forty equal names, which are the reference; twenty that differ by a word; and sixty unrelated ones."""
     rng = random.Random(seed)
-    names = [" ".join("".join(rng.choices("bdfgklmnprtaeiou", k=6)) for _ in range(4)) for _ in range(180)]
+    names = [" ".join("".join(rng.choices("bdfgklmnprtaeiou", k=6)) for _ in range(6)) for _ in range(180)]
     source = pl.DataFrame({"id": [f"s{n}" for n in range(120)], "name": names[:120]})
     similar = [name[:-6] + other[-6:] for name, other in zip(names[40:60], names[:20], strict=True)]
     target = pl.DataFrame({"id": [f"t{n}" for n in range(120)], "name": names[:40] + similar + names[120:]})

@@ -12,8 +12,9 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from graphkin.decision.cardinality import FULL_TOLERANCE, infer_tolerance, without_duplicates
+from graphkin.decision.cardinality import FULL_TOLERANCE, infer_tolerance, repeat_rates, without_duplicates
 from graphkin.decision.competition import CERTAIN, Competition, Floats, Tolerance
+from graphkin.decision.lookalikes import lookalikes
 from graphkin.decision.odds import TERMS, default_weights, log_odds, terms
 from graphkin.index.vectors import sides
 
@@ -44,6 +45,8 @@ SURE = 0.85
 LONE_NEIGHBOURS = 20.0
 # A model fitted to its own decisions is too sure of them by about this factor.
 HUMILITY = 0.7
+# Where an entity has copies, a pair further behind its best than this has lost.
+COPY_MARGIN = 3.0
 
 
 @dataclass(frozen=True)
@@ -76,21 +79,43 @@ def fit(
     tolerance = infer_tolerance(candidates, cardinality)
     if min(tolerance.source, tolerance.target) == FULL_TOLERANCE:
         return Calibration(_without_competition(defaults, candidates), 0.0, tolerance)
-    start = start if start and start.gain else None
-    candidates, sizes = without_duplicates(candidates, sizes, tolerance)
-    weights, gain = (start.weights, start.gain) if start else (defaults, 0.0)
+    rates = repeat_rates(candidates, sizes, cardinality)
+    if any(rates):
+        # These duplicates explain the ties that would have earned a little tolerance.
+        source, target = (each * (each == FULL_TOLERANCE) for each in (tolerance.source, tolerance.target))
+        tolerance = Tolerance(source, target)
+    else:
+        candidates, sizes = without_duplicates(candidates, sizes, tolerance)
+    # A fit that took duplicates for wrong pairs has learnt to distrust every signal.
+    start = start if start and start.gain and any(start.tolerance.spare) >= any(rates) else None
+    steps = LATER_STEPS if start else FIRST_STEPS
+    start = Calibration(start.weights if start else defaults, start.gain if start else 0.0, tolerance)
     needed = [name for name in ("source", "target", "known", "late", *TERMS) if name in candidates]
     hopeful = candidates.select(needed).filter(
-        (log_odds(candidates, weights) + gain > HOPELESS) | (verdict_signs(candidates) != 0)
+        (log_odds(candidates, start.weights) + start.gain > HOPELESS) | (verdict_signs(candidates) != 0)
     )
     if hopeful.is_empty():
-        return Calibration(weights, gain, tolerance)
-    learnt, gain, chances = _maximise(hopeful, sizes, weights, gain, LATER_STEPS if start else FIRST_STEPS)
+        return start
+    fitted, chances = _maximise(hopeful, sizes, rates, start, steps)
     # The sure pairs of two vocabularies nearly always share some synonym, which says nothing about the rest.
     sure = hopeful.filter(chances > SURE)
     of_terms = float(np.interp(len(sure) / (len(sure) + FEW_PAIRS), (0, 1), TERM_TAILS))
     tail = _tail(sure) if candidates["pool"][0] == "instance" else of_terms
-    return Calibration({**weights, **learnt}, gain, tolerance, tail)
+    return replace(fitted, tail=tail)
+
+
+def discounted(candidates: pl.DataFrame, sizes: tuple[int, int], calibration: Calibration) -> pl.DataFrame:
+    """The shortlisted candidates of one pool with the signal `lookalikes`, which is taken after the fit."""
+    tolerance = calibration.tolerance
+    # Classes are left alone: few of them are told apart by more than a name, and their right pairs trail far.
+    if candidates["pool"][0] != "instance" or min(tolerance.source, tolerance.target) == FULL_TOLERANCE:
+        return candidates.with_columns(lookalikes=pl.lit(None, pl.Float32))
+    source, target = (
+        np.inf if spare else COPY_MARGIN * (margin == FULL_TOLERANCE)
+        for margin, spare in zip((tolerance.source, tolerance.target), tolerance.spare, strict=True)
+    )
+    odds = log_odds(candidates, calibration.weights) + np.float32(calibration.offset)
+    return candidates.with_columns(lookalikes(candidates, odds, sizes, (source, target)))
 
 
 def apply(candidates: pl.DataFrame, calibration: Calibration) -> pl.DataFrame:
@@ -132,11 +157,17 @@ def _without_competition(defaults: dict[str, float], candidates: pl.DataFrame) -
 
 
 def _maximise(
-    candidates: pl.DataFrame, sizes: tuple[int, int], start: Mapping[str, float], gain: float, steps: int
-) -> tuple[dict[str, float], float, Floats]:
-    distances, defaults = terms(candidates), default_weights({})
+    candidates: pl.DataFrame,
+    sizes: tuple[int, int],
+    rates: tuple[float, float],
+    start: Calibration,
+    steps: int,
+) -> tuple[Calibration, Floats]:
+    distances, defaults, gain = terms(candidates), default_weights({}), start.gain
     design = distances.to_numpy(order="fortran")
-    prior, weights = (np.array([each[name] for name in distances.columns]) for each in (defaults, start))
+    prior, weights = (
+        np.array([each[name] for name in distances.columns]) for each in (defaults, start.weights)
+    )
     # Measured from equal names, near misses that lose make the slope steeper and leave equal names be.
     pivot = np.array(
         [(1 - TERMS[name].neutral) * (name in NAME_SIGNALS) for name in distances.columns[:-1]] + [0],
@@ -145,7 +176,7 @@ def _maximise(
     design = design - pivot
     prior[-1] += prior @ pivot
     weights[-1] += weights @ pivot
-    competition = Competition(*sides(candidates), Tolerance())
+    competition = Competition(*sides(candidates), Tolerance(spare=rates))
     verdicts = verdict_signs(candidates)
     # A pair that was sought among free entities could not have lost, so its odds hold the gain already.
     late = candidates["late"].to_numpy() if "late" in candidates else False
@@ -154,10 +185,14 @@ def _maximise(
         chances = competition.probabilities(_bounded(odds + gain, verdicts), rounds=3)
         taken = np.divide(competition.partnered(chances), np.add(sizes, SPARE_ENTITIES))
         gain = min(-float(np.log1p(-taken).sum()), MOST_GAIN)
+        # A further partner is one of the duplicates of the taken entities, not one of the free entities.
+        source, target = np.minimum(np.multiply(rates, (1 - taken) / (taken + 1e-9)), 1).tolist()
+        competition.spare = source, target
         trust = (chances.sum() + 1) / (chances.sum() + FEW_PAIRS)
         weights = _regression_step(design, odds + late * np.float32(gain), chances, weights, prior, trust)
     weights[-1] -= weights @ pivot
-    return dict(zip(distances.columns, weights.tolist(), strict=True)), gain, chances
+    learnt = {**start.weights, **dict(zip(distances.columns, weights.tolist(), strict=True))}
+    return Calibration(learnt, gain, replace(start.tolerance, spare=competition.spare)), chances
 
 
 def verdict_signs(candidates: pl.DataFrame) -> Floats:

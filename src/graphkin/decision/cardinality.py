@@ -1,8 +1,10 @@
 """Infers from the candidates whether an entity may have several partners."""
 
+import numpy as np
 import polars as pl
 
-from graphkin.decision.competition import Tolerance
+from graphkin.alignment import PAIR
+from graphkin.decision.competition import Floats, Tolerance
 from graphkin.index.pairs import summable
 
 # Two partners are equally good within these log odds. Curated classes are rarely duplicates; records often.
@@ -20,6 +22,15 @@ PRIOR_ENTITIES = 20
 TWIN_WORDS, TWIN_ODDS, TWIN_MARGIN = 0.97, 2.5, 1.0
 # An entity whose best default log odds are lower than this has no partner, rather than a second place.
 WEAK_ODDS = -6.0
+# Second partners are counted only if they are as good as first ones: above these log odds, and above this
+# quantile of the first ones.
+GOOD_ODDS, GOOD_QUANTILE = 2.0, 0.2
+# Near misses come in families, and may be this many times as common on one side as the other suggests.
+LOPSIDED = 4.0
+# So many standard deviations of what remains are put down to luck.
+LUCK = 1.5
+# Fewer counted second partners for each first one than this are exceptions, which are left to `with_twins`.
+LEAST_REPEATS = 0.02
 
 
 def infer_tolerance(candidates: pl.DataFrame, cardinality: str) -> Tolerance:
@@ -40,6 +51,38 @@ def infer_tolerance(candidates: pl.DataFrame, cardinality: str) -> Tolerance:
         return min(TOLERANCE_PER_SHARE * share, MOST_DOUBT) if share >= FEW_TIES else 0.0
 
     return Tolerance(tolerance("source"), tolerance("target"))
+
+
+def repeat_rates(candidates: pl.DataFrame, sizes: tuple[int, int], cardinality: str) -> tuple[float, float]:
+    """How many further partners a source has for its first, and how many a target has, among instances.
+
+    Near misses come second to a better pair of either entity alike. Duplicates do so on one side only.
+    """
+    odds = pl.col("odds")
+    if cardinality == "1:1" or candidates["pool"][0] != "instance":
+        return 0.0, 0.0
+    good = candidates.select(*PAIR, "odds").filter(odds > GOOD_ODDS, candidates["known"].fill_null(True))
+    if good.is_empty():
+        return 0.0, 0.0
+    firsts = good.filter(odds == odds.max().over(side) for side in PAIR)
+    best = good.filter(odds >= firsts["odds"].quantile(GOOD_QUANTILE))
+    held, seconds, by_chance = _second_places(best, sizes)
+    by_chance *= LOPSIDED
+    found = seconds - by_chance - LUCK * np.sqrt(seconds + by_chance) > LEAST_REPEATS * held
+    # Once there are duplicates, the weaker of them count too.
+    held, seconds, by_chance = _second_places(good, sizes)
+    rates = np.maximum((seconds - by_chance) / held, LEAST_REPEATS)
+    source, target = np.where(found & [cardinality[2] != "1", cardinality[0] != "1"], rates, 0).tolist()
+    return source, target
+
+
+def _second_places(pairs: pl.DataFrame, sizes: tuple[int, int]) -> tuple[Floats, Floats, Floats]:
+    """For each side its entities, their further pairs, and how many of those the other side suggests."""
+    held = np.array([pairs[side].n_unique() for side in PAIR], float)
+    # Exact copies tie, and the tolerance deals with them.
+    seconds = np.array([pairs.n_unique([side, pl.col("odds").round(1)]) for side in PAIR]) - held
+    taken = held / sizes
+    return held, seconds, (seconds[::-1] + 0.25) * taken / taken[::-1]
 
 
 def _resemblance(pairs: pl.DataFrame) -> pl.DataFrame:
@@ -106,4 +149,5 @@ def with_twins(selected: pl.DataFrame, threshold: float) -> pl.DataFrame:
 
 def spelled(tolerance: Tolerance) -> str:
     """As the user would state it: "1:n" where a source may have several targets."""
-    return ["1:1", "1:n", "n:1", "n:m"][(tolerance.source > 0) + 2 * (tolerance.target > 0)]
+    source, target = np.add((tolerance.source, tolerance.target), tolerance.spare) > 0
+    return ["1:1", "1:n", "n:1", "n:m"][int(source + 2 * target)]

@@ -44,6 +44,7 @@ TERMS = {
     "signature": Term(19, 0.85),
     "usage": Term(10),
     "sparseness": Term(0.4, floor=-np.inf),
+    "lookalikes": Term(-1),
 }
 BIAS = -2.5
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from graphkin.alignment import PAIR
 from graphkin.candidates import by_neighbours
-from graphkin.decision.calibration import Calibration, apply, fit
+from graphkin.decision.calibration import Calibration, apply, discounted, fit
 from graphkin.decision.shortlist import shortlist
 from graphkin.index import Task
 from graphkin.index.runs import located
@@ -40,7 +40,7 @@ def decide(
         calibrations[name] = fit(
             members, task.sizes(name), cardinality or task.settings.cardinality, start.get(name)
         )
-        decided.append(apply(members, calibrations[name]))
+        decided.append(apply(discounted(members, task.sizes(name), calibrations[name]), calibrations[name]))
     added = (pl.lit(0, pl.Float32).alias(name) for name in ("odds", "sparseness", "confidence"))
     return pl.concat(decided or [candidates.with_columns(added)]), calibrations
 

@@ -17,7 +17,8 @@ LOWEST_ODDS = -12.0
 
 def shortlist(candidates: pl.DataFrame, top: int | None) -> pl.DataFrame:
     """The candidates of one pool that could win, with their default `odds` and the signal `sparseness`."""
-    odds = log_odds(candidates.drop("sparseness", strict=False), default_weights({})).round(3)
+    candidates = candidates.drop("sparseness", "lookalikes", strict=False)
+    odds = log_odds(candidates, default_weights({})).round(3)
     keep = (odds > FAIR) | candidates["known"].is_not_null().to_numpy()
     crowd = np.zeros(len(odds), np.float32)
     for side in ("source", "target"):
