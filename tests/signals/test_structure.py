@@ -151,3 +151,8 @@ def test_a_property_prefers_a_namesake_that_is_as_specific(match):
     target = PORT + attribute("1", "code", "Ship") + attribute("2", "code", "Ship")
     target += ':3 a owl:DatatypeProperty ; rdfs:label "flag signal" ; rdfs:subPropertyOf :1 .'
     assert ids(match(PORT + attribute("1", "code", "Ship"), target, kinds=["property"])) == paired("1=2")
+
+
+def test_having_is_not_being_had_between_things_of_one_class(match):
+    nested = PORT + ":{} a owl:ObjectProperty ; rdfs:domain :Ship ; rdfs:range :Ship ."
+    assert not ids(match(nested.format("hasPart"), nested.format("isPartOf"), kinds=["property"]))

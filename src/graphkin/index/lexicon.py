@@ -72,8 +72,13 @@ class Lexicon:
 
     def find(self, keys: Keys) -> tuple[NDArray[np.bool_], pl.Series]:
         """Which of these keys of names are those of a single word, and those words."""
-        found, places = located(keys, pl.select(word_key(pl.lit(self.words))).to_series().to_numpy())
+        found, places = located(keys, self._keys)
         return found, self.words.gather(places)
+
+    @once
+    def _keys(self) -> Keys:
+        """Sorted, as the words are by their hashes."""
+        return pl.select(word_key(pl.lit(self.words))).to_series().to_numpy()
 
     def _opposed(self, left: Ids, right: Ids) -> NDArray[np.bool_]:
         whole, less_prefix, less_suffix, root, lacking = self._roots

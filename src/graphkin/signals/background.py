@@ -12,6 +12,8 @@ UNLIKE_NAMES = 1.8
 
 def background(task: Task, pairs: pl.DataFrame) -> pl.Series:
     """Above 0 where it links both entities to one of its own, and below 0 where only to different ones."""
+    if not task.background:
+        return pl.repeat(None, len(pairs), dtype=pl.Float32, eager=True).alias("background")
     pairs = pairs.select("source", "target", "words").join(
         task.bridges, on=["source", "target"], how="left", maintain_order="left"
     )

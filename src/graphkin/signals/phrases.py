@@ -5,7 +5,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from graphkin.alignment import PAIR
-from graphkin.index import Index, Task, text
+from graphkin.index import Index, Task
 from graphkin.index.usage import MOST_FILLERS, NOTHING
 from graphkin.index.vectors import Ids, Keys, Scores
 
@@ -22,7 +22,8 @@ TURNED = -1.0
 # A word that makes up less of the two names than this is hardly a head, like the "gland" of "thyroid gland".
 WEIGHTY = 0.15
 # The head is the last word before a preposition, a comma or a bracket.
-_AFTER_HEAD = r"(\S)(?: (?:of|for|in|on|at|by|to|from|with) | ?[(,]).*"
+_AFTER_HEAD = r" (?:of|for|in|on|at|by|to|from|with) .*| \(.*|, .*"
+_USED = [*PAIR, "source_name", "target_name", "pool", "words", "letters", "implied", "weight"]
 
 
 def phrase_signals(task: Task, pairs: pl.DataFrame) -> list[pl.Series]:
@@ -32,7 +33,7 @@ def phrase_signals(task: Task, pairs: pl.DataFrame) -> list[pl.Series]:
     found = {name: np.full(len(pairs), np.nan, np.float32) for name in ("variant", "modifier")}
     # The few columns of a large table are not worth a pass over the names of all its rows.
     if rows.any() and not task.samples:
-        named = pairs.filter(rows)
+        named = pairs.select(_USED).filter(rows)
         words, letters, weight = (named[name].to_numpy() for name in ("words", "letters", "weight"))
         added = np.fmax(_added(task, named, 0), _added(task, named, 1))
         found["variant"][rows] = ((words / weight - REWORDED) / (1 - REWORDED)).clip(0) * (weight - letters)
@@ -48,8 +49,9 @@ def _turned(task: Task, pairs: pl.DataFrame) -> NDArray[np.bool_]:
     )
     turned = ((these["key"] == those["key"]) & (these["joined"] != those["joined"])).to_numpy(writable=True)
     if turned.any():
-        ours, theirs = (_heads(names["text"].filter(turned)) for names in (these, those))
-        turned[turned] = (ours != theirs).fill_null(False).to_numpy()
+        # Only their starts, since one of them may be a plural.
+        ours, theirs = (_heads(names["text"].filter(turned)).str.head(3) for names in (these, those))
+        turned[turned] = (ours != theirs).to_numpy()
     return turned
 
 
@@ -77,9 +79,9 @@ def _added(task: Task, pairs: pl.DataFrame, side: int) -> Scores:
     worth[row[fillers != NOTHING]] += OTHER_KINDS
     worth[row[fillers == words.hash().to_numpy()[row]]] += SAME_KIND
     heads = _heads(longer.names.frame["text"].gather(names.filter(rows)))
-    is_head = (heads == words).fill_null(False).to_numpy() & ~implied
+    is_head = pl.select(pl.lit(heads).str.starts_with(pl.lit(words.str.strip_suffix("y"))))[:, 0].to_numpy()
     share = 1 - (pairs["words"] / pairs["weight"]).to_numpy()
-    found[rows] = worth + is_head * NEW_HEAD * (share / WEIGHTY).clip(0, 1)
+    found[rows] = worth + (is_head & ~implied) * NEW_HEAD * (share / WEIGHTY).clip(0, 1)
     return found
 
 
@@ -96,7 +98,5 @@ def _fillers(index: Index, slots: pl.Series, entities: Ids) -> tuple[Ids, Ids, K
 
 
 def _heads(names: pl.Series) -> pl.Series:
-    """The head of each name, as the index spells that word."""
-    words = text.words(text.fold(names).str.replace(_AFTER_HEAD, "$1"))
-    last = words.filter(pl.col("row").is_last_distinct())
-    return pl.repeat(None, len(names), dtype=pl.String, eager=True).scatter(last["row"], last["word"])
+    """The head of each name, in lower case but otherwise as written."""
+    return names.str.to_lowercase().str.replace(_AFTER_HEAD, "").str.strip_chars().str.split(" ").list.last()

@@ -37,6 +37,8 @@ def signature(task: Task, candidates: pl.DataFrame, partners: csr_array) -> pl.S
     fits = np.where(stated, (covered / members.clip(1)) ** (1 + (members > 2)), np.where(members, UNSAID, 1))
     joint = np.where(stated.reshape(2, -1).any(axis=0), fits.reshape(2, -1).prod(axis=0), np.nan)
     broad = np.isin(sources, ours.parents.indices) != np.isin(targets, theirs.parents.indices)
+    # Opposites, such as "has part" and "is part of", often join the same classes.
+    joint = np.where(candidates["conflict"].to_numpy()[rows] == 1, np.minimum(joint, UNSAID), joint)
     found = np.full(len(candidates), np.nan, np.float32)
     found[rows] = np.where(broad, np.nan_to_num(joint, nan=UNSAID) * BROAD, joint)
     return pl.Series("signature", found, nan_to_null=True)

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.graph import Graph
 from graphkin.index import Task
 
@@ -11,11 +12,15 @@ SURE = 0.8
 
 def type_clash(task: Task, candidates: pl.DataFrame, anchors: pl.DataFrame) -> pl.Series:
     """1 where both instances have matched classes but none in common, 0 where they have one, else null."""
-    if any(index.graph.linked("type").is_empty() for index in task.indexes):
+    typed = (
+        candidates[side].is_in(index.graph.linked("type")["subject"].implode()).any()
+        for index, side in zip(task.indexes, PAIR, strict=True)
+    )
+    if not all(typed):
         return pl.repeat(None, len(candidates), dtype=pl.Float32, eager=True).alias("clash")
     classes = anchors.filter(pl.col("confidence") > SURE).with_row_index("anchor")
     pairs = candidates.select("source", "target")
-    for index, side in zip(task.indexes, ("source", "target"), strict=True):
+    for index, side in zip(task.indexes, PAIR, strict=True):
         types = _matched_types(index.graph, classes.select("anchor", object=side))
         pairs = pairs.join(types.rename({"subject": side}), on=side, how="left", maintain_order="left")
     common = pl.col("anchor").list.set_intersection("anchor_right").list.len()
