@@ -6,6 +6,7 @@ import polars as pl
 from graphkin.alignment import PAIR
 from graphkin.decision.competition import Floats, Tolerance
 from graphkin.index.pairs import summable
+from graphkin.index.vectors import sides
 
 # Two partners are equally good within these log odds. Curated classes are rarely duplicates; records often.
 TIE = {"class": 0.5, "property": 0.5, "instance": 2.0}
@@ -62,7 +63,8 @@ def repeat_rates(candidates: pl.DataFrame, sizes: tuple[int, int], cardinality: 
     if cardinality == "1:1" or candidates["pool"][0] != "instance":
         return 0.0, 0.0
     good = candidates.select(*PAIR, "odds").filter(odds > GOOD_ODDS, candidates["known"].fill_null(True))
-    if good.is_empty():
+    # Most inputs have too few second places to look closer.
+    if all(len(good) <= (1 + LEAST_REPEATS) * np.count_nonzero(np.bincount(side)) for side in sides(good)):
         return 0.0, 0.0
     firsts = good.filter(odds == odds.max().over(side) for side in PAIR)
     best = good.filter(odds >= firsts["odds"].quantile(GOOD_QUANTILE))
