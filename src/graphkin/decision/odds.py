@@ -40,7 +40,7 @@ TERMS = {
     "clash": Term(-4),
     "neighbours": Term(4, 0.25),
     "support": Term(4),
-    "ancestry": Term(2.5, floor=-1),
+    "ancestry": Term(2.5, floor=-0.5),
     "signature": Term(19, 0.85),
     "usage": Term(10),
     "sparseness": Term(0.4, floor=-np.inf),

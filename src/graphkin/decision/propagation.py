@@ -22,6 +22,8 @@ MOST_ROUNDS = 20
 STABLE = 0.005
 # So is one of the first rounds that changes less than this: the names had settled nearly everything.
 FIRST_ROUNDS, SOON_STABLE = 2, 0.02
+# Classes and properties near the threshold keep trading places, and further rounds gain nothing.
+TERMS_SOON_STABLE = 0.05
 # Pairs above this confidence lend support, in proportion to it.
 ANCHOR = 0.1
 # Settled entities look for rivals again each time the alignment has grown by this factor.
@@ -51,6 +53,7 @@ def propagate(task: Task, measured: pl.DataFrame) -> tuple[pl.DataFrame, Calibra
         candidates, calibrations = _first_decision(task, measured)
     measured, accepted, searched_at = _sorted(measured), _accepted(candidates), -1
     earlier: list[pl.DataFrame] = []
+    soon = SOON_STABLE if 2 * (measured["pool"] == "instance").sum() > len(measured) else TERMS_SOON_STABLE
     for number in range(MOST_ROUNDS if task.has_context else 0):
         widely = len(accepted) > GROWTH * searched_at
         searched_at = len(accepted) if widely else searched_at
@@ -59,7 +62,7 @@ def propagate(task: Task, measured: pl.DataFrame) -> tuple[pl.DataFrame, Calibra
         with stage("decide"):
             candidates, calibrations = decide(task, candidates, calibrations)
         accepted, earlier = _accepted(candidates), [accepted, *earlier[:1]]
-        stable = SOON_STABLE if number < FIRST_ROUNDS else STABLE
+        stable = soon if number < FIRST_ROUNDS else STABLE
         # Close rivals may take turns for ever, so the round before last counts too.
         if any(_changes(before, accepted) <= stable * len(accepted) for before in earlier):
             break
