@@ -11,6 +11,8 @@ from graphkin.index.vectors import Ids, Scores, sides
 
 # A class just above or below the accepted partner is sometimes the same choice, made loosely.
 ONE_STEP = 0.9
+# Less so where both have partners of their own: each input had the other's class, and passed it over.
+CHOSEN_STEP = 0.5
 # An end that only one side states, or two different datatypes, neither agree nor disagree.
 UNSAID = 0.8
 # Two classes without a partner are this alike, and up to LEANING more as their own odds pass WEAK_ODDS.
@@ -66,18 +68,19 @@ def _class_likeness(
         return np.empty(0, np.float32)
     ours, theirs = (index.hierarchy.parents + index.hierarchy.parents.T for index in task.indexes)
     relatives = np.maximum((ours @ partners)[sources, targets], (partners @ theirs)[sources, targets])
-    related = np.maximum(partners[sources, targets], ONE_STEP * relatives.clip(max=1))
+    taken = partners.max(axis=1).toarray()[sources], partners.max(axis=0).toarray()[targets]
+    step = np.interp(np.minimum(*taken), (0, 1), (ONE_STEP, CHOSEN_STEP))
+    related = np.maximum(partners[sources, targets], step * relatives.clip(max=1))
     classes = candidates.filter(pl.col("pool") == "class")
     leanings = 1 / (1 + np.exp(WEAK_ODDS - classes["odds"].fill_null(-99).to_numpy().clip(-50)))
     own, leaning = (
         csr_array((values, sides(classes)), shape=partners.shape)[sources, targets]
         for values in (classes["confidence"].to_numpy(), leanings)
     )
-    taken = np.maximum(partners.max(axis=1).toarray()[sources], partners.max(axis=0).toarray()[targets])
     builtin = [
         index.graph.entities["detail"].gather(ids).eq_missing("builtin").to_numpy()
         for index, ids in zip(task.indexes, (sources, targets), strict=True)
     ]
-    open_question = own + (1 - taken) * (OPEN + LEANING * leaning)
+    open_question = own + (1 - np.maximum(*taken)) * (OPEN + LEANING * leaning)
     unshared = np.where(builtin[0] | builtin[1], UNSAID * (builtin[0] & builtin[1]), open_question)
     return np.asarray(np.maximum(related, unshared).clip(0, 1), np.float32)
