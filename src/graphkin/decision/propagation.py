@@ -18,12 +18,11 @@ from graphkin.signals.context import Context
 from graphkin.signals.types import type_clash
 
 MOST_ROUNDS = 20
-# A round that changes less than this share of the accepted pairs is the last.
-STABLE = 0.005
-# So is one of the first rounds that changes less than this: the names had settled nearly everything.
+# Pairs near the threshold keep trading places. A round that changes no more than this share of the accepted
+# pairs is the last, unless it has moved their number by more than STABLE.
+CHURN, STABLE = 0.05, 0.005
+# In the first rounds this will do: the names had settled nearly everything.
 FIRST_ROUNDS, SOON_STABLE = 2, 0.02
-# Classes and properties near the threshold keep trading places, and further rounds gain nothing.
-TERMS_SOON_STABLE = 0.05
 # Pairs above this confidence lend support, in proportion to it.
 ANCHOR = 0.1
 # Settled entities look for rivals again each time the alignment has grown by this factor.
@@ -53,7 +52,6 @@ def propagate(task: Task, measured: pl.DataFrame) -> tuple[pl.DataFrame, Calibra
         candidates, calibrations = _first_decision(task, measured)
     measured, accepted, searched_at = _sorted(measured), _accepted(candidates), -1
     earlier: list[pl.DataFrame] = []
-    soon = SOON_STABLE if 2 * (measured["pool"] == "instance").sum() > len(measured) else TERMS_SOON_STABLE
     for number in range(MOST_ROUNDS if task.has_context else 0):
         widely = len(accepted) > GROWTH * searched_at
         searched_at = len(accepted) if widely else searched_at
@@ -62,9 +60,9 @@ def propagate(task: Task, measured: pl.DataFrame) -> tuple[pl.DataFrame, Calibra
         with stage("decide"):
             candidates, calibrations = decide(task, candidates, calibrations)
         accepted, earlier = _accepted(candidates), [accepted, *earlier[:1]]
-        stable = soon if number < FIRST_ROUNDS else STABLE
+        stable = SOON_STABLE if number < FIRST_ROUNDS else STABLE
         # Close rivals may take turns for ever, so the round before last counts too.
-        if any(_changes(before, accepted) <= stable * len(accepted) for before in earlier):
+        if any(_is_settled(before, accepted, stable) for before in earlier):
             break
     return candidates, calibrations
 
@@ -87,8 +85,9 @@ def _accepted(candidates: pl.DataFrame) -> pl.DataFrame:
     return candidates.filter(pl.col("confidence") > 0.55).select(PAIR)
 
 
-def _changes(before: pl.DataFrame, after: pl.DataFrame) -> int:
-    return len(before) + len(after) - 2 * len(before.join(after, on=PAIR))
+def _is_settled(before: pl.DataFrame, after: pl.DataFrame, stable: float) -> bool:
+    changes = len(before) + len(after) - 2 * len(before.join(after, on=PAIR))
+    return changes <= CHURN * len(after) and abs(len(after) - len(before)) <= stable * len(after)
 
 
 def _grow(
