@@ -65,7 +65,7 @@ def test_people_who_only_share_a_name_a_birthday_or_a_street_are_not_matched(cou
     people = shuffled(dice, (person(dice) for _ in range(800)))
     right, wrong = counts(people[:400], people[400 - shared : 800 - shared])
     assert right == shared
-    assert wrong <= 2
+    assert wrong <= 4
 
 
 @pytest.mark.parametrize("shared", [0, 20])

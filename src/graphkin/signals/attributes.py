@@ -22,8 +22,8 @@ AGREEING = (0.15, 0.7)
 INCLUDED_PRIOR = 5.0
 # Right pairs are learnt from by this power of their confidence, which leaves only the surest.
 SURENESS = 10
-# Where close rivals keep all confidences low, this quantile of the accepted pairs counts as certain.
-SUREST = 0.6
+# Where close rivals keep all confidences low, this quantile of the accepted pairs is raised to this.
+SUREST, SURE = 0.6, 0.9
 # No one attribute moves the log odds further than this.
 MOST_WORTH = 6
 
@@ -62,7 +62,7 @@ def _sureness(candidates: pl.DataFrame) -> np.ndarray:
     """How far each candidate is one of the surest pairs."""
     confidence = candidates["confidence"].to_numpy()
     surest = float(np.quantile(np.append(confidence[confidence > 0.5], 1), SUREST))
-    return np.asarray(np.minimum(confidence / surest, 1) ** SURENESS)
+    return np.asarray(np.minimum(confidence * max(SURE / surest, 1), 1) ** SURENESS)
 
 
 def _rivalry(candidates: pl.DataFrame) -> np.ndarray:
