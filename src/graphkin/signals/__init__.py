@@ -16,7 +16,6 @@ def measure(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     """The pairs (source, target, pool) with every signal that does not depend on other pairs."""
     pairs = pl.concat(task.spread(_by_text, [(block,) for block in blocks(pairs)]))
     pairs = pairs.with_columns(meaning(task, pairs), translation(task, pairs), background(task, pairs))
-    pairs = pairs.with_columns(phrase_signals(task, pairs))
     for listed in (task.identifiers.drop("rarest"), task.known):
         pairs = pairs.join(listed, on=["source", "target"], how="left", maintain_order="left")
     return pairs
@@ -24,6 +23,7 @@ def measure(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
 
 def _by_text(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     documents = {"description": task.definitions, "values": task.values, "instances": task.instance_words}
-    return pairs.hstack(name_signals(task, pairs)).with_columns(
+    pairs = pairs.hstack(name_signals(task, pairs))
+    return pairs.hstack(phrase_signals(task, pairs)).with_columns(
         pl.Series(name, space.cosines(*sides(pairs)), nan_to_null=True) for name, space in documents.items()
     )
