@@ -26,6 +26,9 @@ SAME_VALUES, VALUES_STEP = 0.93, 0.015
 SAME_NAME = 2.0
 # Every level may hold this many right pairs, so that a small input keeps its own.
 FEW = 0.5
+# The best pairs of all may be weak and still right, where few entities have a partner. So a level may hold
+# this many more, which fade with this many right pairs above it.
+FIRST_PAIRS, FADING = 5.0, 15.0
 # Near misses come in families, and so lose more often than chance has it. A lack of losses then shows only
 # about one in this many of the right pairs.
 HIDDEN_RIGHT = 4.0
@@ -104,10 +107,11 @@ def _ceiling(
     around, right = _summed(_AROUND, counts) + 1e-9, np.minimum(believed, leaders)
     for _ in range(PASSES):
         # Beyond a gap, pairs are of another kind than the right ones, even if none of them loses.
-        near, far = (_summed(kernel, right) + 1 for kernel in (_IN_GAP, _PAST_GAP))
-        shown = lossless * np.minimum(near / far / GAP_SHARE, 1)
+        near, far = (_summed(kernel, right) for kernel in (_IN_GAP, _PAST_GAP))
+        shown = lossless * np.minimum((near + 1) / (far + 1) / GAP_SHARE, 1)
         expected = _summed(_AROUND, counts * shown + (1 - shown) * believed)
-        share = (expected + _summed(_JUST_ABOVE, right) + FEW) / around
+        allowed = FEW + FIRST_PAIRS * np.exp(-(near + far) / FADING)
+        share = (expected + _summed(_JUST_ABOVE, right) + allowed) / around
         right = np.minimum(counts * share, leaders * _chance(LEVELS))
     gain = -np.log1p(-np.minimum(right.sum(), sizes) / np.add(sizes, 1)).sum()
     return np.asarray(np.log(share / (1 - share).clip(1e-30)) + gain)
