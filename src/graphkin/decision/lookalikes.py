@@ -31,7 +31,7 @@ FEW = 0.5
 FIRST_PAIRS, FADING = 5.0, 15.0
 # Near misses come in families, and so lose more often than chance has it. A lack of losses then shows only
 # about one in this many of the right pairs.
-HIDDEN_RIGHT = 4.0
+HIDDEN_RIGHT = 6.0
 # So many standard deviations of that lack are put down to luck.
 LUCK = 0.75
 # A level lies beyond a gap where the right pairs this far above it are under this share of those further up.
@@ -58,9 +58,9 @@ def lookalikes(
     counted = candidates.select("source", "target", "known", belief=belief, odds=odds)
     counted = counted.filter(pl.col("known").fill_null(pl.col("odds") > LEVELS[0]))
     known, own_levels = counted["known"].is_not_null().to_numpy(), _level(counted["odds"].to_numpy())
-    # A known pair beats every rival, and stands for others like it.
+    # A known pair beats every rival, and is believed at its own level.
     levels = np.where(known, len(LEVELS) - 1, own_levels)
-    believed = _by_level(own_levels, np.where(known, HIDDEN_RIGHT, counted["belief"]))
+    believed = _by_level(own_levels, np.where(known, 1, counted["belief"]))
     ceiling = _ceiling(_by_level(levels), believed, *_contest(levels, sides(counted), sizes, margins), sizes)
     # Where a level holds near misses, so do all below it.
     excess = np.maximum.accumulate((LEVELS - ceiling).clip(0)[::-1])[::-1]
