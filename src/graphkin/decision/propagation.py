@@ -41,7 +41,10 @@ def decide(
         calibrations[name] = fit(
             members, task.sizes(name), cardinality or task.settings.cardinality, start.get(name)
         )
-        decided.append(apply(discounted(members, task.sizes(name), calibrations[name]), calibrations[name]))
+        # Along links, weak pairs are the front from which the alignment grows.
+        if not task.has_links:
+            members = discounted(members, task.sizes(name), calibrations[name])
+        decided.append(apply(members, calibrations[name]))
     added = (pl.lit(0, pl.Float32).alias(name) for name in ("odds", "sparseness", "confidence"))
     return pl.concat(decided or [candidates.with_columns(added)]), calibrations
 
