@@ -9,8 +9,8 @@ from contextlib import contextmanager
 
 # With these, a frame takes just over half of a block of 512 kB, and leaves the rest to those that it calls.
 STACK_SLOTS = 1 << 15
-# Tools for building and testing extensions, which take a third as long to import as numpy itself.
-NUMPY_TOOLS = ("f2py", "testing")
+# Parts that a match seldom needs, and that take nearly as long to import as numpy itself.
+NUMPY_TOOLS = ("f2py", "testing", "ma", "random", "polynomial", "fft")
 # As glibc numbers them in malloc.h.
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
 

@@ -197,7 +197,12 @@ def _maximise(
 
 def verdict_signs(candidates: pl.DataFrame) -> Floats:
     """1 for each known pair, -1 for each refused one, else 0."""
-    return (candidates["known"].cast(pl.Float32) * 2 - 1).fill_null(0).to_numpy()
+    known = candidates["known"]
+    return (
+        (known.cast(pl.Float32) * 2 - 1).fill_null(0).to_numpy()
+        if known.count()
+        else np.zeros(len(known), np.float32)
+    )
 
 
 def _bounded(odds: Floats, verdicts: Floats) -> Floats:

@@ -84,5 +84,4 @@ def _present(candidates: pl.DataFrame) -> list[str]:
 
 def _distance(signal: pl.Series) -> Scores:
     _, neutral, floor = TERMS[signal.name]
-    distance = np.maximum(signal.to_numpy(), floor, dtype=np.float32) - np.float32(neutral)
-    return np.asarray(np.nan_to_num(distance, copy=False) if signal.has_nulls() else distance)
+    return np.maximum(signal.fill_null(neutral).to_numpy(), floor, dtype=np.float32) - np.float32(neutral)
