@@ -84,4 +84,5 @@ def _present(candidates: pl.DataFrame) -> list[str]:
 
 def _distance(signal: pl.Series) -> Scores:
     _, neutral, floor = TERMS[signal.name]
-    return np.maximum(signal.fill_null(neutral).to_numpy(), floor, dtype=np.float32) - np.float32(neutral)
+    floored = np.maximum(signal.fill_null(neutral).to_numpy(), floor, dtype=np.float32)
+    return np.asarray(floored - np.float32(neutral))
