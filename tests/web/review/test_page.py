@@ -117,7 +117,8 @@ def test_a_pair_shows_differences_hierarchy_evidence_and_rivals(tab):
 def test_quick_keys_decide_successive_pairs_and_undo_survives_a_reload(tab, files):
     first = listed(tab)
     press(tab, "r", "r", "r")
-    assert listed(tab) == first[3:]
+    # A refusal lowers the doubt of its rivals, so the rest may change places.
+    assert sorted(listed(tab)) == sorted(first[3:])
     assert len(files.saved()) == 3
     tab.reload()
     press(press(tab), "u", "u", "u")
