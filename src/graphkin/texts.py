@@ -11,8 +11,11 @@ def amended(texts: pl.Series, which: str | pl.Series, amend: Callable[[pl.Series
     >>> amended(pl.Series(["a1", "b"]), "[0-9]", lambda some: some + "!").to_list()
     ['a1!', 'b']
     """
-    places = (texts.str.contains(which) if isinstance(which, str) else which).arg_true()
-    return texts.clone().scatter(places, amend(texts.gather(places))) if len(places) else texts
+    chosen = texts.str.contains(which) if isinstance(which, str) else which
+    if not chosen.any():
+        return texts
+    places = chosen.arg_true()
+    return texts.clone().scatter(places, amend(texts.gather(places)))
 
 
 def rewritten(texts: pl.Series, which: str | pl.Series, rewrite: Callable[[str], str]) -> pl.Series:

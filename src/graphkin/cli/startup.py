@@ -4,13 +4,16 @@ import ctypes
 import gc
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 # With these, a frame takes just over half of a block of 512 kB, and leaves the rest to those that it calls.
 STACK_SLOTS = 1 << 15
 # Parts that a match seldom needs, and that take nearly as long to import as numpy itself.
 NUMPY_TOOLS = ("f2py", "testing", "ma", "random", "polynomial", "fft")
+# Even compressed, inputs of this size hold a few thousand entities at most.
+SMALL_BYTES = 300_000
 # As glibc numbers them in malloc.h.
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
 
@@ -33,6 +36,14 @@ def run_tuned(program: Callable[[], object]) -> None:
 # CPython maps a block of frames when a call passes the end of one, and unmaps it on return. Blocks are 16 kB
 # unless a frame needs more, so nested imports would do that thousands of times.
 run_tuned.__code__ = run_tuned.__code__.replace(co_stacksize=STACK_SLOTS)
+
+
+def one_thread_if_small(inputs: Iterable[Path]) -> None:
+    """On small frames, waking the threads of Polars takes longer than their work."""
+    sizes = (path.stat().st_size if path.is_file() else SMALL_BYTES for path in inputs)
+    if "polars" not in sys.modules and sum(sizes) < SMALL_BYTES:
+        for name in ("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
+            os.environ.setdefault(name, "1")
 
 
 @contextmanager

@@ -84,5 +84,6 @@ def _present(candidates: pl.DataFrame) -> list[str]:
 
 def _distance(signal: pl.Series) -> Scores:
     _, neutral, floor = TERMS[signal.name]
-    floored = np.maximum(signal.fill_null(neutral).to_numpy(), floor, dtype=np.float32)
-    return np.asarray(floored - np.float32(neutral))
+    distance: Scores = np.maximum(signal.to_numpy(), floor, dtype=np.float32) - np.float32(neutral)
+    distance[np.isnan(distance)] = 0
+    return distance

@@ -7,7 +7,7 @@ import click
 from graphkin.cli.console import showing_progress
 from graphkin.cli.options import FILE, MatchOptions, match_options, output_option
 from graphkin.cli.output import REPORTS, check_file, check_output, emit, emit_report
-from graphkin.cli.startup import numpy_tools_unlisted
+from graphkin.cli.startup import numpy_tools_unlisted, one_thread_if_small
 
 
 @click.command()
@@ -28,6 +28,7 @@ def command(source: Path, target: Path, output: Path | None, options: MatchOptio
       graphkin match shop.csv catalogue.xlsx --source-id sku --keep price -o pairs.csv
       graphkin match ours.owl theirs.obo -o report.html
     """
+    one_thread_if_small([source, target, *options.background])
     if output and output.suffix.lower() in REPORTS:
         _write_report(source, target, output, options)
         return
