@@ -31,8 +31,8 @@ def phrase_signals(task: Task, pairs: pl.DataFrame) -> list[pl.Series]:
     # Names that differ in a number, a side or a negation are no looser forms of each other.
     rows = ((pairs["pool"] != "instance") & (pairs["conflict"] == 0)).fill_null(False).to_numpy()
     found = {name: np.full(len(pairs), np.nan, np.float32) for name in ("variant", "modifier")}
-    # The few columns of a large table are not worth a pass over the names of all its rows.
-    if rows.any() and not task.samples:
+    # The few columns of two large tables are not worth a pass over the names of all their rows.
+    if rows.any() and len(task.samples) < 2:
         named = pairs.select(_USED).filter(rows)
         words, letters, weight = (named[name].to_numpy() for name in ("words", "letters", "weight"))
         added = np.fmax(_added(task, named, 0), _added(task, named, 1))
