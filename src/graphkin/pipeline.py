@@ -6,7 +6,7 @@ import polars as pl
 
 from graphkin.candidates import propose
 from graphkin.decision.calibration import apply
-from graphkin.decision.cardinality import spelled, with_twins
+from graphkin.decision.cardinality import doubts, spelled, with_twins
 from graphkin.decision.languages import plan_translation
 from graphkin.decision.odds import default_weights
 from graphkin.decision.propagation import Calibrations, propagate
@@ -64,6 +64,7 @@ def conclude(
             threshold = (
                 best_threshold(members["confidence"]) if settings.threshold is None else settings.threshold
             )
+            notes += tuple(note for note in doubts(calibration.tolerance) if note not in notes)
             members = select(members, spelled(calibration.tolerance), threshold)
             duplicates = settings.cardinality == "auto" and pool == (
                 "instance" if task.of_tables else "class"

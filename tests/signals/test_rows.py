@@ -182,3 +182,18 @@ def test_known_pairs_with_several_partners_show_that_other_rows_have_several(mat
     right = {(str(n), str(row)) for row, n in sizes}
     given = pl.DataFrame([pair for pair in right if int(pair[0]) < 15], ["source", "target"], orient="row")
     assert ids(match(source, target, known=Alignment.of(given))) == right
+
+
+def test_crowds_of_loose_copies_on_both_sides_are_named_in_the_summary(match):
+    rng = random.Random(0)
+    words = ["".join(rng.choices("bcdfgklmnprtaeiou", k=7)) for _ in range(400)]
+    dishes = [rng.sample(words, 10) for _ in range(60)]
+
+    def recipes(copies):
+        cells = [", ".join(rng.sample(dish, 8)) for dish in dishes for _ in range(copies)]
+        return pl.DataFrame({"id": range(len(cells)), "ingredients": cells, "serves": 4})
+
+    crowds = recipes(4), recipes(4)
+    assert "add --cardinality n:m" in summary(match(*crowds))
+    assert "add --cardinality" not in summary(match(*crowds, cardinality="n:m"))
+    assert "add --cardinality" not in summary(match(recipes(1), recipes(1)))

@@ -149,6 +149,16 @@ def with_twins(selected: pl.DataFrame, threshold: float) -> pl.DataFrame:
     )
 
 
+def doubts(tolerance: Tolerance) -> tuple[str, ...]:
+    """What to tell the user where the candidates cannot show whether crowds are copies or near misses."""
+    if not all(0 < side < FULL_TOLERANCE for side in (tolerance.source, tolerance.target)):
+        return ()
+    return (
+        "Many entities on both sides have several close partners, which were taken for near misses. "
+        "If they are copies of one thing, add --cardinality n:m.",
+    )
+
+
 def spelled(tolerance: Tolerance) -> str:
     """As the user would state it: "1:n" where a source may have several targets."""
     source, target = np.add((tolerance.source, tolerance.target), tolerance.spare) > 0
