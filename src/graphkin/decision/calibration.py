@@ -223,7 +223,7 @@ def _regression_step(
     doubt = predicted * (1 - predicted)
     doubtful = np.flatnonzero(doubt > 1e-3)
     # einsum, because a threaded BLAS spends longer waking up than multiplying matrices this narrow.
-    rows = np.asfortranarray(design[doubtful] * np.sqrt(doubt[doubtful, None]))
+    rows = (design.T.take(doubtful, axis=1) * np.sqrt(doubt[doubtful])).T
     curvature = np.einsum("ij,ik", rows, rows) + np.diag(spread**-2)
     stuck = np.r_[(weights * prior <= 0)[:-1] & (gradient * prior <= 0)[:-1], False]
     step = np.zeros_like(weights)

@@ -23,7 +23,7 @@ Mask = NDArray[np.bool_]
 BLOCK_ENTRIES = 1_000_000
 # A search looks through about so many postings for each row, rarest features first, so its time is linear.
 # By the size of the corpus: a large one has rarer features to go by, and each posting misses the cache.
-POSTINGS_PER_ROW = (20_000, 100_000), (700, 300)
+POSTINGS_PER_ROW = (20_000, 100_000, 300_000, 1_000_000), (700, 300, 300, 200)
 # Features are ranked in bands by their postings, as shares of that budget. Commoner ones are never searched.
 BANDS = 2 ** np.arange(-4, 2.5, 0.5)
 QUERY_BLOCK = 100_000
