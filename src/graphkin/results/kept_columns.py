@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from graphkin.alignment import Alignment
+from graphkin.alignment import PAIR, Alignment
 from graphkin.errors import GraphkinError
 from graphkin.graph import Graph
 from graphkin.index import Task
@@ -24,27 +24,36 @@ def check_columns(task: Task, columns: Sequence[str]) -> None:
 
 def with_columns(alignment: Alignment, task: Task, columns: Sequence[str]) -> Alignment:
     """With `source_COLUMN` and `target_COLUMN` for each side that has the column."""
+    if not columns:
+        return alignment
     frame = alignment.frame
+    pairs = pl.DataFrame(
+        {side: index.graph.ids(frame[side]) for side, index in zip(PAIR, task.indexes, strict=True)}
+    )
+    return dataclasses.replace(alignment, frame=with_cells(frame, pairs, task, columns))
+
+
+def with_cells(rows: pl.DataFrame, pairs: pl.DataFrame, task: Task, columns: Sequence[str]) -> pl.DataFrame:
+    """`with_columns` for rows whose ids are at hand, in `pairs`."""
     for column in dict.fromkeys(columns):
-        for side, index in zip(("source", "target"), task.indexes, strict=True):
+        for side, index in zip(PAIR, task.indexes, strict=True):
             graph, properties = index.graph, _properties(index.graph, column)
             if properties.is_empty():
                 continue
-            cells = graph.values.filter(pl.col("property").is_in(properties.implode()))
-            cells = cells.group_by("entity").agg(pl.col("text").sort().str.join("|"))
-            copied = (
-                graph.ids(frame[side])
-                .to_frame("entity")
-                .join(cells, on="entity", how="left", maintain_order="left")
+            cells = graph.values.filter(
+                pl.col("property").is_in(properties.implode()), pl.col("entity").is_in(pairs[side].implode())
             )
+            cells = cells.group_by("entity").agg(pl.col("text").sort().str.join("|"))
+            copied = pairs.select(entity=side).join(cells, on="entity", how="left", maintain_order="left")
             name = f"{side}_{column}"
-            frame = frame.with_columns(copied["text"].alias(f"{name}_kept" if name in frame else name))
-    return dataclasses.replace(alignment, frame=frame)
+            rows = rows.with_columns(copied["text"].alias(f"{name}_kept" if name in rows else name))
+    return rows
 
 
 def _properties(graph: Graph, column: str) -> pl.Series:
     """The ids of the columns or properties with this header, IRI or label, in any letter case."""
-    named = (graph.entities["iri"].str.to_lowercase() == column.lower()) | (
-        graph.labels.str.to_lowercase() == column.lower()
-    )
-    return graph.entities.filter(named, pl.col("kind") == "property")["id"]
+    properties = graph.entities.filter(kind="property")
+    names = properties["iri"], graph.labels.gather(properties["id"])
+    return properties.filter(pl.any_horizontal(name.str.to_lowercase() == column.lower() for name in names))[
+        "id"
+    ]

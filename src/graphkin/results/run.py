@@ -13,7 +13,7 @@ from graphkin.decision.selection import DECIMALS, rank
 from graphkin.index import Task
 from graphkin.results.evidence import evidence
 from graphkin.results.grounds import compared_attributes
-from graphkin.results.kept_columns import with_columns
+from graphkin.results.kept_columns import with_cells
 from graphkin.results.summary import summary
 
 Explainer = Callable[[Task, pl.DataFrame], pl.DataFrame]
@@ -95,7 +95,7 @@ def _rows(task: Task, pairs: pl.DataFrame, keep: Sequence[str], explain: Explain
     rows = _correspondences(
         task, explain(task, pairs) if explain else pairs, ["rank"] * bool(task.settings.top)
     )
-    return with_columns(Alignment(rows), task, keep).frame
+    return with_cells(rows, pairs, task, keep)
 
 
 def _explained(task: Task, pairs: pl.DataFrame, **grounds: Any) -> pl.DataFrame:
