@@ -15,7 +15,7 @@ from scipy.sparse import csr_array
 from graphkin.index import Task
 from graphkin.index.pairs import crossed
 from graphkin.index.runs import distinct, run_starts
-from graphkin.index.vectors import Ids, Keys, Scores, id_pairs, sides
+from graphkin.index.vectors import Ids, Keys, Scores, filled_rows, id_pairs, sides
 from graphkin.threads import side_by_side
 
 # So many of a row's words make keys: of short rows, and of long ones, which have fewer in common.
@@ -124,8 +124,8 @@ def _above(numbers: Keys, bits: int) -> Keys:
 
 
 def _telling(task: Task) -> int:
-    lengths = (np.diff(sample.attribute_words.amounts.indptr) for sample in task.samples)
-    return TELLING_WORDS[any(length.sum() > LONG_ROW * np.count_nonzero(length) for length in lengths)]
+    bags = (sample.attribute_words.amounts for sample in task.samples)
+    return TELLING_WORDS[any(bag.nnz > LONG_ROW * filled_rows(bag) for bag in bags)]
 
 
 def _heaviest(vectors: csr_array, factors: Scores, count: int) -> tuple[Ids, Ids, Ids]:

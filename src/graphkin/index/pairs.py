@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from graphkin.index.runs import run_starts
 from graphkin.index.vectors import Ids, Scores
 from graphkin.threads import THREADS
 
@@ -63,7 +64,7 @@ def crossed(left: tuple[Ids, Ids], right: tuple[Ids, Ids]) -> tuple[Ids, Ids, Id
 
 def best_in_runs(runs: Ids, scores: NDArray[np.floating], ties: Ids, count: int) -> Ids:
     """The places of the `count` best scores in each run of equal `runs`. Hashes in `ties` part equal ones."""
-    starts = np.flatnonzero(np.diff(runs, prepend=-1))
+    starts = run_starts(runs)
     lengths = np.diff(starts, append=len(runs))
     if lengths.max(initial=0) <= count:
         return np.arange(len(runs))

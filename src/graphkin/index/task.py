@@ -16,7 +16,7 @@ from graphkin.index.languages import language_gap
 from graphkin.index.lexicon import Lexicon, joint_swaps
 from graphkin.index.pairs import blocks
 from graphkin.index.prepared import Index
-from graphkin.index.vectors import Ids, Keys, Scores, Space
+from graphkin.index.vectors import Ids, Keys, Scores, Space, filled_rows
 from graphkin.settings import KINDS, Settings
 from graphkin.threads import once, side_by_side
 
@@ -97,7 +97,7 @@ class Task:
         space = Space.of(*(sample.attribute_words for sample in self.samples))
         shared = np.multiply(*space.frequencies) > 0
         if any(
-            shared[side.indices].sum() < SHARED_WORDS * np.count_nonzero(np.diff(side.indptr))
+            shared[side.indices].sum() < SHARED_WORDS * filled_rows(side)
             for side in (space.source, space.target)
         ):
             return False

@@ -83,7 +83,7 @@ class Counts:
 
     @classmethod
     def of(cls, amounts: csr_array, features: Keys) -> Self:
-        return cls(features, column_counts(amounts), _filled_rows(amounts))
+        return cls(features, column_counts(amounts), filled_rows(amounts))
 
     @classmethod
     def sum(cls, parts: Sequence[Self]) -> Self:
@@ -135,7 +135,7 @@ class Space:
     @once
     def idf(self) -> Scores:
         """How telling each feature is."""
-        rows = sum([side.total for side in self.whole] or map(_filled_rows, (self.source, self.target)))
+        rows = sum([side.total for side in self.whole] or map(filled_rows, (self.source, self.target)))
         return inverse_frequencies(np.add(*self.frequencies), rows)
 
     def scaled(self, weights: Scores) -> Self:
@@ -257,7 +257,8 @@ def column_counts(matrix: csr_array) -> Ids:
     return np.asarray(sum(np.bincount(block, minlength=matrix.shape[1]) for block in blocks))
 
 
-def _filled_rows(matrix: csr_array) -> int:
+def filled_rows(matrix: csr_array) -> int:
+    """How many rows have an entry."""
     return int(np.count_nonzero(np.diff(matrix.indptr)))
 
 

@@ -19,6 +19,7 @@ BUILT_IN = {
     "sssom": SSSOM,
     "linkml": "https://w3id.org/linkml/",
 }
+# Prefixes that readers know. They only spell CURIEs in SSSOM, and play no part in matching.
 USUAL = {
     "dbo": "http://dbpedia.org/ontology/",
     "dbp": "http://dbpedia.org/property/",
