@@ -11,10 +11,10 @@ import polars as pl
 
 from benchmarks.harness import Case, print_table, read_track, tracks_option
 from graphkin import api, read
-from graphkin.decision import broader
-from graphkin.decision.broader.clues import CATCH_ALL, KEY, nearest_matched, parents
 from graphkin.graph import Graph
-from graphkin.results import Run
+from graphkin.resolve import broader
+from graphkin.resolve.broader.clues import CATCH_ALL, KEY, nearest_matched, parents
+from graphkin.results.run import Run
 
 FITTED_ON = "anatomy"
 HELD_OUT = ("disease", "conference", "thesauri")

@@ -8,7 +8,7 @@ import polars as pl
 
 from benchmarks.harness import Case, print_table, read_track, tracks_option
 from graphkin.alignment import PAIR
-from graphkin.evaluation import evaluate
+from graphkin.results.evaluation import evaluate
 
 # The first edge is the run's threshold, low enough to show the pairs that a default run drops.
 EDGES = (0.05, 0.3, 0.5, 0.7, 0.9, 0.97, 1.0)

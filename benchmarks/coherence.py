@@ -11,8 +11,8 @@ from benchmarks.peers import unzipped
 from benchmarks.peers.install import LOGMAP_JAR
 from benchmarks.peers.runners import run_peer
 from graphkin.alignment import Alignment
-from graphkin.evaluation import Scores
-from graphkin.repairing import repair
+from graphkin.api.repairing import repair
+from graphkin.results.evaluation import Scores
 
 
 @click.command()

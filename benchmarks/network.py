@@ -31,7 +31,7 @@ from benchmarks.harness import (
 from benchmarks.harness.cases import read_tsv
 from benchmarks.harness.processes import MEGABYTE
 from graphkin.alignment import Alignment
-from graphkin.evaluation import Scores
+from graphkin.results.evaluation import Scores
 
 Row = dict[str, object]
 # Seconds between two looks at the memory of the processes.

@@ -14,12 +14,12 @@ from scipy.stats import mannwhitneyu
 from benchmarks.harness import Case, print_table, read_track, score_cells, total, tracks_option
 from benchmarks.network import Row, inputs_of, network_scores
 from graphkin import api
-from graphkin.evaluation import Scores
+from graphkin.api.networks import match_network
 from graphkin.formats import read
 from graphkin.graph import Graph
 from graphkin.index import Index
 from graphkin.network.relevance import Relevance, Setup
-from graphkin.network_api import match_network
+from graphkin.results.evaluation import Scores
 from graphkin.settings import Settings
 
 SETUPS = [

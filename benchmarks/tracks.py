@@ -11,7 +11,7 @@ import polars as pl
 from benchmarks.harness import print_table, read_track, score_cells, total, tracks_option
 from benchmarks.harness.cases import read_tsv
 from graphkin.cli.options import MatchOptions, match_options
-from graphkin.evaluation import Scores
+from graphkin.results.evaluation import Scores
 
 # Beside one pair's worth of F1, since processors round differently and a close call may go either way.
 MARGIN = 0.005

@@ -8,9 +8,9 @@ from click.testing import CliRunner
 
 from graphkin import Alignment, GraphkinError, api
 from graphkin.cli.commands.explain import command
-from graphkin.decision.broader import broaden
 from graphkin.explanation import Signal, explain
-from graphkin.results import Run
+from graphkin.resolve.broader import broaden
+from graphkin.results.run import Run
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 INPUTS = EXAMPLES / "instruments.obo", EXAMPLES / "orchestra.ttl"

@@ -11,7 +11,7 @@ import polars as pl
 
 from benchmarks.harness.processes import GRAPHKIN, Cost, time_process
 from graphkin.alignment import Alignment
-from graphkin.evaluation import Scores, evaluate
+from graphkin.results.evaluation import Scores, evaluate
 
 
 @dataclass(frozen=True)

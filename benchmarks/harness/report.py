@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import click
 
 from benchmarks.harness.processes import Cost
-from graphkin.evaluation import Scores
+from graphkin.results.evaluation import Scores
 
 
 def print_table(rows: Sequence[Mapping[str, object]], title: str | None = None) -> None:

@@ -12,7 +12,6 @@ from scipy.sparse.csgraph import connected_components
 from benchmarks.harness import print_table, read_track, score_cells
 from graphkin import api
 from graphkin.alignment import PAIR, Alignment
-from graphkin.evaluation import evaluate
 from graphkin.index import Task
 from graphkin.index.dense import dense_nearest
 from graphkin.index.vectors import Bag, Space, id_pairs
@@ -20,7 +19,8 @@ from graphkin.methods.domainea.attributes import renumbered, split_attributes
 from graphkin.methods.domainea.filtering import embed_tuples
 from graphkin.methods.domainea.parameters import Parameters
 from graphkin.methods.neural import seeded
-from graphkin.results import Run
+from graphkin.results.evaluation import evaluate
+from graphkin.results.run import Run
 
 KNOWN, SPLITS, TOP = 0.3, 3, 100
 SIZES = (10, 20, 50, 100, 200)

@@ -11,17 +11,17 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
 from benchmarks.harness import Case, print_table, read_track, total
-from graphkin import api
-from graphkin.evaluation import Scores
+from graphkin import api, text
+from graphkin.api.tuning import plainest
 from graphkin.graph import Graph
-from graphkin.index import Task, text
+from graphkin.index import Task
 from graphkin.index.encoders import load_encoder
 from graphkin.index.trigrams import trigram_bag
 from graphkin.index.vectors import Bag, Space
 from graphkin.methods.sagan import Objective, Parameters, Point, Search, search
-from graphkin.tuning import plainest
-from graphkin.tuning.answers import Answers, as_scores, held_out
-from graphkin.tuning.replay import Replay, sole_best
+from graphkin.methods.tuning.answers import Answers, as_scores, held_out
+from graphkin.methods.tuning.replay import Replay, sole_best
+from graphkin.results.evaluation import Scores
 
 # The pairs that one of the four measures puts this high for their source are the candidates.
 SHORTLIST = 5

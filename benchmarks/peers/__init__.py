@@ -27,7 +27,7 @@ from benchmarks.harness.options import peers_option
 from benchmarks.harness.report import target_cells
 from benchmarks.peers.install import install
 from benchmarks.peers.runners import run_peer
-from graphkin.evaluation import Scores
+from graphkin.results.evaluation import Scores
 
 GENERATED = "generated tables"
 NO_MODEL = ("--model", "none")

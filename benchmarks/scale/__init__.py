@@ -13,7 +13,7 @@ from benchmarks import generate
 from benchmarks.harness import Case, Cost, cost_cells, print_table, run_process, score_cells, work_option
 from benchmarks.harness.options import ROOT
 from benchmarks.harness.report import by_size, target_cells
-from graphkin.evaluation import Scores
+from graphkin.results.evaluation import Scores
 
 # The time may grow this much faster than the size: 13 times for 10 times.
 GROWTH = 1.3

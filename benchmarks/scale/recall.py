@@ -10,9 +10,9 @@ from sparse_dot_topn import sp_matmul_topn
 
 from benchmarks.harness import Case
 from graphkin import api
-from graphkin.candidates import propose
+from graphkin.blocking.search import propose
+from graphkin.execution.threads import THREADS
 from graphkin.index.vectors import Ids, Space, id_pairs, sides
-from graphkin.threads import THREADS
 
 # Gives a share to within about a hundredth.
 SAMPLE = 2_000

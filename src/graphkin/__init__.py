@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from graphkin.alignment import Alignment
     from graphkin.api import match
+    from graphkin.api.networks import match_network
+    from graphkin.api.repairing import repair
+    from graphkin.api.tuning import tune
     from graphkin.errors import GraphkinError
-    from graphkin.evaluation import evaluate
     from graphkin.formats import read
     from graphkin.formats.alignments import read_alignment, write_alignment
     from graphkin.graph import Graph
     from graphkin.network.result import NetworkAlignment
-    from graphkin.network_api import match_network
-    from graphkin.repairing import repair
+    from graphkin.results.evaluation import evaluate
     from graphkin.settings import Settings
-    from graphkin.tuning import tune
 
 __all__ = [
     "Alignment",
@@ -40,13 +40,13 @@ _HOMES = {
     "GraphkinError": "errors",
     "NetworkAlignment": "network.result",
     "Settings": "settings",
-    "evaluate": "evaluation",
+    "evaluate": "results.evaluation",
     "match": "api",
-    "match_network": "network_api",
+    "match_network": "api.networks",
     "read": "formats",
     "read_alignment": "formats.alignments",
-    "repair": "repairing",
-    "tune": "tuning",
+    "repair": "api.repairing",
+    "tune": "api.tuning",
     "write_alignment": "formats.alignments",
 }
 

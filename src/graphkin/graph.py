@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from graphkin.threads import once
+from graphkin.execution.threads import once
 
 Kind = pl.Enum(["class", "property", "instance"])
 Detail = pl.Enum(["concept", "row", "column", "object", "datatype", "annotation", "blank", "builtin"])

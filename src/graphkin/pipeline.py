@@ -4,18 +4,18 @@ import dataclasses
 
 import polars as pl
 
-from graphkin.candidates import propose
-from graphkin.decision.calibration import apply
-from graphkin.decision.cardinality import doubts, spelled, with_twins
-from graphkin.decision.languages import plan_translation
-from graphkin.decision.odds import default_weights
-from graphkin.decision.propagation import Calibrations, propagate
-from graphkin.decision.repair import repair
-from graphkin.decision.selection import best_threshold, select
+from graphkin.blocking.search import propose
+from graphkin.compare.measure import measure
 from graphkin.index import Task
+from graphkin.model.calibration import apply
+from graphkin.model.cardinality import doubts, spelled, with_twins
+from graphkin.model.languages import plan_translation
+from graphkin.model.odds import default_weights
+from graphkin.model.propagation import Calibrations, propagate
 from graphkin.progress import stage
-from graphkin.results import Run
-from graphkin.signals import measure
+from graphkin.resolve.repair import repair
+from graphkin.resolve.selection import best_threshold, select
+from graphkin.results.run import Run
 
 
 def run(task: Task) -> Run:
@@ -76,7 +76,7 @@ def conclude(
         with stage("repair"):
             candidates, conflicts = repair(task, candidates)
     if settings.broader:
-        from graphkin.decision.broader import broaden
+        from graphkin.resolve.broader import broaden
 
         with stage("broader"):
             candidates = broaden(task, candidates)

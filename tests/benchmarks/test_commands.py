@@ -14,8 +14,8 @@ from benchmarks.peers import COMPARISONS, compared
 from benchmarks.peers.install import LOGMAP_JAR
 from benchmarks.scale.recall import nearest_found
 from graphkin.cli import cli
-from graphkin.evaluation import Scores
 from graphkin.index.vectors import Space, id_pairs
+from graphkin.results.evaluation import Scores
 
 TASKS = "task\tsource\ttarget\treference\trule\tscope\tknown\none\t{}\t{}\treference.tsv\tcomplete\t\t\n"
 

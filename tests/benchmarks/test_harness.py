@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.harness import Case, read_track, run_process, time_process
 from graphkin import Alignment
-from graphkin.evaluation import Scores
+from graphkin.results.evaluation import Scores
 
 FOUND = Alignment.of({"source": list("abcde"), "target": list("vxxyz"), "relation": list("====<")})
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphkin.evaluation import Scores
 from graphkin.methods.sagan import Parameters, discriminate, f_measure, search
+from graphkin.results.evaluation import Scores
 
 PEAK = np.array([0.2, 0.9, 0.6, 0.3, 0.7, 0.1])
 MIDDLE = np.full(6, 0.5)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from benchmarks.generate import ontology_network
 from benchmarks.network import inputs_of, network_scores
 from graphkin import Alignment, GraphkinError, match, read
-from graphkin.network_api import match_network
+from graphkin.api.networks import match_network
 
 IRI = "http://example.org/{}".format
 

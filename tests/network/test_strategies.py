@@ -4,8 +4,8 @@ import polars as pl
 import pytest
 
 from graphkin import Alignment
+from graphkin.api.networks import match_network
 from graphkin.network.algebra import vocabulary
-from graphkin.network_api import match_network
 
 DIRECT = {"a#Flute b#Flute"}
 THROUGH_SHARED = {"a#Violin s#Violin", "s#Drum b#Drum"}

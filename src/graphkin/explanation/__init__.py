@@ -7,15 +7,15 @@ from typing import Any
 import polars as pl
 
 from graphkin.alignment import PAIR
-from graphkin.candidates import propose
-from graphkin.decision.odds import TERMS
-from graphkin.decision.propagation import anchors
+from graphkin.blocking.search import propose
+from graphkin.compare.context import Context
+from graphkin.compare.measure import measure
 from graphkin.explanation.lookup import find
 from graphkin.graph import Graph
-from graphkin.results import Run
+from graphkin.model.odds import TERMS
+from graphkin.model.propagation import anchors
 from graphkin.results.evidence import LEAST_SHARE, evidence, signal_shares
-from graphkin.signals import measure
-from graphkin.signals.context import Context
+from graphkin.results.run import Run
 
 MOST_RIVALS = 5
 PLACINGS = {"<": "The target is the broader.", ">": "The target is the narrower."}

@@ -4,11 +4,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from graphkin import text
 from graphkin.graph import Graph
-from graphkin.index import text
 from graphkin.index.runs import Spans, distinct
 from graphkin.index.vectors import Ids
-from graphkin.texts import amended
+from graphkin.text.edits import amended
 
 # The start of a long text says what it is about; the rest is compared by its words only.
 SPELLED_LENGTH = 120

@@ -6,13 +6,13 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from graphkin import text
 from graphkin.graph import Graph
-from graphkin.index import text
 from graphkin.index.cells import Cells
 from graphkin.index.names import Names
 from graphkin.index.runs import ordered, run_starts
 from graphkin.index.vectors import Bag, Ids
-from graphkin.texts import amended
+from graphkin.text.edits import amended
 
 # Text fades by this factor with each link that it travels, and travels this many.
 FADE, REACH = 0.7, 3

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, Prefix
 
+from graphkin.execution.threads import once
 from graphkin.index.dense import dense_products
 from graphkin.index.names import word_key
 from graphkin.index.prepared import Index
 from graphkin.index.runs import located
 from graphkin.index.usage import NOTHING, crossings
 from graphkin.index.vectors import Ids, Keys, Scores
-from graphkin.threads import once
 
 # "Review" and "reviewer" are close, but seldom the same thing.
 SAME_STEM = 0.7

@@ -3,13 +3,13 @@
 import numpy as np
 import polars as pl
 
+from graphkin import text
+from graphkin.execution.threads import once
 from graphkin.graph import Graph
-from graphkin.index import text
 from graphkin.index.runs import Spans
 from graphkin.index.trigrams import trigram_bag
 from graphkin.index.vectors import Bag, Ids, Keys
-from graphkin.texts import amended
-from graphkin.threads import once
+from graphkin.text.edits import amended
 
 # An equal name of this weight or less cannot make a match alone.
 LOOSE = 0.7

@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from graphkin.execution.threads import THREADS
 from graphkin.index.runs import run_starts
 from graphkin.index.vectors import Ids, Scores
-from graphkin.threads import THREADS
 
 # Fewer pairs are not worth a thread of their own, and the words of more would take much memory.
 BLOCK_PAIRS = 15_000, 100_000

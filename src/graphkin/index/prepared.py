@@ -8,6 +8,7 @@ from threading import Lock
 import numpy as np
 import polars as pl
 
+from graphkin.execution.threads import once
 from graphkin.graph import Graph, sample_spacing
 from graphkin.index import documents
 from graphkin.index.cells import Cells
@@ -17,7 +18,6 @@ from graphkin.index.hierarchy import Hierarchy
 from graphkin.index.names import Names
 from graphkin.index.usage import slots, word_swaps
 from graphkin.index.vectors import Bag, Scores
-from graphkin.threads import once
 
 # A large table may do without the second list.
 FIRST_PARTS = ["names", "cells", "attribute_words", "identifiers"]

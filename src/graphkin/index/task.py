@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from graphkin.execution.threads import once, parallel_map
 from graphkin.graph import Kind
 from graphkin.index.identifiers import shared_identifiers, ties
 from graphkin.index.languages import language_gap
@@ -18,7 +19,6 @@ from graphkin.index.pairs import blocks
 from graphkin.index.prepared import Index
 from graphkin.index.vectors import Ids, Keys, Scores, Space, filled_rows
 from graphkin.settings import KINDS, Settings
-from graphkin.threads import once, side_by_side
 
 VERDICTS = pl.Schema({"source": pl.UInt32, "target": pl.UInt32, "known": pl.Boolean})
 SUBSUMPTIONS = pl.Schema({"source": pl.UInt32, "target": pl.UInt32, "relation": pl.String})
@@ -255,11 +255,11 @@ class Task:
         return self.workers.run(self, work, jobs) if self.workers else self._here(work, jobs)
 
     def _here(self, work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
-        return side_by_side(partial(work, self, *job) for job in jobs)
+        return parallel_map(partial(work, self, *job) for job in jobs)
 
-    def side_by_side(self, calls: Iterable[Callable[[], Result]]) -> list[Result]:
+    def parallel_map(self, calls: Iterable[Callable[[], Result]]) -> list[Result]:
         """The results of some calls, on several threads unless the inputs are small."""
-        return side_by_side(
+        return parallel_map(
             calls, not self.workers and sum(len(index.graph) for index in self.indexes) > FEW_ENTITIES
         )
 
@@ -269,7 +269,7 @@ class Task:
             return
         sides = zip_longest(*(index.parts() for index in self.indexes))
         joint = (partial(getattr, self, part) for part in ("values", "words", "lexicon", "identifiers"))
-        self.side_by_side([*filter(None, chain.from_iterable(sides)), *joint])
+        self.parallel_map([*filter(None, chain.from_iterable(sides)), *joint])
 
     def in_parts(self, search: Callable[..., Result], *arguments: Any) -> list[Result]:
         """`search(task, *arguments, part)` for slices that together cover any list, one for each worker."""

@@ -7,9 +7,9 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, get_index_dtype
 
+from graphkin.execution.threads import parallel_map
 from graphkin.index.runs import firsts
 from graphkin.index.vectors import Bag, Ids, Scores
-from graphkin.threads import side_by_side
 
 # The trigrams of this many texts fit the cache.
 TEXT_BLOCK = 8192
@@ -49,7 +49,7 @@ def spelled_alike(left: pl.Series, right: pl.Series) -> Scores:
         return np.asarray(shared / np.sqrt(ours * theirs).clip(1), np.float32)
 
     starts = range(0, max(len(left), 1), TEXT_BLOCK)
-    return np.concatenate(side_by_side(partial(block, start) for start in starts))
+    return np.concatenate(parallel_map(partial(block, start) for start in starts))
 
 
 def _per_text(entries: NDArray[np.uint32], count: int) -> Ids:

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array, csr_matrix, get_index_dtype, hstack
 from sparse_dot_topn import sp_matmul_topn
 
+from graphkin.execution.threads import THREADS, once, parallel_map
 from graphkin.index.runs import distinct, firsts, located, ordered, run_starts
-from graphkin.threads import THREADS, once, side_by_side
 
 Ids = NDArray[np.integer]
 Scores = NDArray[np.float32]
@@ -120,7 +120,7 @@ class Space:
             shape = (bag.amounts.shape[0], len(features))
             return csr_array((bag.amounts.data, columns, bag.amounts.indptr), shape=shape)
 
-        these, those = side_by_side(
+        these, those = parallel_map(
             (partial(widened, bag) for bag in (source, target)), source.amounts.nnz > BLOCK_ENTRIES // 4
         )
         return cls(these, those, features, whole)
@@ -151,7 +151,7 @@ class Space:
         return self.scaled(self.idf).unit(slack)
 
     def _changed(self, change: Callable[[csr_array], csr_array]) -> Self:
-        source, target = side_by_side(
+        source, target = parallel_map(
             (partial(change, side) for side in (self.source, self.target)),
             self.source.nnz > BLOCK_ENTRIES // 4,
         )
@@ -187,7 +187,7 @@ class Space:
         if not self.source.nnz or not self.target.nnz:
             return id_pairs(sources[:0], targets[:0])
         these, those = self.source[sources], self.target[targets]
-        (rows, columns), (back_columns, back_rows) = side_by_side(
+        (rows, columns), (back_columns, back_rows) = parallel_map(
             (
                 partial(top_products, own[part], other, count, floor)
                 for own, other in ((these, those), (those, these))
@@ -278,7 +278,7 @@ def row_products(left: csr_array, left_rows: Ids, right: csr_array, right_rows: 
         return row_sums(left[these].multiply(right[those]))
 
     both = zip(np.split(left_rows, cuts), np.split(right_rows, cuts), strict=True)
-    return np.concatenate(side_by_side(partial(block, *rows) for rows in both))
+    return np.concatenate(parallel_map(partial(block, *rows) for rows in both))
 
 
 def top_products(queries: csr_array, corpus: csr_array, count: int, floor: float = 0.0) -> tuple[Ids, Ids]:

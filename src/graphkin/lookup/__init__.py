@@ -10,8 +10,8 @@ import polars as pl
 from scipy.sparse import csc_array, csr_array
 
 from graphkin.alignment import PAIR
-from graphkin.decision.competition import CERTAIN
-from graphkin.decision.odds import default_weights, log_odds
+from graphkin.compare.meaning import meaning
+from graphkin.compare.names import name_signals
 from graphkin.graph import ENTITIES, NAMES, Graph
 from graphkin.index import Index
 from graphkin.index.names import Names
@@ -20,9 +20,9 @@ from graphkin.lookup.catalogue import Catalogue
 from graphkin.lookup.facts import Facts
 from graphkin.lookup.keyed import Keyed
 from graphkin.lookup.views import Batch, Prepared, Vocabulary
+from graphkin.model.competition import CERTAIN
+from graphkin.model.odds import default_weights, log_odds
 from graphkin.settings import Settings
-from graphkin.signals.meaning import meaning
-from graphkin.signals.names import name_signals
 
 # As many as a person compares at a glance. Each search goes at least this deep, to find the rivals.
 LIMIT = 5

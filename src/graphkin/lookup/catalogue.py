@@ -8,9 +8,10 @@ import polars as pl
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
+from graphkin import text
 from graphkin.formats.vocabulary import OWL, RDF
 from graphkin.graph import Graph
-from graphkin.index import Index, text
+from graphkin.index import Index
 from graphkin.index.vectors import Mask
 from graphkin.lookup.keyed import Keyed
 

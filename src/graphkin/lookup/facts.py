@@ -5,8 +5,8 @@ import polars as pl
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
+from graphkin import text
 from graphkin.graph import VALUES, Graph
-from graphkin.index import text
 from graphkin.index.cells import SPELLED_LENGTH, Cells
 from graphkin.lookup.keyed import Keyed
 

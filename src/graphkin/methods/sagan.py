@@ -12,8 +12,8 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from graphkin.evaluation import Scores
 from graphkin.methods.parameters import Amount, Between, Count, Share
+from graphkin.results.evaluation import Scores
 
 Point = NDArray[np.float64]
 Objective = Callable[[Point], Scores]

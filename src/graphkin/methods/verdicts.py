@@ -3,8 +3,8 @@
 import polars as pl
 
 from graphkin.alignment import PAIR
-from graphkin.decision.selection import select
 from graphkin.index import Task
+from graphkin.resolve.selection import select
 
 
 def with_verdicts(task: Task, scored: pl.DataFrame, cardinality: str, threshold: float) -> pl.DataFrame:

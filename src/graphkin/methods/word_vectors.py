@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from graphkin.index import text
+from graphkin import text
 from graphkin.index.encoders import load_encoder, unit
 from graphkin.index.trigrams import trigram_bag
 from graphkin.index.vectors import Scores

@@ -8,17 +8,17 @@ import polars as pl
 
 from graphkin import pipeline
 from graphkin.alignment import PAIR, Alignment
-from graphkin.candidates import equal_names, nearest
-from graphkin.decision.calibration import Calibration
-from graphkin.decision.propagation import anchors, decide
+from graphkin.blocking.search import equal_names, nearest
+from graphkin.compare.context import Context
+from graphkin.compare.measure import measure
 from graphkin.graph import Graph
 from graphkin.index import Index, Task
+from graphkin.model.calibration import Calibration
+from graphkin.model.propagation import anchors, decide
 from graphkin.network.vocabulary import alike_classes
 from graphkin.progress import stage
-from graphkin.results import Run
+from graphkin.results.run import Run
 from graphkin.settings import Settings
-from graphkin.signals import measure
-from graphkin.signals.context import Context
 
 Method = Callable[[Task], Run]
 Matcher = Callable[[Graph, Graph], Any]

@@ -7,9 +7,9 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from graphkin.alignment import PAIR
-from graphkin.decision.selection import LEAST_THRESHOLD
 from graphkin.index.vectors import row_products, sides
 from graphkin.network.inputs import Network, Pair
+from graphkin.resolve.selection import LEAST_THRESHOLD
 
 # Odds grow and shrink by these powers of the number of third inputs that agree and that object. A single sure
 # voice then counts many times over, and further ones, which are seldom independent, ever less.

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from graphkin.candidates import nearest
-from graphkin.decision.odds import default_weights, log_odds
+from graphkin.blocking.search import nearest
+from graphkin.compare.measure import measure
 from graphkin.graph import ENTITIES, NAMES, Graph
 from graphkin.index import Index, Task
+from graphkin.model.odds import default_weights, log_odds
 from graphkin.settings import Settings
-from graphkin.signals import measure
 
 # Each name looks at this many others, since the inputs may each spell it in their own way.
 NEAREST = 10

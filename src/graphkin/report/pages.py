@@ -8,9 +8,9 @@ import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from graphkin.alignment import Alignment
-from graphkin.evaluation import KEY, Evaluation
 from graphkin.graph import Graph
 from graphkin.report.charts import histogram, line_chart
+from graphkin.results.evaluation import KEY, Evaluation
 
 # A report is read by a person and sent by mail, so its lists and curves stop here.
 MOST_ROWS, MOST_UNMATCHED, MOST_POINTS = 200, 50, 300
@@ -67,7 +67,7 @@ def evaluation_report(
 ) -> str:
     """The scores, the precision-recall curve and the errors. `names` are those of the two files.
 
-    >>> from graphkin.evaluation import evaluate
+    >>> from graphkin.results.evaluation import evaluate
     >>> pairs = Alignment.of({"source": ["a"], "target": ["x"]})
     >>> "1.000" in evaluation_report(evaluate(pairs, pairs), pairs, pairs, ("found", "expected"))
     True

@@ -1,5 +1,1 @@
-"""What a run leaves behind: its candidates, and the alignment that a user gets from them."""
-
-from graphkin.results.run import Run
-
-__all__ = ["Run"]
+"""What a run leaves behind, and what a user gets from it."""

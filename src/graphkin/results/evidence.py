@@ -6,9 +6,9 @@ from functools import partial
 import polars as pl
 
 from graphkin.alignment import PAIR
-from graphkin.decision.calibration import Calibration
-from graphkin.decision.odds import TERMS, default_weights, shares
 from graphkin.index import Task
+from graphkin.model.calibration import Calibration
+from graphkin.model.odds import TERMS, default_weights, shares
 from graphkin.results import grounds
 from graphkin.results.grounds import quoted
 

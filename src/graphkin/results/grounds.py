@@ -7,10 +7,11 @@ Each finder takes rows of `pair`, `source` and `target`, and gives the end of a 
 import numpy as np
 import polars as pl
 
+from graphkin import text
 from graphkin.alignment import PAIR
-from graphkin.index import Index, Task, text
-from graphkin.signals.attributes import LEAST_AGREEMENT
-from graphkin.signals.likeness import aligned_attributes, value_likeness
+from graphkin.compare.attributes import LEAST_AGREEMENT
+from graphkin.compare.likeness import aligned_attributes, value_likeness
+from graphkin.index import Index, Task
 
 # Longer names are cut, so that a clause stays one line.
 LONGEST_NAME = 60

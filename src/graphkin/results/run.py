@@ -8,9 +8,9 @@ from typing import Any
 import polars as pl
 
 from graphkin.alignment import PAIR, Alignment
-from graphkin.decision.calibration import Calibration
-from graphkin.decision.selection import DECIMALS, rank
 from graphkin.index import Task
+from graphkin.model.calibration import Calibration
+from graphkin.resolve.selection import DECIMALS, rank
 from graphkin.results.evidence import evidence
 from graphkin.results.grounds import compared_attributes
 from graphkin.results.kept_columns import with_cells

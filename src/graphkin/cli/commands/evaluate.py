@@ -11,7 +11,7 @@ from graphkin.cli.options import FILE, encoding_option
 from graphkin.cli.output import REPORTS, TABLES, check_file, emit_report
 
 if TYPE_CHECKING:
-    from graphkin.evaluation import Evaluation
+    from graphkin.results.evaluation import Evaluation
 
 
 @click.command()
@@ -61,9 +61,9 @@ def command(
       graphkin evaluate pairs.tsv reference.rdf -o report.html
       graphkin evaluate pairs.tsv reference.rdf --source a.owl --target b.owl --errors errors.csv
     """
-    from graphkin.evaluation import evaluate
     from graphkin.formats import read
     from graphkin.formats.alignments import read_alignment, write_table
+    from graphkin.results.evaluation import evaluate
 
     inputs = [alignment, reference, source, target]
     check_file(errors, inputs, *TABLES)

@@ -7,7 +7,7 @@ import click
 from graphkin.cli.console import showing_progress
 from graphkin.cli.options import FILE, MatchOptions, match_options, output_option
 from graphkin.cli.output import REPORTS, check_file, check_output, emit, emit_report
-from graphkin.cli.startup import numpy_tools_unlisted, one_thread_if_small
+from graphkin.cli.startup import one_thread_if_small
 
 
 @click.command()
@@ -34,8 +34,7 @@ def command(source: Path, target: Path, output: Path | None, options: MatchOptio
         return
     check_output(output, [source, target, *options.files])
     with showing_progress():
-        with numpy_tools_unlisted():
-            from graphkin.api import match
+        from graphkin.api import match
 
         alignment = match(source, target, **options.given())
     emit(alignment, output)

@@ -62,9 +62,9 @@ def command(
     check_file(picture, inputs, ".svg")
     refuse_same_output(output, shared, clusters, picture)
     with showing_progress():
+        from graphkin.api.networks import match_network
         from graphkin.formats.alignments import write_alignment, write_table
         from graphkin.formats.output import write_atomically
-        from graphkin.network_api import match_network
 
         result = match_network(files, others, strategy=strategy, **options.given())
     if shared:

@@ -36,7 +36,7 @@ def command(
     """
     check_output(output, [source, target, alignment, *known])
     with showing_progress():
-        from graphkin.repairing import repair
+        from graphkin.api.repairing import repair
 
         repaired = repair(source, target, alignment, known=known, encoding=encoding)
     emit(repaired, output)

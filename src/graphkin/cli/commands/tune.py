@@ -71,8 +71,8 @@ def command(
     check_file(plot, inputs, ".svg")
     refuse_same_output(output, plot)
     with showing_progress():
+        from graphkin.api.tuning import tune
         from graphkin.report.charts import line_chart
-        from graphkin.tuning import tune
 
         tuning = tune(source, target, reference, also=also, **search, **options.given(keep=False))
     tuning.save(output)

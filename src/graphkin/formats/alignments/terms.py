@@ -10,7 +10,7 @@ import polars as pl
 from graphkin.alignment import PAIR, RELATIONS, Alignment
 from graphkin.errors import GraphkinError
 from graphkin.formats.vocabulary import SKOS
-from graphkin.texts import rewritten
+from graphkin.text.edits import rewritten
 
 SSSOM = "https://w3id.org/sssom/"
 NO_TERM = f"{SSSOM}NoTermFound"

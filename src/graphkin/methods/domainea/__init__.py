@@ -13,7 +13,7 @@ from graphkin.methods.domainea.parameters import Parameters
 from graphkin.methods.parameters import read_parameters
 from graphkin.methods.verdicts import with_verdicts
 from graphkin.progress import stage
-from graphkin.results import Run
+from graphkin.results.run import Run
 
 with needs_extra("neural", "domainea"):
     from graphkin.methods.domainea.filtering import embed_tuples

@@ -3,7 +3,6 @@
 import polars as pl
 
 from graphkin.alignment import PAIR
-from graphkin.decision.selection import DECIMALS, select
 from graphkin.errors import GraphkinError, needs_extra
 from graphkin.index import Index, Task
 from graphkin.index.vectors import Ids
@@ -13,7 +12,8 @@ from graphkin.methods.kgmatcher.parameters import Parameters
 from graphkin.methods.parameters import read_parameters
 from graphkin.methods.verdicts import with_verdicts
 from graphkin.progress import stage
-from graphkin.results import Run
+from graphkin.resolve.selection import DECIMALS, select
+from graphkin.results.run import Run
 
 VOTES = pl.Schema({"source": pl.UInt32, "target": pl.UInt32, "share": pl.Float64, "votes": pl.Float64})
 # Wins a tie for an exact name, and is too small to show in the output.

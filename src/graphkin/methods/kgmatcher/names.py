@@ -8,7 +8,8 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 from wordsegment import Segmenter
 
-from graphkin.index import Index, Task, text
+from graphkin import text
+from graphkin.index import Index, Task
 from graphkin.index.dense import dense_nearest, dense_products
 from graphkin.index.trigrams import trigram_bag
 from graphkin.index.vectors import Ids, Space, id_pairs, sides

@@ -4,7 +4,6 @@ import numpy as np
 import polars as pl
 
 from graphkin.alignment import PAIR
-from graphkin.decision.selection import DECIMALS, select
 from graphkin.errors import GraphkinError
 from graphkin.index import Task
 from graphkin.index.vectors import Scores, id_pairs, sides
@@ -13,7 +12,8 @@ from graphkin.methods.propmatch.parameters import Parameters
 from graphkin.methods.propmatch.properties import Properties
 from graphkin.methods.propmatch.similarity import Similarities
 from graphkin.progress import stage
-from graphkin.results import Run
+from graphkin.resolve.selection import DECIMALS, select
+from graphkin.results.run import Run
 
 # The method scores every pair of properties, and this many take about 1.4 GB.
 MOST_PAIRS = 25_000_000

@@ -5,8 +5,9 @@ from typing import Self
 
 import polars as pl
 
+from graphkin import text
 from graphkin.graph import Graph
-from graphkin.index import Index, text
+from graphkin.index import Index
 from graphkin.index.vectors import Ids
 from graphkin.methods.propmatch import grammar
 from graphkin.methods.propmatch.parameters import Parameters

@@ -3,10 +3,10 @@
 import polars as pl
 
 from graphkin.alignment import CORRESPONDENCES, PAIR, Alignment
-from graphkin.decision.selection import select
 from graphkin.graph import Graph
 from graphkin.index import Task
-from graphkin.results import Run
+from graphkin.resolve.selection import select
+from graphkin.results.run import Run
 
 # Less likely pairs outnumber the alignment many times and are hardly ever right. They still show as rivals.
 NEAR_MISS = 0.1

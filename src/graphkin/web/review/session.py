@@ -11,7 +11,7 @@ from graphkin.alignment import PAIR, Alignment
 from graphkin.errors import GraphkinError
 from graphkin.index import Task
 from graphkin.index.known import verdicts
-from graphkin.results import Run
+from graphkin.results.run import Run
 from graphkin.web.review import pairs
 from graphkin.web.review.decisions import MANUAL, Change, DecisionFile
 

@@ -1,0 +1,164 @@
+"""What the commands and the web call: reads the inputs, picks the method, and runs it."""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from importlib import import_module
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from graphkin import pipeline
+from graphkin.alignment import Alignment
+from graphkin.errors import GraphkinError
+from graphkin.execution.cluster import Cluster, File, check_reachable
+from graphkin.formats import read
+from graphkin.formats.alignments import GivenAlignment, known_alignments
+from graphkin.graph import Graph
+from graphkin.index import Index, Task
+from graphkin.index.known import with_known
+from graphkin.progress import stage
+from graphkin.results.kept_columns import check_columns
+from graphkin.results.run import Run
+from graphkin.settings import Settings
+
+Input = str | Path | Graph | pl.DataFrame | Any
+"""A path, a Graph, or a Polars or pandas frame."""
+
+
+def match(source: Input, target: Input, *, keep: str | Sequence[str] = (), **options: Any) -> Alignment:
+    """Find what two inputs have in common.
+
+    `keep` names columns of the inputs to copy into the result; `prepare` lists the other options.
+
+    >>> tools = pl.DataFrame({"name": ["Coping saw", "Spirit level"]})
+    >>> stock = pl.DataFrame({"name": ["spirit levels", "Garden hose"]})
+    >>> match(tools, stock).frame.select("source", "target").rows()
+    [('Spirit level', 'spirit levels')]
+    """
+    keep = [keep] if isinstance(keep, str) else keep
+    if options.get("cluster") and (alignment := _in_parts(source, target, keep, **options)) is not None:
+        return alignment
+    task = prepare(source, target, **options)
+    check_columns(task, keep)
+    return run(task).alignment(keep)
+
+
+def prepare(
+    source: Input,
+    target: Input,
+    *,
+    known: GivenAlignment | Sequence[GivenAlignment] | None = None,
+    background: Input | Sequence[Input] = (),
+    settings: Settings | str | Path | None = None,
+    source_id: str | None = None,
+    target_id: str | None = None,
+    encoding: str | None = None,
+    cluster: str | None = None,
+    **overrides: Any,
+) -> Task:
+    """Read the inputs of a task. `overrides` are fields of `Settings`, and win over `settings`."""
+    settings = resolve_settings(settings, **overrides)
+    if cluster is not None:
+        _check_shareable(settings)
+        check_reachable(cluster)
+    stated = known_alignments(known, encoding)
+    background = background if isinstance(background, list | tuple) else [background]
+    source, target = _sides_of_folder(source, target)
+    inputs = [(source, source_id), (target, target_id), *((extra, None) for extra in background)]
+    with stage("read"):
+        first, second, *others = _read_all(inputs, encoding, settings.method == "auto" and cluster is None)
+    files = {
+        index: File(Path(item).absolute(), column, encoding)
+        for index, (item, column) in zip((first, second, *others), inputs, strict=True)
+        if isinstance(item, str | Path)
+    }
+    workers = None if cluster is None else Cluster(cluster, files)
+    return with_known(Task(first, second, settings, tuple(others), workers=workers), stated)
+
+
+def _read_all(inputs: Sequence[tuple[Input, str | None]], encoding: str | None, go_on: bool) -> list[Index]:
+    """An index of each input with its id column. With `go_on`, it is prepared while others are still read."""
+
+    def indexed(item: Input, id_column: str | None) -> Index:
+        return Index(read(item, id_column=id_column, encoding=encoding))
+
+    def meanwhile(index: Future[Index]) -> None:
+        for compute in takewhile(lambda _: not all(each.done() for each in reading), index.result().parts()):
+            compute()
+
+    threads = ThreadPoolExecutor(2 * len(inputs))
+    reading = [threads.submit(indexed, *given) for given in inputs]
+    for index in reading[:2] if go_on else ():
+        threads.submit(meanwhile, index)
+    threads.shutdown(wait=False)  # A part that is under way is awaited by whoever needs it.
+    return [index.result() for index in reading]
+
+
+def _in_parts(
+    source: Input,
+    target: Input,
+    keep: Sequence[str],
+    *,
+    cluster: str,
+    known: GivenAlignment | Sequence[GivenAlignment] | None = None,
+    background: Input | Sequence[Input] = (),
+    source_id: str | None = None,
+    target_id: str | None = None,
+    encoding: str | None = None,
+    **options: Any,
+) -> Alignment | None:
+    """The alignment of two tables that only the workers read, if they and the options allow it."""
+    from graphkin.execution.cluster.partitioned import match_in_parts
+
+    settings = resolve_settings(**options)
+    _check_shareable(settings)
+    bridged = not isinstance(background, list | tuple) or background
+    if bridged or not isinstance(source, str | Path) or not isinstance(target, str | Path):
+        return None
+    files = File(Path(source), source_id), File(Path(target), target_id)
+    return match_in_parts(cluster, files, settings, known_alignments(known, encoding), keep)
+
+
+def _check_shareable(settings: Settings) -> None:
+    if settings.method != "auto":
+        raise GraphkinError(
+            f"{settings.method} runs on one machine only. Leave out --cluster, or use --method auto."
+        )
+
+
+def _sides_of_folder(source: Input, target: Input) -> tuple[Input, Input]:
+    """A benchmark folder that is given as both inputs stands for its two graphs."""
+    if (
+        isinstance(source, str | Path)
+        and isinstance(target, str | Path)
+        and Path(source) == Path(target)
+        and Path(source).is_dir()
+    ):
+        from graphkin.formats.graphs.benchmark import sides
+
+        if len(both := sides(Path(source).iterdir())) == 2:
+            return both[0], both[1]
+    return source, target
+
+
+def resolve_settings(settings: Settings | str | Path | None = None, **overrides: Any) -> Settings:
+    """Settings from an object, a TOML file or the defaults, with some fields replaced."""
+    base = Settings.load(settings) if isinstance(settings, str | Path) else settings or Settings()
+    return dataclasses.replace(base, **overrides)
+
+
+def run(task: Task) -> Run:
+    """Run the method that the task's settings name. A cluster is connected only meanwhile."""
+    if isinstance(task.workers, Cluster):
+        _check_shareable(task.settings)
+        with task.workers.session() as session:
+            done = run(dataclasses.replace(task, workers=session))
+        return dataclasses.replace(done, task=dataclasses.replace(done.task, workers=None))
+    name = task.settings.method
+    method: Callable[[Task], Run] = (
+        pipeline.run if name == "auto" else import_module(f"graphkin.methods.{name}").run
+    )
+    return method(task)

@@ -1,0 +1,1 @@
+"""Proposes the few pairs that are worth comparing."""

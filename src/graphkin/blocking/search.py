@@ -1,0 +1,93 @@
+"""Proposes the few pairs that are worth measuring."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from graphkin.blocking.dense import by_meaning, by_translation
+from graphkin.blocking.keys import by_keys
+from graphkin.blocking.names import by_name, equal_names
+from graphkin.index import Task
+from graphkin.index.vectors import Ids, Space, distinct_pairs, id_pairs
+
+__all__ = ["by_neighbours", "equal_names", "nearest", "of_columns", "propose"]
+
+# How many neighbours an entity gets from each search. Records come in crowds of near duplicates, and a
+# small table has time for them all; in a huge pool, the first few leave enough to choose from.
+DEEP, USUAL, SHALLOW = 12, 5, 2
+SMALL_POOL, HUGE_POOL = 5_000, 50_000
+# A pool with no more pairs than this is measured whole.
+FEW_PAIRS = 2_500
+# Searching by meaning compares every name with every other, which takes seconds at this many pairs.
+MOST_DENSE_PAIRS = 4 * 10**8
+# Definitions find only what is worded almost alike; below this cosine they share a topic at most.
+LEAST_DEFINITION = 0.2
+# Below this cosine, two entities share no more than a hub.
+LEAST_NEIGHBOURS = 0.05
+# An entity in a pair this sure looks no further.
+SETTLED = 0.9
+
+
+def propose(task: Task) -> pl.DataFrame:
+    """Pairs (source, target, pool): equal names, shared identifiers or keys, and nearest neighbours."""
+    found = [task.known.drop_nulls()]
+    if task.keyed:
+        found += [by_keys(task), of_columns(task)]
+    else:
+        found += [task.identifiers, task.bridges, equal_names(task)]
+        found += [pairs for pool in task.shared_pools for pairs in nearest(task, pool, *task.members(pool))]
+    return task.in_pools(distinct_pairs(*found))
+
+
+def of_columns(task: Task) -> pl.DataFrame:
+    """The pairs of columns of two large tables, for which their samples will do."""
+    small = Task(task.samples[0], task.samples[1], replace(task.settings, model="none"))
+    return distinct_pairs(*nearest(small, "property", *small.members("property")))
+
+
+def nearest(task: Task, pool: str, sources: Ids, targets: Ids) -> list[pl.DataFrame]:
+    """The closest of these targets to each of these sources, and the reverse, in every space."""
+    if len(sources) * len(targets) <= FEW_PAIRS:
+        return [id_pairs(np.repeat(sources, len(targets)), np.tile(targets, len(sources)))]
+    count = _depth(task, pool)
+    searches: list[Callable[[], pl.DataFrame]] = [
+        partial(by_name, task, sources, targets, count),
+        lambda: pl.concat(task.in_parts(_by_documents, sources, targets, count)),
+    ]
+    if task.translator:
+        searches.append(partial(by_translation, task, sources, targets, count))
+    if task.encodes(pool) and len(sources) * len(targets) <= MOST_DENSE_PAIRS:
+        searches.append(partial(by_meaning, task, sources, targets))
+    return task.parallel_map(searches)
+
+
+def by_neighbours(task: Task, space: Space, candidates: pl.DataFrame | None = None) -> pl.DataFrame:
+    """The pairs with the most alike neighbours; given `candidates`, among entities without a sure partner."""
+    found = [id_pairs(np.empty(0, int), np.empty(0, int))]
+    for pool in task.shared_pools:
+        sources, targets = task.members(pool)
+        if candidates is not None:
+            settled = candidates.filter(pl.col("confidence") > SETTLED)
+            sources = sources[~np.isin(sources, settled["source"], kind="table")]
+            targets = targets[~np.isin(targets, settled["target"], kind="table")]
+        found.append(space.nearest(sources, targets, min(_depth(task, pool), USUAL), LEAST_NEIGHBOURS))
+    return pl.concat(found)
+
+
+def _depth(task: Task, pool: str) -> int:
+    sizes = task.sizes(pool)
+    usual = DEEP if task.of_tables and max(sizes) < SMALL_POOL else USUAL
+    return max(SHALLOW if min(sizes) > HUGE_POOL else usual, task.settings.top or 0)
+
+
+def _by_documents(task: Task, sources: Ids, targets: Ids, count: int, part: slice) -> pl.DataFrame:
+    return pl.concat(
+        [
+            task.definitions.nearest(sources, targets, SHALLOW, LEAST_DEFINITION, part),
+            task.values.nearest(sources, targets, count, part=part),
+            task.instance_words.nearest(sources, targets, count, part=part),
+        ]
+    )

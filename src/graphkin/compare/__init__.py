@@ -1,0 +1,1 @@
+"""The kinds of evidence. Each signal is a column of the candidates, null where it has nothing to say."""

@@ -1,1 +1,0 @@
-"""From signals to decisions: calibration, propagation, selection and repair."""

@@ -1,0 +1,257 @@
+"""What workers do with parts of two large tables.
+
+A row has a `position` in its file, which tells the part that holds it, and a `number`, which is its id in a
+Graph of the whole table. Positions pass between workers, and numbers to and from the client.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from graphkin.alignment import PAIR
+from graphkin.blocking.keys import keys, meetings, merged, promising
+from graphkin.compare.measure import measure
+from graphkin.errors import GraphkinError
+from graphkin.execution.threads import once
+from graphkin.formats.tables import table_graph
+from graphkin.formats.tables.columns import Layout
+from graphkin.formats.tables.partitions import number_rows, read_rows, signature
+from graphkin.graph import Graph, sample_spacing
+from graphkin.index import Index, Task
+from graphkin.index.vectors import Counts, Ids, Keys, Space
+from graphkin.settings import Settings
+
+
+class Indivisible(Exception):
+    """A table has to be read whole, which may yet succeed, or else names the fault."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """A Parquet table, to be read in parts of `size` rows."""
+
+    path: Path
+    name: str
+    """The path as the user gave it."""
+    signature: str
+    id_header: str
+    height: int
+    size: int
+
+    @property
+    def starts(self) -> range:
+        return range(0, self.height, self.size)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some rows of a table: their `position` and `number`, counted from 0, and their cells."""
+
+    places: pl.DataFrame
+    cells: pl.DataFrame
+
+    @classmethod
+    def concat(cls, parts: Sequence["Rows"]) -> "Rows":
+        return cls(pl.concat(part.places for part in parts), pl.concat(part.cells for part in parts))
+
+    def at(self, rows: pl.Series) -> "Rows":
+        return Rows(self.places[rows], self.cells[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """What all parts of a table have in common."""
+
+    table: Table
+    layout: Layout
+    sample: Graph
+    no_rows: Rows
+
+
+class Census(NamedTuple):
+    """How often the words of names, the words of values and the codes occur in a part or a table."""
+
+    words: Counts
+    values: Counts
+    codes: Counts
+
+
+class Part(Index):
+    """Some rows of a table, after its columns."""
+
+    def __init__(self, rows: Rows, outline: Outline) -> None:
+        graph = table_graph(rows.cells[outline.table.id_header], rows.cells, outline.layout)
+        super().__init__(replace(graph, origin=outline.table.name))
+        self.columns = len(outline.layout.columns)
+        self.sample = Index(outline.sample, outline.table.height)
+        self.positions = rows.places["position"].to_numpy()
+        self.numbers = np.append(np.arange(self.columns), rows.places["number"].to_numpy() + self.columns)
+
+    def ids(self, numbers: Ids) -> Ids:
+        """The id in this part of each of these rows or columns of the table."""
+        order = self._order
+        return order[np.searchsorted(self.numbers, numbers, sorter=order)].astype(np.uint32)
+
+    @once
+    def _order(self) -> Ids:
+        return self.numbers.argsort()
+
+    def count_holders(self, census: Census) -> None:
+        """A code is as common as it is in the whole table."""
+        holders = census.codes.at(self.identifiers["key"].to_numpy()).clip(1)
+        self.identifiers = self.identifiers.with_columns(holders=holders.astype(np.uint32))
+
+    def __sizeof__(self) -> int:
+        """Tells Dask to bring jobs to a part, and not the part to a job."""
+        return 20 * int(self.graph.values.estimated_size())
+
+
+@dataclass(frozen=True, eq=False)
+class Tile(Task):
+    """A part of the source against the target rows that it met. Words weigh as in the whole tables."""
+
+    source: Part
+    target: Part
+    censuses: Sequence[Census] = field(kw_only=True)
+
+    @once
+    def words(self) -> Space:
+        bags = self.source.names.word_bag, self.target.names.word_bag
+        return Space.of(*bags, whole=[census.words for census in self.censuses])
+
+    @once
+    def values(self) -> Space:
+        bags = self.source.attribute_words, self.target.attribute_words
+        return Space.of(*bags, whole=[census.values for census in self.censuses]).tfidf()
+
+    def __sizeof__(self) -> int:
+        return self.source.__sizeof__() + self.target.__sizeof__()
+
+
+def numbered(pairs: pl.DataFrame, source: Part, target: Part) -> pl.DataFrame:
+    """With the numbers of whole tables in place of ids, if it has those."""
+    return pairs.with_columns(
+        pl.Series(side, part.numbers, pl.UInt32).gather(pairs[side])
+        for side, part in zip(PAIR, (source, target), strict=True)
+        if pairs.schema.get(side) == pl.UInt32
+    )
+
+
+def numbers_by_part(table: Table) -> list[pl.Series]:
+    """The number of each row. This is the one job that reads a whole column."""
+    _check_same(table)
+    try:
+        numbers = number_rows(table.path, table.id_header)
+    except GraphkinError as error:
+        raise Indivisible from error
+    if len(numbers) != table.height:
+        raise Indivisible
+    return [numbers.slice(start, table.size) for start in table.starts]
+
+
+def read(start: int, numbers: pl.Series, table: Table) -> Rows:
+    _check_same(table)
+    places = numbers.to_frame("number").with_row_index("position", offset=start)
+    return Rows(places, read_rows(table.path, start, table.size))
+
+
+def sampled(rows: Rows, table: Table) -> Rows:
+    return rows.at((rows.places["number"] % sample_spacing(table.height) == 0).arg_true())
+
+
+def named(rows: Rows, table: Table, ids: pl.Series) -> Rows:
+    return rows.at(rows.cells[table.id_header].is_in(ids.implode()).arg_true())
+
+
+def count(part: Part) -> Census:
+    """The census of a part. The headers, which every part has, count in the first."""
+    words, values = part.names.word_bag, part.attribute_words
+    headers = 0 if part.positions[0] == 0 else int((part.names.frame["entity"] < part.columns).sum())
+    codes, holders = np.unique(part.identifiers["key"].to_numpy(), return_counts=True)
+    return Census(
+        Counts.of(words.amounts[headers:], words.features),
+        Counts.of(values.amounts, values.features),
+        Counts(codes, holders, len(part.positions)),
+    )
+
+
+def add_up(censuses: Sequence[Census]) -> Census:
+    words, values, codes = (Counts.sum(parts) for parts in zip(*censuses, strict=True))
+    shared = codes.rows > 1
+    return Census(words, values, replace(codes, features=codes.features[shared], rows=codes.rows[shared]))
+
+
+def keys_by_range(
+    part: Part, side: int, other: Outline, censuses: Sequence[Census], settings: Settings, ranges: int
+) -> list[Keys]:
+    """The keys of a part, with positions in place of ids, cut into ranges of their hashes."""
+    bare = Part(other.no_rows, other)
+    source, target = (bare, part) if side else (part, bare)
+    found = keys(Tile(source, target, settings, censuses=censuses), side, ranges)
+    return [piece - np.uint64(part.columns) + part.positions[0] for piece in found]
+
+
+def meet(pieces: Sequence[Keys], bits: int, source: Table) -> list[pl.DataFrame]:
+    """The positions of the pairs that share a key of one range, by part of the source."""
+    return by_part(meetings(pieces, bits), "source", source)
+
+
+def gather(pieces: Sequence[pl.DataFrame], known: pl.DataFrame) -> pl.DataFrame:
+    return merged(pl.concat([*pieces, known.with_columns(sure=True)]))
+
+
+def wanted_by_part(met: pl.DataFrame, target: Table) -> list[pl.DataFrame]:
+    return by_part(met.select(pl.col("target").unique().sort()), "target", target)
+
+
+def pick(rows: Rows, requests: Sequence[pl.DataFrame]) -> list[Rows]:
+    return [rows.at(wanted["target"] - rows.places["position"][0]) for wanted in requests]
+
+
+def make_tile(
+    source: Part, targets: Sequence[Rows], outline: Outline, censuses: Sequence[Census], settings: Settings
+) -> Tile:
+    tile = Tile(source, Part(Rows.concat(targets), outline), settings, censuses=censuses)
+    tile.source.count_holders(censuses[0])
+    tile.target.count_holders(censuses[1])
+    return tile
+
+
+def survivors(tile: Tile, met: pl.DataFrame) -> pl.DataFrame:
+    """Those of the pairs that met which are worth deciding on, with their signals."""
+    met = met.with_columns(
+        pl.Series(side, np.searchsorted(part.positions, met[side].to_numpy()) + part.columns, pl.UInt32)
+        for side, part in zip(PAIR, (tile.source, tile.target), strict=True)
+    )
+    return numbered(measure(tile, tile.in_pools(promising(tile, met))), tile.source, tile.target)
+
+
+def on_pairs(
+    tile: Tile, work: Callable[..., pl.DataFrame], pairs: pl.DataFrame, *arguments: Any
+) -> pl.DataFrame:
+    """A tile's share of `Task.on_pairs`."""
+    pairs = pairs.with_columns(
+        source=tile.source.ids(pairs["source"].to_numpy()), target=tile.target.ids(pairs["target"].to_numpy())
+    )
+    return numbered(work(tile, pairs, *arguments), tile.source, tile.target)
+
+
+def by_part(frame: pl.DataFrame, column: str, table: Table) -> list[pl.DataFrame]:
+    """A frame that is sorted by a column of positions, in one piece for each part of their table."""
+    cuts = np.searchsorted(frame[column].to_numpy(), table.starts)
+    return [
+        frame.slice(at, length) for at, length in zip(cuts, np.diff(cuts, append=len(frame)), strict=True)
+    ]
+
+
+def _check_same(table: Table) -> None:
+    try:
+        same = signature(table.path) == table.signature
+    except OSError:
+        same = False
+    if not same:
+        raise Indivisible

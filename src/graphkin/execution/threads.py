@@ -1,0 +1,52 @@
+"""Work on several cores at once, which Polars, numpy and SciPy allow by letting go of Python's lock."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from threading import Lock
+from typing import TYPE_CHECKING, Any, TypeVar
+
+Result = TypeVar("Result")
+
+# A container or `taskset` may allow fewer cores than the machine has.
+THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def parallel_map(calls: Iterable[Callable[[], Result]], worthwhile: bool = True) -> list[Result]:
+    """The results of some calls, in order. On small inputs, threads are not `worthwhile`.
+
+    >>> parallel_map([list, str])
+    [[], '']
+    """
+    calls = list(calls)
+    if len(calls) < 2 or not worthwhile:
+        return [call() for call in calls]
+    with ThreadPoolExecutor(THREADS) as threads:
+        return list(threads.map(lambda call: call(), calls))
+
+
+if TYPE_CHECKING:
+    once = cached_property
+else:
+
+    class once(cached_property):
+        """A cached property that one thread computes while others wait for it.
+
+        The standard one holds a lock for all instances up to Python 3.11, and none after.
+        """
+
+        def __get__(self, instance: Any, owner: type | None = None) -> Any:
+            if instance is None:
+                return self
+            key = id(instance), self.attrname
+            with _COMPUTING.setdefault(key, Lock()):
+                try:
+                    if self.attrname not in vars(instance):
+                        vars(instance)[self.attrname] = self.func(instance)
+                finally:
+                    _COMPUTING.pop(key, None)
+            return vars(instance)[self.attrname]
+
+
+_COMPUTING: dict[tuple[int, str], Lock] = {}

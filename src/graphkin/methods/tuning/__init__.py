@@ -1,0 +1,1 @@
+"""Fits the weights of the signals and the threshold to checked pairs."""

@@ -1,0 +1,1 @@
+"""From the signals of candidates to the probability that each is right."""

@@ -1,0 +1,1 @@
+"""From probabilities to the pairs that are kept."""

@@ -1,0 +1,83 @@
+"""Finds on columns the few nodes of a large theory that are worth a proof."""
+
+import numpy as np
+
+from graphkin.index.vectors import Mask
+from graphkin.resolve.repair.prover import Axioms, Label, Prover
+from graphkin.resolve.repair.theory import Nodes, Table, Theory
+
+# A node below more disjoint classes than this is left to the prover, which keeps memory linear.
+MOST_MARKS = 48
+_NO_MARK = -1
+
+
+def suspects(theory: Theory, axioms: Axioms, holds: Mask) -> Nodes:
+    """The goals that may be unsatisfiable under the pairs that hold, the nearest to a clash first."""
+    lower, upper, pair = theory.edges.columns
+    active = np.append(holds, True)[pair]
+    above, excluded = _union_consequences(axioms, holds)
+    below = Table(len(theory), (upper[active], lower[active]), tuple(above))
+    one, other = np.concatenate([theory.disjoint.columns, excluded, excluded[::-1]], axis=1)
+    roots = _clashing(below, np.sort(one << 32 | other), len(theory))
+
+    needs = theory.needs.columns
+    dependants = Table(len(theory), tuple(below.columns), (needs[1], needs[0]))
+    seen, found = np.zeros(len(theory), bool), [roots]
+    while len(found[-1]):
+        seen[found[-1]] = True
+        _, reached = dependants.lookup(found[-1])
+        found.append(_distinct(reached[~seen[reached]]))
+    # Two unions may exclude each other only case by case, so whatever states one gets a proof too.
+    owners = _distinct(below.lookup(_distinct(theory.members.columns[0]))[1])
+    nodes = np.concatenate([*found, owners[~seen[owners]]])
+    return nodes.compress(theory.goals[nodes])
+
+
+def _clashing(below: Table, disjoint: Nodes, size: int) -> Nodes:
+    """Hand each disjoint class down as a mark, and stop at the nodes where two opposed marks meet."""
+    node = mark = _distinct(disjoint >> 32)
+    marks = np.full((min(MOST_MARKS, len(mark)), size), _NO_MARK, np.int32)
+    counts, stopped, found = np.zeros(size, np.int64), np.zeros(size, bool), [node[:0]]
+    while len(node):
+        slot = counts[node] + np.arange(len(node)) - np.searchsorted(node, node)
+        bad = slot >= len(marks)
+        marks[slot[~bad], node[~bad]] = mark[~bad]
+        counts[node] = np.minimum(slot + 1, len(marks))
+        for row in range(counts[node].max()):
+            at = np.flatnonzero(slot >= row)
+            keys = mark[at] << 32 | marks[row, node[at]]
+            bad[at] |= disjoint[np.searchsorted(disjoint, keys) % len(disjoint)] == keys
+        found.append(_distinct(node[bad]))
+        stopped[found[-1]] = True
+
+        going = ~stopped[node]
+        at, child = below.lookup(node[going])
+        keys = _distinct(child << 32 | mark[going][at])
+        node, mark = keys >> 32, keys & 0xFFFFFFFF
+        new = ~stopped[node]
+        for row in range(counts[node].max(initial=0)):
+            new &= marks[row, node] != mark
+        node, mark = node[new], mark[new]
+    return np.concatenate(found)
+
+
+def _union_consequences(axioms: Axioms, holds: Mask) -> tuple[Nodes, Nodes]:
+    """Each union with the nodes above all of its members, and with those that all of them exclude."""
+    prover, above, excluded = Prover(axioms, holds.item), [], []
+    for union in axioms.unions:
+        labels: list[Label] = [{} for _ in axioms.members(union)]
+        for label, (member,) in zip(labels, axioms.members(union), strict=True):
+            prover.extend(label, [(member, frozenset())])
+        shared = set(labels[0]).intersection(*labels)
+        opposed = [
+            set().union(*map(axioms.disjoint, (label.keys() - shared) & axioms.marked)) for label in labels
+        ]
+        above += [(node, union) for node in shared]
+        excluded += [(node, union) for node in set.intersection(*opposed)]
+    return np.array(above, np.int64).reshape(-1, 2).T, np.array(excluded, np.int64).reshape(-1, 2).T
+
+
+def _distinct(values: Nodes) -> Nodes:
+    """Sorted. `np.unique` hashes first, which is several times slower."""
+    values = np.sort(values)
+    return values.compress(np.diff(values, prepend=-1) != 0)

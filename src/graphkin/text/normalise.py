@@ -1,0 +1,190 @@
+"""Turns text as people write it into comparable words."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+import polars as pl
+from anyascii import anyascii
+
+from graphkin.text.edits import amended, rewritten
+
+FUNCTION_WORDS = ["a", "an", "the", "of", "and", "s"]
+# "A" is an article at the start and after these; elsewhere it labels a thing, as in "vitamin A".
+_BEFORE_ARTICLE = ["and", "as", "at", "by", "for", "from", "has", "in", "is", "of", "on", "or", "to", "with"]
+# The signs that tell "C++" from "C#", "CD4+" from "CD4-" and "< 5" from "> 5".
+_SIGNS = {
+    r"([a-z0-9])\+\+": "$1 plus plus ",
+    r"([a-z0-9])\+([^a-z0-9]|$)": "$1 plus $2",
+    "([a-z])#([^a-z0-9]|$)": "$1 sharp $2",
+    "((?:^| )[a-z]{1,2}|[a-z][0-9]+)-( |$)": "$1 minus$2",
+    "(^|[ (])-([0-9])": "$1 minus $2",
+    "<=? ?([0-9])": " under $1",
+    ">=? ?([0-9])": " over $1",
+}
+
+_UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
+# Up to 39, since numerals with an L, C, D or M are words too often.
+_ROMAN = ["x" * tens + unit for tens in range(4) for unit in _UNITS][1:]
+_ORDINAL = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+_ORDINAL += ["eleventh", "twelfth"]
+_CARDINAL = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_NUMERALS = {word: str(n) for words in (_ROMAN, _ORDINAL, _CARDINAL) for n, word in enumerate(words, 1)}
+
+# A Greek letter among Latin ones is a symbol to spell out; in a run of Greek it is just a letter.
+_LONE_GREEK = re.compile(r"(?<![Ͱ-Ͽ])[α-ω](?![Ͱ-Ͽ])")
+_HAN = "㐀-䶿一-鿿"
+_HAS_HAN = re.compile(f"[{_HAN}]")
+_FOREIGN = re.compile(rf"[^\x00-\x7f{_HAN}]+")
+
+
+def readable(texts: pl.Series) -> pl.Series:
+    """Text with its spaces put back, as an encoder wants it.
+
+    >>> readable(pl.Series(["GPSReceiver", "dining_car", "Ren&#233;e"])).to_list()
+    ['GPS Receiver', 'dining car', 'Renée']
+    """
+    spaced = amended(unescape(texts), r"^[^ ]*[^ ]\p{Lu}[^ ]*$", _split_camel_case)
+    return spaced.str.replace_all("_", " ", literal=True).alias("text")
+
+
+def _split_camel_case(texts: pl.Series) -> pl.Series:
+    return texts.str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2").str.replace_all(
+        r"(\p{Lu})(\p{Lu}\p{Ll}{2})", "$1 $2"
+    )
+
+
+def unescape(texts: pl.Series) -> pl.Series:
+    """With HTML entities as the characters they stand for."""
+    return rewritten(texts, r"&#?\w+;", html.unescape)
+
+
+def normal_form(texts: pl.Series) -> pl.Series:
+    """With plain characters for their variants, such as full-width digits."""
+    return amended(texts, _not_ascii(texts), lambda some: some.str.normalize("NFKC"))
+
+
+def is_placeholder(texts: pl.Series) -> pl.Series:
+    """Whether each text only says that there is no value."""
+    return texts.str.contains(r"(?i)^\s*(?:#?n/a|n\.a\.|null|none|nan|nil|unknown|tb[ad]|[-?.]+)\s*$")
+
+
+def fold(texts: pl.Series) -> pl.Series:
+    """Lower case in Latin letters. Han characters are only simplified, since many share one spelling.
+
+    >>> fold(pl.Series(["β-Carotène", "Москва", "臺灣"])).to_list()
+    [' beta -carotene', 'moskva', '台湾']
+    """
+    lower = texts.str.to_lowercase()
+    return rewritten(lower, _not_ascii(lower), _fold)
+
+
+def spelling(folded: pl.Series) -> pl.Series:
+    """Only ASCII letters, digits and single spaces, with codes such as "kx-tg67" closed up."""
+
+    def plain(texts: pl.Series) -> pl.Series:
+        texts = rewritten(texts, _not_ascii(texts), lambda text: anyascii(text).lower())
+        return amended(texts, r"[-/.][a-z]*[0-9]|[0-9][-/.]", _closed_up).str.replace_all(
+            "[^a-z0-9]{2,}|[^a-z0-9 ]", " "
+        )
+
+    return amended(folded, "[^a-z0-9 ]|  ", plain).str.strip_chars()
+
+
+def _closed_up(texts: pl.Series) -> pl.Series:
+    def in_part(some: pl.Series) -> pl.Series:
+        return some.str.replace_all(r"[-/.]([a-z0-9]*[0-9])", "$1").str.replace_all(r"([0-9])[-/.]", "$1")
+
+    # Most codes lose all their marks, which is far quicker than finding the ones to keep.
+    keeps = texts.str.contains("(?:^|[^0-9])[-/.][a-z]*(?:[^a-z0-9]|$)")
+    return amended(
+        amended(texts, keeps, in_part), ~keeps, lambda some: some.str.replace_many(list("-/."), [""])
+    )
+
+
+def spell_signs(folded: pl.Series) -> pl.Series:
+    """With words for the signs that change what a name means.
+
+    >>> spell_signs(pl.Series(["c#", "-5 v"])).to_list()
+    ['c sharp ', ' minus 5 v']
+    """
+
+    def spelled(texts: pl.Series) -> pl.Series:
+        for pattern, word in _SIGNS.items():
+            texts = texts.str.replace_all(pattern, word)
+        return texts
+
+    return amended(folded, "[+#<>]|-(?:[ 0-9]|$)", spelled)
+
+
+def joined(folded: pl.Series) -> pl.Series:
+    """Run together, but for what keeps "1.1" from "11"."""
+
+    def bare(texts: pl.Series) -> pl.Series:
+        apart = texts.str.replace_all("([0-9])[ -/:-@_]+([0-9])", "$1#$2")
+        return apart.str.replace_all(f"[^a-z0-9# {_HAN}]", "")
+
+    return amended(folded, "[^a-z ]", bare).str.replace_all(" ", "", literal=True)
+
+
+def words(folded: pl.Series) -> pl.DataFrame:
+    """The `word`s of each `row` in order: singular, numerals as digits, each Han character a word.
+
+    >>> words(fold(pl.Series(["Arteries of type II"])))["word"].to_list()
+    ['artery', 'type', '2']
+    """
+    lists = folded.str.extract_all(rf"[a-z]+|[0-9]+(?:\.[0-9]+|(?:st|nd|rd|th)(?-u:\b))?|[{_HAN}]")
+    tokens = lists.to_frame("token").with_row_index("row").explode("token").drop_nulls()
+    rows, found = tokens["row"].to_numpy(), tokens["token"]
+    spare = found.is_in(FUNCTION_WORDS).to_numpy(writable=True)
+    if spare.any():
+        a = (found == "a").arg_true().to_numpy().astype(np.intp)
+        inside = (a > 0) & (rows[a - 1] == rows[a])
+        last = (a + 1 == len(rows)) | (rows.take(a + 1, mode="clip") != rows[a])
+        spare[a] = ~inside | ~last & found.gather(a - 1).is_in(_BEFORE_ARTICLE).to_numpy()
+        # "The The" has nothing else to go by.
+        spares = np.bincount(rows[spare], minlength=len(folded))
+        spare[spare] = (spares < lists.list.len().fill_null(0).to_numpy())[rows[spare]]
+        tokens = tokens.filter(~spare)
+    return tokens.select("row", word=_base_forms(tokens["token"]))
+
+
+def _base_forms(tokens: pl.Series) -> pl.Series:
+    token = pl.col("token")
+    singular = (
+        pl.when(token.str.contains("..ies$"))
+        .then(token.str.strip_suffix("ies") + "y")
+        .when(token.str.contains("(?:ss|x|ch|sh)es$"))
+        .then(token.str.strip_suffix("es"))
+        .when(token.str.contains("..[^siu]s$"))
+        .then(token.str.strip_suffix("s"))
+        .otherwise(token)
+    )
+
+    def plain(numbers: pl.Series) -> pl.Series:
+        return numbers.str.replace(r"(?:st|nd|rd|th|\.0+)$", "").str.replace(r"^0+(\d)", "$1")
+
+    tokens = amended(tokens, tokens < "a", lambda numbers: amended(numbers, r"^0\d|[a-z]|\.0+$", plain))
+    tokens = amended(tokens, tokens.is_in(list(_NUMERALS)), lambda some: some.replace(_NUMERALS))
+    return amended(tokens, tokens.str.ends_with("s"), lambda some: some.to_frame().select(singular)[:, 0])
+
+
+def _fold(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text)
+    text = _simplifier()(text) if _HAS_HAN.search(text) else text
+    text = _LONE_GREEK.sub(lambda letter: f" {unicodedata.name(letter[0]).split()[-1]} ", text)
+    return _FOREIGN.sub(lambda run: anyascii(run[0]), text).lower()
+
+
+@cache
+def _simplifier() -> Callable[[str], str]:
+    from opencc import OpenCC
+
+    return OpenCC("t2s").convert
+
+
+def _not_ascii(texts: pl.Series) -> pl.Series:
+    return texts.str.len_bytes() > texts.str.len_chars()

@@ -1,0 +1,65 @@
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from polars.testing import assert_frame_equal
+
+from benchmarks.generate import tables
+from graphkin import api, evaluate, match
+from graphkin.blocking.search import keys
+from graphkin.index.prepared import MANY_ROWS
+from tests.matching import examples
+
+
+@pytest.fixture(scope="module")
+def case(tmp_path_factory):
+    return tables(tmp_path_factory.mktemp("tables"), MANY_ROWS + 1)
+
+
+@pytest.fixture(scope="module")
+def frames(case):
+    return [pl.read_csv(path, infer_schema=False) for path in (case.source, case.target)]
+
+
+def test_large_tables_find_their_partners_among_few_candidates(case):
+    run = api.run(api.prepare(case.source, case.target))
+    assert run.task.keyed
+    assert len(run.candidates) < MANY_ROWS
+    assert evaluate(run.alignment(), case.expected()).f1 > 0.97
+
+
+def test_neither_the_order_of_rows_nor_that_of_the_tables_matters(frames):
+    source, target = frames
+    forward = match(source, target).frame.select("source", "target")
+    backward = match(target.reverse(), source.reverse()).frame.select(source="target", target="source")
+    assert_frame_equal(forward, backward, check_row_order=False)
+
+
+def test_rows_with_too_few_words_in_common_are_searched_by_their_letters(frames):
+    short = pl.col("name").str.split(" ").list.head(2).list.join(" ")
+    assert not api.prepare(*(frame.select("id", short) for frame in frames)).keyed
+
+
+def test_a_ranking_is_searched_for(frames):
+    assert not api.prepare(*frames, top=5).keyed
+
+
+held = st.lists(st.tuples(st.integers(0, 30), st.integers(0, 5)), unique=True, max_size=120)
+
+
+@examples(60)
+@given(held, held)
+def test_rows_meet_if_they_share_a_key_that_is_not_too_common(ours, theirs):
+    def holders(entries, key):
+        return [entity for entity, its_key in entries if its_key == key]
+
+    expected = {}
+    for key in range(6):
+        sources, targets, sure = holders(ours, key), holders(theirs, key), key % 2 == 1
+        if len(sources) * len(targets) <= keys.MOST_PAIRS or (sure and 1 in (len(sources), len(targets))):
+            for pair in ((source, target) for source in sources for target in targets):
+                expected[pair] = expected.get(pair, False) or sure
+    packed = [key << 6 | side << 5 | entity for side, own in enumerate((ours, theirs)) for entity, key in own]
+    met = keys.meetings([np.array(packed, np.uint64)], 5)
+    assert met.rows() == sorted((*pair, sure) for pair, sure in expected.items())

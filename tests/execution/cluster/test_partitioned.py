@@ -1,0 +1,148 @@
+"""Runs in which workers read their own parts of two large Parquet tables."""
+
+import os
+import signal
+from itertools import count
+
+import polars as pl
+import pytest
+from click.testing import CliRunner
+from polars.testing import assert_frame_equal
+
+from benchmarks.generate import tables as generated
+from graphkin import Alignment, GraphkinError, api, match
+from graphkin.cli import cli
+from graphkin.execution.cluster import connection, partitioned
+from graphkin.index.prepared import MANY_ROWS
+
+ROWS = MANY_ROWS + 1_000
+
+
+@pytest.fixture(scope="module")
+def frames(tmp_path_factory):
+    """With habits that only a whole column shows: days before months, decimal commas, a running number."""
+    case = generated(tmp_path_factory.mktemp("csv"), ROWS)
+    source, target = (
+        pl.read_csv(path).sample(fraction=1, shuffle=True, seed=1) for path in (case.source, case.target)
+    )
+    day = (pl.col("code").str.extract(r"(\d+)").cast(int) % 9_000).cast(pl.Date)
+    tags = pl.col("name").str.to_lowercase().str.split(" ").list.tail(2)
+    source = source.with_columns(listed=day, tags=tags).with_row_index("line", offset=500)
+    target = target.with_columns(
+        pl.col("price").cast(pl.String).str.replace(".", ",", literal=True),
+        since=day.dt.to_string("%d/%m/%Y"),
+        aliases=pl.when(pl.col("price") > 300).then(pl.col("name").str.head(20)),
+    )
+    twins = target.head(300).with_columns(pl.col("id") + "b")
+    return source, pl.concat([target, twins])
+
+
+@pytest.fixture(scope="module")
+def tables(frames, tmp_path_factory):
+    """One file, and a folder of files as Spark writes it."""
+    folder = tmp_path_factory.mktemp("parquet")
+    source, target = folder / "source.parquet", folder / "target.parquet"
+    frames[0].write_parquet(source, row_group_size=2_000)
+    target.mkdir()
+    (target / "_SUCCESS").touch()
+    for number, rows in enumerate(frames[1].iter_slices(8_000)):
+        rows.write_parquet(target / f"part-{number}.parquet")
+    return source, target
+
+
+@pytest.fixture(scope="module")
+def alone(tables):
+    alignment = match(*tables, keep="price")
+    assert len(alignment) > ROWS / 2
+    return alignment
+
+
+@pytest.fixture
+def unread(monkeypatch):
+    """The client fails if it reads a table."""
+    monkeypatch.delattr(api, "read")
+
+
+def assert_same(alignment, other):
+    assert_frame_equal(alignment.frame, other.frame, check_exact=True)
+    assert alignment.notes == other.notes
+
+
+@pytest.mark.parametrize("part_rows", [partitioned.MOST_PART_ROWS, 4_000])
+def test_the_output_is_that_of_a_local_run(address, tables, alone, unread, monkeypatch, part_rows):
+    monkeypatch.setattr(partitioned, "MOST_PART_ROWS", part_rows)
+    assert_same(match(*tables, keep="price", cluster=address), alone)
+
+
+def test_the_command_writes_what_a_local_one_does(address, tables, request):
+    command = ["match", *map(str, tables), "--cardinality", "1:1", "--kind", "instance", "--kind", "property"]
+    local = CliRunner().invoke(cli, command)
+    request.getfixturevalue("unread")
+    shared = CliRunner().invoke(cli, [*command, "--cluster", address])
+    assert "since" in local.stdout
+    assert (shared.stdout, shared.stderr) == (local.stdout, local.stderr)
+
+
+def test_a_worker_holds_only_its_parts_and_the_client_only_survivors(client, address, tables, monkeypatch):
+    seen, propagate = {}, partitioned.propagate
+
+    def look(task, measured):
+        seen["tiles"] = client.gather(client.map(lambda tile: len(tile.source.positions), task.tiles))
+        seen["holders"] = {worker for workers in client.who_has(task.tiles).values() for worker in workers}
+        seen["client"] = len(measured), len(task.source.graph), len(task.target.graph)
+        return propagate(task, measured)
+
+    monkeypatch.setattr(partitioned, "propagate", look)
+    match(*tables, cluster=address)
+    assert seen["tiles"] == [ROWS // 2] * 2
+    assert len(seen["holders"]) == 2
+    candidates, *sampled = seen["client"]
+    assert candidates < 1.5 * ROWS
+    assert max(sampled) < ROWS / 10
+
+
+@pytest.mark.parametrize("waits_before", [4, 6])  # While the tiles are made; while the client decides.
+def test_a_worker_killed_half_way_changes_nothing(
+    client, address, tables, alone, unread, monkeypatch, waits_before
+):
+    victim, waits, result = min(client.run(os.getpid).values()), count(), connection.Pending.result
+
+    def kill_once(pending):
+        if next(waits) == waits_before:
+            os.kill(victim, signal.SIGKILL)
+        return result(pending)
+
+    monkeypatch.setattr(connection.Pending, "result", kill_once)
+    assert_same(match(*tables, keep="price", cluster=address), alone)
+    assert victim not in client.run(os.getpid, on_error="ignore").values()
+
+
+def test_a_table_that_the_workers_see_otherwise_is_sent_whole(address, tables, alone, monkeypatch):
+    monkeypatch.setattr(partitioned, "signature", lambda path: "as only this machine has it")
+    assert_same(match(*tables, keep="price", cluster=address), alone)
+
+
+def test_a_repeated_id_is_named_as_in_a_local_run(address, frames, tables, tmp_path):
+    pl.concat([frames[1], frames[1][:1]]).write_parquet(target := tmp_path / "repeats.parquet")
+    with pytest.raises(GraphkinError, match=r'repeats.parquet: column "id" repeats .* rows 1 and 21301'):
+        match(tables[0], target, cluster=address)
+
+
+def test_known_pairs_of_every_sort_count_as_in_a_local_run(address, tables, alone, request):
+    sources, targets = (alone.frame[side].to_list() for side in ("source", "target"))
+    stated = [
+        (sources[0], targets[0], "!="),
+        (sources[1], targets[2], "="),
+        (sources[3], targets[3], "<"),
+        (sources[4], None, "!="),
+        (sources[4], targets[5], "="),
+        (None, targets[6], "!="),
+        ("tags", "aliases", "="),
+        ("absent", targets[7], "="),
+    ]
+    known = Alignment.of(pl.DataFrame(stated, ["source", "target", "relation"], orient="row"))
+    local = match(*tables, known=known)
+    assert {stated[1], stated[2], stated[4]} <= set(local.frame[:, :3].rows())
+    assert not {targets[0], targets[6]} & set(local.frame["target"])
+    request.getfixturevalue("unread")
+    assert_same(match(*tables, known=known, cluster=address), local)
