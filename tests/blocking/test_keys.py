@@ -7,7 +7,7 @@ from polars.testing import assert_frame_equal
 
 from benchmarks.generate import tables
 from graphkin import api, evaluate, match
-from graphkin.blocking.search import keys
+from graphkin.blocking import keys
 from graphkin.index.prepared import MANY_ROWS
 from tests.matching import examples
 
