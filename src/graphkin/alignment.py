@@ -26,6 +26,17 @@ DEFAULTS = {"relation": "=", "confidence": 1.0}
 NOTEBOOK_ROWS = 20
 
 
+def is_candidate(frame: pl.DataFrame) -> pl.Expr:
+    """Whether a row was ranked but not chosen, so that it states nothing."""
+    ranked = pl.col("rank").is_not_null() if "rank" in frame else pl.lit(False)
+    return ranked & (pl.col("relation") == "?")
+
+
+def as_if_chosen(frame: pl.DataFrame) -> pl.DataFrame:
+    """With each candidate as the equivalence that it would be, for judging a ranking."""
+    return frame.with_columns(relation=pl.when(is_candidate(frame)).then(pl.lit("=")).otherwise("relation"))
+
+
 @dataclass(frozen=True, eq=False)
 class Alignment:
     """Correspondences, one a row.

@@ -105,7 +105,7 @@ _OPTIONS = (
         "--top",
         type=click.IntRange(min=1),
         metavar="K",
-        help="Rank the K best candidates of each source instead of deciding.",
+        help="Rank the K best candidates of each source. Those not chosen have the relation ?.",
     ),
     click.option(
         "--broader",

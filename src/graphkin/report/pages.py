@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from graphkin.alignment import Alignment
+from graphkin.alignment import Alignment, as_if_chosen
 from graphkin.graph import Graph
 from graphkin.report.charts import histogram, line_chart
 from graphkin.results.evaluation import KEY, Evaluation
@@ -73,7 +73,12 @@ def evaluation_report(
     True
     """
     first = pl.col("rank").fill_null(1) == 1 if "rank" in alignment.frame else pl.lit(True)
-    found = alignment.frame.filter(first, relation="=").unique(KEY, keep="first").select(*KEY, "confidence")
+    found = (
+        as_if_chosen(alignment.frame)
+        .filter(first, relation="=")
+        .unique(KEY, keep="first")
+        .select(*KEY, "confidence")
+    )
     outcomes = {
         "right": found.join(reference.frame, on=KEY, how="semi"),
         "wrong": result.errors.filter(error="wrong", relation="="),

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from graphkin.alignment import PAIR, Alignment
+from graphkin.alignment import PAIR, Alignment, as_if_chosen
 from graphkin.formats.alignments import GivenAlignment, read_alignment
 from graphkin.graph import Graph
 
@@ -106,6 +106,7 @@ def evaluate(
     alignment, reference = (
         each if isinstance(each, Alignment) else read_alignment(each) for each in (alignment, reference)
     )
+    alignment = replace(alignment, frame=as_if_chosen(alignment.frame))
     ranked = "rank" in alignment.frame
     found = _stated(alignment.frame.filter(pl.col("rank").fill_null(1) == 1) if ranked else alignment.frame)
     expected = _stated(reference.frame)

@@ -47,6 +47,11 @@ class Run:
         """
         task, top, kept = self.task, self.task.settings.top, self.kept
         pairs = rank(self.candidates.filter(pl.col("lost").ne_missing("refused")), top) if top else kept
+        if top:  # A candidate that was not chosen states no relation.
+            stated = pl.col("relation") if "relation" in pairs else pl.lit("=")
+            pairs = pairs.with_columns(
+                relation=pl.when(pl.col("lost").is_null()).then(stated).otherwise(pl.lit("?"))
+            )
         shared = task.shared.filter("matchable").select(*PAIR, evidence=pl.lit("same IRI"))
         # A known pair is kept even where its entities are of kinds that would never be compared.
         aside = task.known.filter("known").join(

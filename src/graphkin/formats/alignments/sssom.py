@@ -15,6 +15,7 @@ from graphkin.errors import GraphkinError
 from graphkin.formats.alignments.curies import BUILT_IN, compress, expand
 from graphkin.formats.alignments.plain import guarded, unguarded
 from graphkin.formats.alignments.terms import (
+    CANDIDATE,
     INPUT,
     INPUTS,
     IRI,
@@ -264,7 +265,7 @@ def _columns(sheet: Sheet, prefixes: dict[str, str]) -> tuple[pl.DataFrame, list
         rank=other("rank"),
         **{f"{side}_input": network_input(role) for side, role in ROLES.items()},
         justification=cell("mapping_justification").str.extract(r"(\w+)\s*$"),
-        predicate=pl.when(~pl.col("predicate").is_in(set(PREDICATES.values()))).then("predicate"),
+        predicate=pl.when(~pl.col("predicate").is_in({*PREDICATES.values(), CANDIDATE})).then("predicate"),
     )
     unexpanded = pl.concat([ids["source"], ids["target"]]).drop_nulls()
     undeclared = unexpanded.filter(~unexpanded.str.contains(IRI)).str.extract(r"^([\w.-]+):").drop_nulls()

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 import polars as pl
 
-from graphkin.alignment import PAIR, RELATIONS, Alignment
+from graphkin.alignment import PAIR, RELATIONS, Alignment, is_candidate
 from graphkin.errors import GraphkinError
 from graphkin.formats.vocabulary import SKOS
 from graphkin.text.edits import rewritten
@@ -17,6 +17,8 @@ NO_TERM = f"{SSSOM}NoTermFound"
 # Holds the ids that are no IRIs, and the columns that a format has no place for.
 GRAPHKIN = "urn:graphkin:"
 INPUT = f"{GRAPHKIN}input:"
+# Unlike any property of SKOS, it claims no relation between its two entities.
+CANDIDATE = f"{GRAPHKIN}candidate"
 INPUTS = ("source_input", "target_input")
 
 # A refusal is a negated equivalence.
@@ -56,6 +58,7 @@ def relation_of(text: pl.Expr) -> pl.Expr:
 def predicate_of(frame: pl.DataFrame) -> pl.Expr:
     """Each row's predicate as an IRI: the one that it was read with, if that still states its relation."""
     usual = pl.col("relation").replace_strict(PREDICATES, default=PREDICATES["?"], return_dtype=pl.String)
+    usual = pl.when(is_candidate(frame)).then(pl.lit(CANDIDATE)).otherwise(usual)
     if "predicate" not in frame:
         return usual
     own = pl.col("predicate")

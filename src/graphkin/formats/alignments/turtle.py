@@ -2,10 +2,11 @@
 
 import polars as pl
 
-from graphkin.alignment import PAIR, Alignment
+from graphkin.alignment import PAIR, Alignment, is_candidate
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments.terms import (
     ANNOTATIONS,
+    CANDIDATE,
     GRAPHKIN,
     NO_TERM,
     PREDICATES,
@@ -47,7 +48,11 @@ def write(alignment: Alignment) -> bytes:
     holds = pl.col("relation").is_in(["=", "<", ">"])
     statement = pl.concat_str(
         pl.when(holds).then(pl.format("\n<{}> {} <{}> .", "source", "predicate", "target")),
-        pl.when(holds).then(pl.lit("\n[] a owl:Axiom")).otherwise(pl.lit("\n[] a sssom:Mapping")),
+        pl.when(holds)
+        .then(pl.lit("\n[] a owl:Axiom"))
+        .when(is_candidate(frame))
+        .then(pl.lit("\n[] a gk:Candidate"))
+        .otherwise(pl.lit("\n[] a sssom:Mapping")),
         pl.format(" ;\n    owl:annotatedSource <{}> ;\n    owl:annotatedProperty {}", "source", "predicate"),
         pl.format(" ;\n    owl:annotatedTarget <{}>", "target"),
         pl.when("denied").then(pl.lit(' ;\n    sssom:predicate_modifier "Not"')),
@@ -101,7 +106,9 @@ def read(data: bytes, origin: str) -> Alignment:
         .when(stated == "=")
         .then(pl.lit("!="))
         .otherwise(pl.lit("?")),
-        predicate=pl.when(~denied, ~pl.col("predicate").is_in(set(PREDICATES.values()))).then("predicate"),
+        predicate=pl.when(~denied, ~pl.col("predicate").is_in({*PREDICATES.values(), CANDIDATE})).then(
+            "predicate"
+        ),
     )
     frame = frame if frame["predicate"].count() else frame.drop("predicate")
     return alignment_from_text(frame, lambda row: f"{origin}: the mapping of {frame['source'][row]}")

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from graphkin.alignment import CORRESPONDENCES, PAIR, Alignment
+from graphkin.alignment import CORRESPONDENCES, PAIR, Alignment, as_if_chosen
 from graphkin.graph import Graph
 from graphkin.index import Task
 from graphkin.resolve.selection import select
@@ -21,7 +21,7 @@ def gather(run: Run, alignment: Alignment) -> pl.DataFrame:
     """
     listed = alignment.frame.filter(pl.col("relation") != "!=")
     if "rank" in listed:
-        listed = listed.filter(pl.col("rank").fill_null(1) == 1).drop("rank")
+        listed = as_if_chosen(listed).filter(pl.col("rank").fill_null(1) == 1).drop("rank")
     listed = listed.unique(PAIR, keep="first", maintain_order=True)
     listed = listed.with_columns(listed=True, reserve=False, chance=_chances(run, listed))
     listed = describe(run.task, listed)
