@@ -36,7 +36,7 @@ def recall_rows(case: Case) -> list[dict[str, object]]:
             [propose(task).select("source", "target"), task.shared.select("source", "target")]
         )
     if task.keyed:
-        by_keys = nearest_found(task.values, *task.members("instance"), proposed)
+        by_keys = nearest_found(task.statistics.values, *task.members("instance"), proposed)
         samples.append(by_keys.with_columns(search=pl.lit("keys")))
     expected = case.expected().frame
     ids = pl.DataFrame({side: getattr(task, side).graph.ids(expected[side]) for side in proposed.columns})

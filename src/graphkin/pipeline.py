@@ -6,6 +6,7 @@ import polars as pl
 
 from graphkin.blocking.search import propose
 from graphkin.compare.measure import measure
+from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
 from graphkin.model.calibration import apply
 from graphkin.model.cardinality import doubts, spelled, with_twins
@@ -18,26 +19,26 @@ from graphkin.resolve.selection import best_threshold, select
 from graphkin.results.run import Run
 
 
-def run(task: Task) -> Run:
+def run(task: Task, executor: Executor = LOCAL) -> Run:
     """Weigh the candidates, again with a multilingual encoder if that is called for, and conclude."""
     default_weights(task.settings.weights)  # An unknown signal is refused before any long work.
     with stage("prepare"):
-        task.prepare()
-    candidates, calibrations = weigh(task)
+        executor.prepare(task)
+    candidates, calibrations = weigh(task, executor)
     translator, notes = plan_translation(task, candidates)
     if translator:
         task = dataclasses.replace(task, translator=translator)
-        candidates, calibrations = weigh(task)
+        candidates, calibrations = weigh(task, executor)
     return conclude(task, *reweigh(task, candidates, calibrations), notes)
 
 
-def weigh(task: Task) -> tuple[pl.DataFrame, Calibrations]:
+def weigh(task: Task, executor: Executor = LOCAL) -> tuple[pl.DataFrame, Calibrations]:
     """Propose, measure, decide and propagate."""
     with stage("propose"):
-        pairs = propose(task)
+        pairs = propose(task, executor)
     with stage("measure"):
-        candidates = measure(task, pairs)
-    return propagate(task, candidates)
+        candidates = measure(task, pairs, executor)
+    return propagate(task, candidates, executor)
 
 
 def reweigh(

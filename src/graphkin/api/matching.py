@@ -13,12 +13,13 @@ import polars as pl
 from graphkin import pipeline
 from graphkin.alignment import Alignment
 from graphkin.errors import GraphkinError
-from graphkin.execution.cluster import Cluster, File, check_reachable
+from graphkin.execution.cluster import check_reachable, whole_copies
 from graphkin.formats import read
 from graphkin.formats.alignments import GivenAlignment, known_alignments
 from graphkin.graph import Graph
 from graphkin.index import Index, Task
 from graphkin.index.known import with_known
+from graphkin.index.prepared import File
 from graphkin.progress import stage
 from graphkin.results.kept_columns import check_columns
 from graphkin.results.run import Run
@@ -70,20 +71,15 @@ def prepare(
     inputs = [(source, source_id), (target, target_id), *((extra, None) for extra in background)]
     with stage("read"):
         first, second, *others = _read_all(inputs, encoding, settings.method == "auto" and cluster is None)
-    files = {
-        index: File(Path(item).absolute(), column, encoding)
-        for index, (item, column) in zip((first, second, *others), inputs, strict=True)
-        if isinstance(item, str | Path)
-    }
-    workers = None if cluster is None else Cluster(cluster, files)
-    return with_known(Task(first, second, settings, tuple(others), workers=workers), stated)
+    return with_known(Task(first, second, settings, tuple(others), cluster=cluster), stated)
 
 
 def _read_all(inputs: Sequence[tuple[Input, str | None]], encoding: str | None, go_on: bool) -> list[Index]:
     """An index of each input with its id column. With `go_on`, it is prepared while others are still read."""
 
     def indexed(item: Input, id_column: str | None) -> Index:
-        return Index(read(item, id_column=id_column, encoding=encoding))
+        file = File(Path(item).absolute(), id_column, encoding) if isinstance(item, str | Path) else None
+        return Index(read(item, id_column=id_column, encoding=encoding), file=file)
 
     def meanwhile(index: Future[Index]) -> None:
         for compute in takewhile(lambda _: not all(each.done() for each in reading), index.result().parts()):
@@ -152,11 +148,10 @@ def resolve_settings(settings: Settings | str | Path | None = None, **overrides:
 
 def run(task: Task) -> Run:
     """Run the method that the task's settings name. A cluster is connected only meanwhile."""
-    if isinstance(task.workers, Cluster):
+    if task.cluster is not None:
         _check_shareable(task.settings)
-        with task.workers.session() as session:
-            done = run(dataclasses.replace(task, workers=session))
-        return dataclasses.replace(done, task=dataclasses.replace(done.task, workers=None))
+        with whole_copies(task.cluster) as executor:
+            return pipeline.run(dataclasses.replace(task, cluster=None), executor)
     name = task.settings.method
     method: Callable[[Task], Run] = (
         pipeline.run if name == "auto" else import_module(f"graphkin.methods.{name}").run

@@ -31,6 +31,9 @@ def by_translation(task: Task, sources: Ids, targets: Ids, count: int) -> pl.Dat
         sources[task.translator.covers(0, sources)],
         targets[task.translator.covers(1, targets)],
     )
-    (source, source_rows), (target, target_rows) = task.translated(0, sources), task.translated(1, targets)
+    (source, source_rows), (target, target_rows) = (
+        task.translator.embed(task.indexes, 0, sources),
+        task.translator.embed(task.indexes, 1, targets),
+    )
     rows, columns = dense_neighbours(source[source_rows], target[target_rows], count, LEAST_MEANING)
     return id_pairs(sources[rows], targets[columns])

@@ -64,7 +64,7 @@ def keys(task: Task, side: int, ranges: int) -> list[Keys]:
 
 def _word_keys(task: Task, side: int, bits: int) -> Iterator[Keys]:
     """A word that each side has once, and any two telling words, with more where those are too common."""
-    values, count = task.values, _telling(task)
+    values, count = task.statistics.values, _telling(task)
     pairs = np.multiply(*values.frequencies)
     # A word that the other side lacks, as a misspelt one mostly is, would find nothing.
     factors = (pairs > 0).astype(np.float32) / values.idf
@@ -114,7 +114,7 @@ def merged(met: pl.DataFrame) -> pl.DataFrame:
 def promising(task: Task, met: pl.DataFrame) -> pl.DataFrame:
     """Those of the pairs that met which are worth measuring."""
     worth = met["sure"].to_numpy(writable=True)
-    worth[~worth] = task.values.products(*sides(met.filter(~worth))) > LEAST_WORDS / _telling(task)
+    worth[~worth] = task.statistics.values.products(*sides(met.filter(~worth))) > LEAST_WORDS / _telling(task)
     return met.filter(worth).drop("sure")
 
 

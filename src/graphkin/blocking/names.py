@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from graphkin.alignment import PAIR
+from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
 from graphkin.index.names import Names
 from graphkin.index.vectors import Ids, sides
@@ -30,11 +31,11 @@ def equal_names(task: Task) -> pl.DataFrame:
     return source.join(keys, on="key").join(target, on="key").select(source="entity", target="entity_right")
 
 
-def by_name(task: Task, sources: Ids, targets: Ids, count: int) -> pl.DataFrame:
+def by_name(task: Task, sources: Ids, targets: Ids, count: int, executor: Executor = LOCAL) -> pl.DataFrame:
     """Each distinct name finds its closest names, and each entity keeps the best that its names found."""
     source, target = _namesakes(task.source.names, sources), _namesakes(task.target.names, targets)
     ours, theirs = (side["name"].unique().sort().to_numpy() for side in (source, target))
-    names = pl.concat(task.in_parts(_close_names, ours, theirs, count))
+    names = pl.concat(executor.in_parts(task, _close_names, ours, theirs, count))
     for holders, side in zip((source, target), PAIR, strict=True):
         names = names.join(holders.group_by(pl.col("name").alias(side)).len(), on=side)
     pairs = (
@@ -65,9 +66,15 @@ def _namesakes(names: Names, entities: Ids) -> pl.DataFrame:
 def _close_names(task: Task, ours: Ids, theirs: Ids, count: int, part: slice) -> pl.DataFrame:
     wordy = all(
         len(names) > MANY_NAMES and words.nnz >= ENOUGH_WORDS * words.shape[0]
-        for names, words in ((ours, task.words.source), (theirs, task.words.target))
+        for names, words in ((ours, task.statistics.words.source), (theirs, task.statistics.words.target))
     )
-    space = task.word_cosines if wordy else task.letters.beside(task.word_cosines)
+    space = (
+        task.statistics.word_cosines
+        if wordy
+        else task.statistics.letters.beside(task.statistics.word_cosines)
+    )
     names = space.nearest(ours, theirs, count, part=part)
-    score = (task.letters.products(*sides(names)) + task.word_cosines.products(*sides(names))) / 2
+    score = (
+        task.statistics.letters.products(*sides(names)) + task.statistics.word_cosines.products(*sides(names))
+    ) / 2
     return names.with_columns(score=score).filter(score > LEAST_LIKENESS)

@@ -10,6 +10,8 @@ import polars as pl
 from graphkin.blocking.dense import by_meaning, by_translation
 from graphkin.blocking.keys import by_keys
 from graphkin.blocking.names import by_name, equal_names
+from graphkin.execution.executor import LOCAL, Executor
+from graphkin.execution.threads import parallel_map
 from graphkin.index import Task
 from graphkin.index.vectors import Ids, Space, distinct_pairs, id_pairs
 
@@ -31,14 +33,18 @@ LEAST_NEIGHBOURS = 0.05
 SETTLED = 0.9
 
 
-def propose(task: Task) -> pl.DataFrame:
+def propose(task: Task, executor: Executor = LOCAL) -> pl.DataFrame:
     """Pairs (source, target, pool): equal names, shared identifiers or keys, and nearest neighbours."""
     found = [task.known.drop_nulls()]
     if task.keyed:
         found += [by_keys(task), of_columns(task)]
     else:
-        found += [task.identifiers, task.bridges, equal_names(task)]
-        found += [pairs for pool in task.shared_pools for pairs in nearest(task, pool, *task.members(pool))]
+        found += [task.statistics.identifiers, task.statistics.bridges, equal_names(task)]
+        found += [
+            pairs
+            for pool in task.shared_pools
+            for pairs in nearest(task, pool, *task.members(pool), executor)
+        ]
     return task.in_pools(distinct_pairs(*found))
 
 
@@ -48,20 +54,22 @@ def of_columns(task: Task) -> pl.DataFrame:
     return distinct_pairs(*nearest(small, "property", *small.members("property")))
 
 
-def nearest(task: Task, pool: str, sources: Ids, targets: Ids) -> list[pl.DataFrame]:
+def nearest(
+    task: Task, pool: str, sources: Ids, targets: Ids, executor: Executor = LOCAL
+) -> list[pl.DataFrame]:
     """The closest of these targets to each of these sources, and the reverse, in every space."""
     if len(sources) * len(targets) <= FEW_PAIRS:
         return [id_pairs(np.repeat(sources, len(targets)), np.tile(targets, len(sources)))]
     count = _depth(task, pool)
     searches: list[Callable[[], pl.DataFrame]] = [
-        partial(by_name, task, sources, targets, count),
-        lambda: pl.concat(task.in_parts(_by_documents, sources, targets, count)),
+        partial(by_name, task, sources, targets, count, executor),
+        lambda: pl.concat(executor.in_parts(task, _by_documents, sources, targets, count)),
     ]
     if task.translator:
         searches.append(partial(by_translation, task, sources, targets, count))
     if task.encodes(pool) and len(sources) * len(targets) <= MOST_DENSE_PAIRS:
         searches.append(partial(by_meaning, task, sources, targets))
-    return task.parallel_map(searches)
+    return parallel_map(searches, not task.is_small)
 
 
 def by_neighbours(task: Task, space: Space, candidates: pl.DataFrame | None = None) -> pl.DataFrame:
@@ -86,8 +94,8 @@ def _depth(task: Task, pool: str) -> int:
 def _by_documents(task: Task, sources: Ids, targets: Ids, count: int, part: slice) -> pl.DataFrame:
     return pl.concat(
         [
-            task.definitions.nearest(sources, targets, SHALLOW, LEAST_DEFINITION, part),
-            task.values.nearest(sources, targets, count, part=part),
-            task.instance_words.nearest(sources, targets, count, part=part),
+            task.statistics.definitions.nearest(sources, targets, SHALLOW, LEAST_DEFINITION, part),
+            task.statistics.values.nearest(sources, targets, count, part=part),
+            task.statistics.instance_words.nearest(sources, targets, count, part=part),
         ]
     )

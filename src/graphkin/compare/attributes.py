@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from graphkin.compare.likeness import value_likeness
+from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
 from graphkin.index.pairs import in_places
 from graphkin.index.vectors import sides
@@ -28,7 +29,9 @@ SUREST, SURE = 0.6, 0.9
 MOST_WORTH = 6
 
 
-def attribute_signal(task: Task, candidates: pl.DataFrame, attributes: pl.DataFrame) -> pl.Series:
+def attribute_signal(
+    task: Task, candidates: pl.DataFrame, attributes: pl.DataFrame, executor: Executor = LOCAL
+) -> pl.Series:
     """The log odds that agreeing and differing values add: accepted pairs set against their close rivals."""
     attributes = _comparable(attributes, task.of_tables)
     worth = np.zeros(len(candidates), np.float32)
@@ -36,7 +39,7 @@ def attribute_signal(task: Task, candidates: pl.DataFrame, attributes: pl.DataFr
     if not attributes.is_empty():
         right, wrong = _sureness(candidates), _rivalry(candidates)
     for ours, theirs, whole in attributes.rows():
-        likeness = value_likeness(task, candidates, ours, theirs)
+        likeness = value_likeness(task, candidates, ours, theirs, executor)
         rows = np.flatnonzero(likeness >= 0)
         levels = np.searchsorted(LEVELS, likeness[rows])
         worth[rows] += _worth(levels, right[rows], wrong[rows], whole)

@@ -15,9 +15,9 @@ def background(task: Task, pairs: pl.DataFrame) -> pl.Series:
     if not task.background:
         return pl.repeat(None, len(pairs), dtype=pl.Float32, eager=True).alias("background")
     pairs = pairs.select("source", "target", "words").join(
-        task.bridges, on=["source", "target"], how="left", maintain_order="left"
+        task.statistics.bridges, on=["source", "target"], how="left", maintain_order="left"
     )
-    for ties, side in zip(task.ties, ("source", "target"), strict=True):
+    for ties, side in zip(task.statistics.ties, ("source", "target"), strict=True):
         pairs = pairs.join(
             ties.group_by(pl.col("entity").alias(side)).agg(pl.col("tie").max()),
             on=side,

@@ -13,6 +13,7 @@ from graphkin.compare.likeness import aligned_attributes
 from graphkin.compare.neighbours import Neighbourhood
 from graphkin.compare.signature import signature
 from graphkin.compare.types import type_clash
+from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
 from graphkin.index.vectors import sides
 
@@ -25,10 +26,10 @@ MATCHED = 0.3
 class Context:
     """What a set of anchors (source, target, confidence) says about any other pair."""
 
-    def __init__(self, task: Task, anchors: pl.DataFrame) -> None:
-        self._task, self._anchors = task, anchors
+    def __init__(self, task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) -> None:
+        self._task, self._anchors, self._executor = task, anchors, executor
         self.neighbourhood = Neighbourhood(task, anchors)
-        self._attributes = aligned_attributes(task, anchors)
+        self._attributes = aligned_attributes(task, anchors, executor)
 
     @cached_property
     def usage(self) -> pl.DataFrame:
@@ -51,7 +52,10 @@ class Context:
 
     def measure(self, candidates: pl.DataFrame) -> pl.DataFrame:
         """The candidates, which have a `confidence` and `odds` so far, with the signals of this context."""
-        task, signals = self._task, [attribute_signal(self._task, candidates, self._compared())]
+        task, signals = (
+            self._task,
+            [attribute_signal(self._task, candidates, self._compared(), self._executor)],
+        )
         if task.has_links:
             signals += self.neighbourhood.signals(candidates)
             signals.append(type_clash(task, candidates, self._anchors))

@@ -7,6 +7,7 @@ import polars as pl
 
 from graphkin import text
 from graphkin.alignment import PAIR
+from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
 from graphkin.index.cells import SPELLED_LENGTH
 from graphkin.index.pairs import crossed, sample, summable
@@ -21,13 +22,15 @@ SAMPLE = 2000
 MOST_COMPARISONS = 500_000
 
 
-def aligned_attributes(task: Task, anchors: pl.DataFrame) -> pl.DataFrame:
+def aligned_attributes(task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) -> pl.DataFrame:
     """How well the values of a `property` and a `property_right` agree on accepted pairs."""
     if any(index.cells.frame.is_empty() for index in task.indexes):
         return ATTRIBUTES.to_frame()
-    anchors = task.on_pairs(_with_costs, sample(anchors.select(*PAIR, "confidence"), 10 * SAMPLE))
+    anchors = executor.on_pairs(task, _with_costs, sample(anchors.select(*PAIR, "confidence"), 10 * SAMPLE))
     affordable = MOST_COMPARISONS * len(anchors) // max(int(anchors["cost"].sum()), 1)
-    cells = task.on_pairs(_compared, sample(anchors, min(SAMPLE, affordable)).with_row_index("anchor"))
+    cells = executor.on_pairs(
+        task, _compared, sample(anchors, min(SAMPLE, affordable)).with_row_index("anchor")
+    )
     best = cells.group_by("anchor", "property", "property_right").agg(pl.col("likeness", "confidence").max())
     uses = pl.col("anchor").n_unique()
     best = best.with_columns(uses=(uses.over("property") + 0.5) * (uses.over("property_right") + 0.5))
@@ -35,7 +38,9 @@ def aligned_attributes(task: Task, anchors: pl.DataFrame) -> pl.DataFrame:
     return best.group_by("property", "property_right").agg(agreement=agreement.cast(pl.Float32))
 
 
-def value_likeness(task: Task, pairs: pl.DataFrame, ours: int, theirs: int) -> Scores:
+def value_likeness(
+    task: Task, pairs: pl.DataFrame, ours: int, theirs: int, executor: Executor = LOCAL
+) -> Scores:
     """For each pair, the likeness of its closest values of these two properties.
 
     It is -1 where either has none, and where both properties only hold the names.
@@ -44,16 +49,16 @@ def value_likeness(task: Task, pairs: pl.DataFrame, ours: int, theirs: int) -> S
     if task.source.cells.holds_names(ours) and task.target.cells.holds_names(theirs):
         return likeness
     wanted = pair_keys(pairs)
-    keys, known = task.likenesses.get((ours, theirs), (wanted[:0], likeness[:0]))
+    keys, known = task.statistics.likenesses.get((ours, theirs), (wanted[:0], likeness[:0]))
     old, places = located(wanted, keys)
     likeness[old], new = known[places], ~old
     if new.any():
-        cells = task.on_pairs(
-            _compared, pairs.select(PAIR).with_row_index("pair").filter(new), (ours, theirs)
+        cells = executor.on_pairs(
+            task, _compared, pairs.select(PAIR).with_row_index("pair").filter(new), (ours, theirs)
         )
         np.maximum.at(likeness, cells["pair"].to_numpy(), cells["likeness"].to_numpy())
         order = (keys := np.append(keys, wanted[new])).argsort(kind="stable")
-        task.likenesses[ours, theirs] = keys[order], np.append(known, likeness[new])[order]
+        task.statistics.likenesses[ours, theirs] = keys[order], np.append(known, likeness[new])[order]
     return likeness
 
 

@@ -5,11 +5,12 @@ import polars as pl
 
 from graphkin.index import Task
 from graphkin.index.dense import dense_products
+from graphkin.settings import KINDS
 
 
 def meaning(task: Task, pairs: pl.DataFrame) -> pl.Series:
     """The cosine of the best two names of each pair whose pool is encoded."""
-    encoded = [pool for pool in task.shared_pools if task.encodes(pool)]
+    encoded = [pool for pool in KINDS if task.encodes(pool)]
     named = pairs.with_row_index("pair").filter(
         pl.col("source_name").is_not_null(), pl.col("pool").is_in(encoded)
     )

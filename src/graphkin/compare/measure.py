@@ -7,23 +7,28 @@ from graphkin.compare.meaning import meaning
 from graphkin.compare.names import name_signals
 from graphkin.compare.phrases import phrase_signals
 from graphkin.compare.translation import translation
+from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
-from graphkin.index.pairs import blocks
 from graphkin.index.vectors import sides
 
 
-def measure(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
+def measure(task: Task, pairs: pl.DataFrame, executor: Executor = LOCAL) -> pl.DataFrame:
     """The pairs (source, target, pool) with every signal that does not depend on other pairs."""
-    pairs = pl.concat(task.spread(_by_text, [(block,) for block in blocks(pairs)]))
+    pairs = executor.on_pairs(task, _by_text, pairs)
     pairs = pairs.with_columns(meaning(task, pairs), translation(task, pairs), background(task, pairs))
-    for listed in (task.identifiers.drop("rarest"), task.known):
-        pairs = pairs.join(listed, on=["source", "target"], how="left", maintain_order="left")
-    return pairs
+    return pairs.join(task.known, on=["source", "target"], how="left", maintain_order="left")
 
 
 def _by_text(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
-    documents = {"description": task.definitions, "values": task.values, "instances": task.instance_words}
+    statistics = task.statistics
+    documents = {
+        "description": statistics.definitions,
+        "values": statistics.values,
+        "instances": statistics.instance_words,
+    }
     pairs = pairs.hstack(name_signals(task, pairs))
-    return pairs.hstack(phrase_signals(task, pairs)).with_columns(
+    pairs = pairs.hstack(phrase_signals(task, pairs)).with_columns(
         pl.Series(name, space.cosines(*sides(pairs)), nan_to_null=True) for name, space in documents.items()
     )
+    identifiers = statistics.identifiers.filter(pl.col("source").is_in(pairs["source"].implode()))
+    return pairs.join(identifiers.drop("rarest"), on=["source", "target"], how="left", maintain_order="left")

@@ -39,7 +39,7 @@ def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
 
 def _letters(task: Task, ours: Ids, theirs: Ids) -> Scores:
     if not task.keyed:
-        return task.letters.products(ours, theirs)
+        return task.statistics.letters.products(ours, theirs)
     # Weighing trigrams would take a pass over all the names of both tables.
     source, target = (index.names.frame["spelling"] for index in task.indexes)
     return spelled_alike(source.gather(ours), target.gather(theirs))
@@ -74,7 +74,7 @@ def _closest_names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     crowded = np.bincount(pair)[pair] > CLOSEST_NAMES
     rough = names["exact"].to_numpy() * 2.0
     if crowded.any():
-        rough[crowded] += task.word_cosines.products(ours[crowded], theirs[crowded])
+        rough[crowded] += task.statistics.word_cosines.products(ours[crowded], theirs[crowded])
     # Without a shared word, the heaviest names in one language are the best guess.
     rough += 0.01 + 0.002 * these["language"].eq_missing(those["language"]).to_numpy()
     return names[

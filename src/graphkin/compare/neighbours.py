@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from graphkin.alignment import PAIR
-from graphkin.execution.threads import once
+from graphkin.execution.threads import once, parallel_map
 from graphkin.index import Task
 from graphkin.index.pairs import sample, summable
 from graphkin.index.vectors import Bag, Space, sides
@@ -90,7 +90,7 @@ class Neighbourhood:
         """A feature is an anchor together with an aligned pair of relations, or with any."""
         aligned = self._aligned_relations()
         both = ("source", aligned), ("target", aligned.with_columns(relation="relation_right"))
-        return Space.of(*self._task.parallel_map(partial(self._bag, *side) for side in both))
+        return Space.of(*parallel_map((partial(self._bag, *side) for side in both), not self._task.is_small))
 
     def _bag(self, side: str, aligned: pl.DataFrame) -> Bag:
         steps = self._steps(side).lazy()

@@ -61,7 +61,7 @@ def _added(task: Task, pairs: pl.DataFrame, side: int) -> Scores:
     names, other_names = (pairs[f"{PAIR[each]}_name"] for each in (side, 1 - side))
     keys, slots = longer.names.frame["key"].gather(names), shorter.names.frame["key"].gather(other_names)
     # Keys are sums over words, so two that differ by a word's key differ by that word.
-    rows, words = task.lexicon.find((keys - slots).to_numpy())
+    rows, words = task.statistics.lexicon.find((keys - slots).to_numpy())
     found = np.full(len(pairs), np.nan, np.float32)
     if not len(words):
         return found

@@ -13,5 +13,8 @@ def translation(task: Task, pairs: pl.DataFrame) -> pl.Series:
     if task.translator:
         source, target = pairs["source"].to_numpy(), pairs["target"].to_numpy()
         both = task.translator.covers(0, source) & task.translator.covers(1, target)
-        cosines[both] = dense_products(*task.translated(0, source[both]), *task.translated(1, target[both]))
+        cosines[both] = dense_products(
+            *task.translator.embed(task.indexes, 0, source[both]),
+            *task.translator.embed(task.indexes, 1, target[both]),
+        )
     return pl.Series("translation", cosines, nan_to_null=True)

@@ -40,9 +40,9 @@ def word_signals(task: Task, names: pl.DataFrame) -> dict[str, Scores]:
     Also the share that has none but is `implied`, since it names something above the other entity, and the
     `conflict` of their numbers, sides and negations.
     """
-    idf, height = task.words.idf, len(names)
+    idf, height = task.statistics.words.idf, len(names)
     source, target = names["source_name"].to_numpy(), names["target_name"].to_numpy()
-    these, those = task.words.source[source], task.words.target[target]
+    these, those = task.statistics.words.source[source], task.statistics.words.target[target]
     difference = (these - those).tocoo()
     left, right = (
         Unshared(difference.row[own], difference.col[own], np.bincount(difference.row[own], minlength=height))
@@ -61,7 +61,7 @@ def word_signals(task: Task, names: pl.DataFrame) -> dict[str, Scores]:
         credit = np.maximum.reduce(
             [
                 credit,
-                task.lexicon.dispensable[side.words] * omitted[side.rows],
+                task.statistics.lexicon.dispensable[side.words] * omitted[side.rows],
                 initials[side.rows] * INITIALS,
             ]
         )
@@ -69,7 +69,9 @@ def word_signals(task: Task, names: pl.DataFrame) -> dict[str, Scores]:
         entities = other.names.frame["entity"].to_numpy()[its_names[side.rows]]
         missing += np.bincount(side.rows, lack, height)
         implied += np.bincount(
-            side.rows, lack * other.context_words.has(entities, task.words.features[side.words]), height
+            side.rows,
+            lack * other.context_words.has(entities, task.statistics.words.features[side.words]),
+            height,
         )
     total = these @ idf + those @ idf
     # The same words in an order that matters, as in "1:2" and "2:1".
@@ -93,7 +95,7 @@ def _credits(task: Task, left: Unshared, right: Unshared) -> list[Scores]:
     distinct, places = np.unique(
         left.words[ours].astype(np.int64) << 32 | right.words[theirs], return_inverse=True
     )
-    likeness = task.lexicon.likeness(distinct >> 32, distinct & 0xFFFFFFFF)[places]
+    likeness = task.statistics.lexicon.likeness(distinct >> 32, distinct & 0xFFFFFFFF)[places]
     credits = np.zeros(len(left.words), np.float32), np.zeros(len(right.words), np.float32)
     np.maximum.at(credits[0], ours, likeness)
     np.maximum.at(credits[1], theirs, likeness)
@@ -102,7 +104,7 @@ def _credits(task: Task, left: Unshared, right: Unshared) -> list[Scores]:
 
 def _initials(task: Task, left: Unshared, right: Unshared) -> NDArray[np.bool_]:
     """Whether all that one name has of its own is a word made of the initials of what the other has."""
-    initials, letters = task.lexicon.letter_codes
+    initials, letters = task.statistics.lexicon.letter_codes
     fits = np.zeros(len(left.counts), bool)
     for short, long in ((left, right), (right, left)):
         spelled = np.bincount(short.rows, letters[short.words], len(fits))
@@ -118,7 +120,7 @@ def _initials(task: Task, left: Unshared, right: Unshared) -> NDArray[np.bool_]:
 def _conflict(task: Task, left: Unshared, right: Unshared) -> Scores:
     conflict = np.zeros(len(left.counts), np.float32)
     for mark, worth in MARKS.items():
-        marked = task.lexicon.marks[mark]
+        marked = task.statistics.lexicon.marks[mark]
         has = sum(
             np.bincount(side.rows[marked[side.words]], minlength=len(conflict)) > 0 for side in (left, right)
         )

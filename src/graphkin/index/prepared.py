@@ -1,8 +1,9 @@
 """One input, prepared for matching against any number of others."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from threading import Lock
 
 import numpy as np
@@ -28,12 +29,21 @@ MANY_ROWS = 20_000
 _ENCODING = Lock()
 
 
+@dataclass(frozen=True)
+class File:
+    """Where an input was read, and how. With this, another process can read it too."""
+
+    path: Path
+    id_column: str | None = None
+    encoding: str | None = None
+
+
 class Index:
     """What matching needs to know about a graph. Each part is computed when first asked for."""
 
-    def __init__(self, graph: Graph, whole_rows: int | None = None) -> None:
+    def __init__(self, graph: Graph, whole_rows: int | None = None, *, file: File | None = None) -> None:
         """With `whole_rows`, the graph is the sample of a table that has so many."""
-        self.graph, self.whole_rows = graph, whole_rows
+        self.graph, self.whole_rows, self.file = graph, whole_rows, file
         self._embedded: dict[str, tuple[pl.Series, Scores]] = {}
 
     @once

@@ -1,23 +1,17 @@
-"""Two indexes side by side: who may match whom, and the spaces in which they are compared."""
+"""What is to be matched: two inputs, the settings, what the user knows, and who may match whom."""
 
-from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import chain, zip_longest
-from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from graphkin.execution.threads import once, parallel_map
+from graphkin.execution.threads import once
 from graphkin.graph import Kind
-from graphkin.index.identifiers import shared_identifiers, ties
 from graphkin.index.languages import language_gap
-from graphkin.index.lexicon import Lexicon, joint_swaps
-from graphkin.index.pairs import blocks
 from graphkin.index.prepared import Index
-from graphkin.index.vectors import Ids, Keys, Scores, Space, filled_rows
+from graphkin.index.statistics import Frequencies, Statistics
+from graphkin.index.translator import Translator
+from graphkin.index.vectors import Ids, Space, filled_rows
 from graphkin.settings import KINDS, Settings
 
 VERDICTS = pl.Schema({"source": pl.UInt32, "target": pl.UInt32, "known": pl.Boolean})
@@ -29,29 +23,6 @@ SHARED_WORDS = 2.5
 
 # With fewer entities than this, threads would mostly wait for each other.
 FEW_ENTITIES = 2_000
-
-Result = TypeVar("Result")
-
-
-class Workers(Protocol):
-    """Processes that each hold the inputs of a task."""
-
-    @property
-    def count(self) -> int: ...
-
-    def run(self, task: "Task", work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
-        """`work(task, *job)` for each job, in order."""
-
-
-@dataclass(frozen=True, eq=False)
-class Translator:
-    """A multilingual model, and for each side by id the text to give it; null where it is not needed."""
-
-    model: str
-    texts: tuple[pl.Series, pl.Series]
-
-    def covers(self, side: int, entities: Ids) -> NDArray[np.bool_]:
-        return self.texts[side].is_not_null().to_numpy()[entities]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,15 +37,25 @@ class Task:
     """Pairs that the user accepts (`known` is true) or refuses."""
     notes: tuple[str, ...] = ()
     """What the user should know about the known pairs."""
-    translator: Translator | None = None
-    workers: "Workers | None" = None
-    """Other processes to share the searching and measuring."""
     subsumptions: pl.DataFrame = field(default_factory=SUBSUMPTIONS.to_frame)
     """Pairs that the user knows as `<` or `>`. As equivalences, they are among the refused."""
+    translator: Translator | None = None
+    whole: Frequencies = field(default_factory=Frequencies)
+    """Where the inputs are parts of larger ones, the frequencies in those."""
+    cluster: str | None = None
+    """The address of a Dask scheduler to run it on."""
 
     @property
     def indexes(self) -> tuple[Index, Index]:
         return self.source, self.target
+
+    @once
+    def statistics(self) -> Statistics:
+        return Statistics(self.source, self.target, self.background, self.model, self.keyed, self.whole)
+
+    @property
+    def is_small(self) -> bool:
+        return sum(len(index.graph) for index in self.indexes) <= FEW_ENTITIES
 
     @once
     def of_tables(self) -> bool:
@@ -188,98 +169,6 @@ class Task:
         """Whether the pool's names are compared by meaning. Those of instances are mostly proper names."""
         model = self.model
         return model != "none" and (pool != "instance" or model != "auto") and not self.translator
-
-    @once
-    def words(self) -> Space:
-        """The words of each name, unweighted."""
-        return Space.of(self.source.names.word_bag, self.target.names.word_bag)
-
-    @once
-    def word_cosines(self) -> Space:
-        return self.words.tfidf()
-
-    @once
-    def identifiers(self) -> pl.DataFrame:
-        return shared_identifiers(self.source, self.target)
-
-    @once
-    def bridges(self) -> pl.DataFrame:
-        """The pairs that one entity of the background is tied to on both sides, and how surely."""
-        both = self.ties[0].join(self.ties[1], on="middle").group_by(source="entity", target="entity_right")
-        return both.agg(background=(pl.col("tie") * pl.col("tie_right")).max())
-
-    @once
-    def ties(self) -> tuple[pl.DataFrame, pl.DataFrame]:
-        return ties(self.source, self.background), ties(self.target, self.background)
-
-    @once
-    def lexicon(self) -> Lexicon:
-        users = self.samples if self.keyed else self.indexes
-        return Lexicon(self.indexes, self.model, joint_swaps(users[0], users[1], self.background))
-
-    @once
-    def letters(self) -> Space:
-        """The character trigrams of each name."""
-        return Space.of(self.source.names.trigram_bag, self.target.names.trigram_bag).tfidf()
-
-    @once
-    def definitions(self) -> Space:
-        return Space.of(self.source.definitions, self.target.definitions).tfidf()
-
-    @once
-    def values(self) -> Space:
-        return Space.of(self.source.attribute_words, self.target.attribute_words).tfidf()
-
-    @once
-    def instance_words(self) -> Space:
-        return Space.of(self.source.instance_words, self.target.instance_words).tfidf()
-
-    @once
-    def likenesses(self) -> dict[tuple[int, int], tuple[Keys, Scores]]:
-        """By two properties, the pairs whose values have been compared, and how alike those are."""
-        return {}
-
-    def on_pairs(
-        self, work: Callable[..., pl.DataFrame], pairs: pl.DataFrame, *arguments: Any
-    ) -> pl.DataFrame:
-        """`work(task, pairs, *arguments)`, which needs only these pairs' entities, where they are held.
-
-        The rows of the result may come in any order.
-        """
-        return pl.concat(
-            self._here(work, [(block, *arguments) for block in blocks(pairs)]), how="vertical_relaxed"
-        )
-
-    def spread(self, work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
-        """`work(task, *job)` for each job, here or on the workers."""
-        return self.workers.run(self, work, jobs) if self.workers else self._here(work, jobs)
-
-    def _here(self, work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
-        return parallel_map(partial(work, self, *job) for job in jobs)
-
-    def parallel_map(self, calls: Iterable[Callable[[], Result]]) -> list[Result]:
-        """The results of some calls, on several threads unless the inputs are small."""
-        return parallel_map(
-            calls, not self.workers and sum(len(index.graph) for index in self.indexes) > FEW_ENTITIES
-        )
-
-    def prepare(self) -> None:
-        """Compute what every match needs, on all cores. With workers, the client needs only some of it."""
-        if self.workers:
-            return
-        sides = zip_longest(*(index.parts() for index in self.indexes))
-        joint = (partial(getattr, self, part) for part in ("values", "words", "lexicon", "identifiers"))
-        self.parallel_map([*filter(None, chain.from_iterable(sides)), *joint])
-
-    def in_parts(self, search: Callable[..., Result], *arguments: Any) -> list[Result]:
-        """`search(task, *arguments, part)` for slices that together cover any list, one for each worker."""
-        parts = self.workers.count if self.workers else 1
-        return self.spread(search, [(*arguments, slice(part, None, parts)) for part in range(parts)])
-
-    def translated(self, side: int, entities: Ids) -> tuple[Scores, Ids]:
-        """A table of multilingual vectors, and the row in it of each of these entities."""
-        assert self.translator
-        return self.indexes[side].embed(self.translator.texts[side].gather(entities), self.translator.model)
 
     def in_pools(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """The pairs whose entities may match each other, with their `pool`."""

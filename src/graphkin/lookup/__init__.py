@@ -13,13 +13,13 @@ from graphkin.alignment import PAIR
 from graphkin.compare.meaning import meaning
 from graphkin.compare.names import name_signals
 from graphkin.graph import ENTITIES, NAMES, Graph
-from graphkin.index import Index
+from graphkin.index import Index, Task
 from graphkin.index.names import Names
 from graphkin.index.vectors import Bag, Mask, sides, top_products
 from graphkin.lookup.catalogue import Catalogue
 from graphkin.lookup.facts import Facts
 from graphkin.lookup.keyed import Keyed
-from graphkin.lookup.views import Batch, Prepared, Vocabulary
+from graphkin.lookup.views import Prepared, Vocabulary
 from graphkin.model.competition import CERTAIN
 from graphkin.model.odds import default_weights, log_odds
 from graphkin.settings import Settings
@@ -154,7 +154,7 @@ class Lookup:
         )
 
     def _measure(self, batch: Index, target: Index, pairs: pl.DataFrame) -> pl.DataFrame:
-        task = Batch(batch, target, self._settings, whole=self._whole)
+        task = Task(batch, target, self._settings, whole=self._whole.frequencies(batch, target))
         kinds = target.graph.entities["kind"][pairs["target"]]
         twin = (kinds == "property").cast(pl.UInt32) * (len(batch.graph) // 2)
         pairs = pairs.select(pl.col("source") + twin, "target", pool=kinds)

@@ -4,22 +4,20 @@ The engine weighs a word by how both inputs use it. Here every such statistic co
 alone, and the target is narrowed to the batch's candidates, so that a batch costs what its size does.
 """
 
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from graphkin.index import Index, Task
-from graphkin.index.lexicon import Lexicon
+from graphkin.index import Index
 from graphkin.index.names import Names
 from graphkin.index.runs import located
+from graphkin.index.statistics import Frequencies
 from graphkin.index.usage import NOTHING
-from graphkin.index.vectors import Bag, Counts, Ids, Keys, Scores, Space, inverse_frequencies, unit_rows
+from graphkin.index.vectors import Bag, Counts, Ids, Keys, Scores, inverse_frequencies, unit_rows
 from graphkin.lookup.keyed import Keyed
-from graphkin.settings import KINDS
 
 
 @dataclass(frozen=True)
@@ -48,11 +46,6 @@ class Vocabulary:
         shape = (bag.amounts.shape[0], len(self.idf))
         return unit_rows(csr_array((self.idf[columns], columns, bag.amounts.indptr), shape=shape))
 
-    def space(self, source: Bag, target: Bag) -> Space:
-        """Two bags side by side, with this IDF in place of their own."""
-        none = Counts(self.counts.features[:0], self.counts.rows[:0], 0)
-        return Space.of(source, target, whole=(none, self.counts))
-
 
 class Prepared:
     """All that is computed from the whole target, once."""
@@ -70,34 +63,13 @@ class Prepared:
         vars(view).update(vars(self.index) | vars(view), names=_SomeNames(self, entities))
         return view
 
-
-@dataclass(frozen=True, eq=False)
-class Batch(Task):
-    """Queries against a narrowed target."""
-
-    whole: Prepared = field(kw_only=True)
-
-    @cached_property
-    def shared_pools(self) -> list[str]:
-        return list(KINDS)
-
-    def sizes(self, pool: str) -> tuple[int, int]:
-        """No choice of the engine may depend on the size of a batch."""
-        return 1, 1
-
-    @cached_property
-    def words(self) -> Space:
-        return self.whole.words.space(self.source.names.word_bag, self.target.names.word_bag)
-
-    @cached_property
-    def letters(self) -> Space:
-        return self.whole.letters.space(self.source.names.trigram_bag, self.target.names.trigram_bag).tfidf()
-
-    @cached_property
-    def lexicon(self) -> Lexicon:
-        words = pl.Series(np.append(self.words.features, np.uint64(NOTHING)))
-        swaps = self.whole.swaps.having(words).filter(pl.col("other").is_in(words.implode()))
-        return Lexicon(self.indexes, self.settings.model, swaps)
+    def frequencies(self, queries: Index, target: Index) -> Frequencies:
+        """Those of the whole target, with nothing from the queries. Only swaps of their words are kept."""
+        none = Counts(self.words.counts.features[:0], self.words.counts.rows[:0], 0)
+        used = [index.names.word_bag.features for index in (queries, target)]
+        words = pl.Series(np.append(np.concatenate(used), np.uint64(NOTHING)))
+        swaps = self.swaps.having(words).filter(pl.col("other").is_in(words.implode()))
+        return Frequencies(words=(none, self.words.counts), letters=(none, self.letters.counts), swaps=swaps)
 
 
 class _SomeNames(Names):

@@ -9,7 +9,7 @@ from graphkin.errors import EXTRA_INSTALL
 from graphkin.index import Index, Task
 from graphkin.index.encoders import MULTILINGUAL
 from graphkin.index.languages import language_gap
-from graphkin.index.task import Translator
+from graphkin.index.translator import Translator
 from graphkin.text.compounds import split_compounds
 
 # Encoding takes minutes for large graphs, so it is left out once this share of the smaller side is settled.

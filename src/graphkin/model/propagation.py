@@ -10,6 +10,7 @@ from graphkin.blocking.search import by_neighbours
 from graphkin.compare.context import Context
 from graphkin.compare.measure import measure
 from graphkin.compare.types import type_clash
+from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
 from graphkin.index.runs import located
 from graphkin.index.vectors import distinct_pairs, pair_keys
@@ -49,7 +50,9 @@ def decide(
     return pl.concat(decided or [candidates.with_columns(added)]), calibrations
 
 
-def propagate(task: Task, measured: pl.DataFrame) -> tuple[pl.DataFrame, Calibrations]:
+def propagate(
+    task: Task, measured: pl.DataFrame, executor: Executor = LOCAL
+) -> tuple[pl.DataFrame, Calibrations]:
     """Decide measured candidates, with what they say about each other. New ones appear on the way."""
     with stage("decide"):
         candidates, calibrations = _first_decision(task, measured)
@@ -59,7 +62,7 @@ def propagate(task: Task, measured: pl.DataFrame) -> tuple[pl.DataFrame, Calibra
         widely = len(accepted) > GROWTH * searched_at
         searched_at = len(accepted) if widely else searched_at
         with stage("propagate"):
-            candidates, measured = _grow(task, candidates, measured, widely)
+            candidates, measured = _grow(task, candidates, measured, widely, executor)
         with stage("decide"):
             candidates, calibrations = decide(task, candidates, calibrations)
         accepted, earlier = _accepted(candidates), [accepted, *earlier[:1]]
@@ -94,13 +97,13 @@ def _is_settled(before: pl.DataFrame, after: pl.DataFrame, stable: float) -> boo
 
 
 def _grow(
-    task: Task, candidates: pl.DataFrame, measured: pl.DataFrame, widely: bool
+    task: Task, candidates: pl.DataFrame, measured: pl.DataFrame, widely: bool, executor: Executor
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The candidates and those that their context proposes, with its signals; and all pairs measured.
 
     A pair is `late` while only a search among entities without a partner has found it.
     """
-    context = Context(task, anchors(task, candidates))
+    context = Context(task, anchors(task, candidates), executor)
     found = [context.usage.select(*PAIR, late=False)]
     if task.has_links:
         found.append(by_neighbours(task, context.neighbourhood.space, candidates).with_columns(late=True))
@@ -111,7 +114,7 @@ def _grow(
     keys = pair_keys(pairs)
     new = task.in_pools(pairs.filter(~located(keys, pair_keys(measured))[0]))
     if not new.is_empty():
-        measured = _sorted(pl.concat([measured, task.on_pairs(measure, new)]))
+        measured = _sorted(pl.concat([measured, measure(task, new, executor)]))
     old = np.searchsorted(keys, pair_keys(candidates))
     late = np.ones(len(pairs), bool)
     late[old] = candidates["late"].to_numpy() if "late" in candidates else False

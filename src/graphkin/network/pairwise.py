@@ -65,7 +65,12 @@ def by_matcher(matcher: Matcher, task: Task) -> Outcome:
 def quick(alike: pl.DataFrame, task: Task) -> Run:
     """The default method without its searches: the network proposes classes, and neighbours speak once."""
     with stage("propose"):
-        pairs = [task.identifiers, task.bridges, task.known.drop_nulls(), equal_names(task)]
+        pairs = [
+            task.statistics.identifiers,
+            task.statistics.bridges,
+            task.known.drop_nulls(),
+            equal_names(task),
+        ]
         pairs.append(alike_classes(task, alike))
         for pool in set(task.shared_pools) - {"class"}:
             pairs.extend(nearest(task, pool, *task.members(pool)))

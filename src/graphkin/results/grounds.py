@@ -11,6 +11,7 @@ from graphkin import text
 from graphkin.alignment import PAIR
 from graphkin.compare.attributes import LEAST_AGREEMENT
 from graphkin.compare.likeness import aligned_attributes, value_likeness
+from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Index, Task
 
 # Longer names are cut, so that a clause stays one line.
@@ -39,7 +40,7 @@ def quoted(name: pl.Expr) -> pl.Expr:
 
 def identifiers(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     """The shared code that the fewest entities carry."""
-    shared = pairs.join(task.identifiers, on=PAIR)
+    shared = pairs.join(task.statistics.identifiers, on=PAIR)
     code = pl.lit(task.source.identifiers["code"].gather(shared["rarest"]))
     spelled = pl.when(code.str.contains("://", literal=True)).then(code).otherwise(code.str.to_uppercase())
     return shared.select("pair", text=spelled).with_columns(text=" " + quoted(pl.col("text")))
@@ -64,11 +65,11 @@ def bridges(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     return names.select("pair", text=" links both to " + quoted(pl.col("name")))
 
 
-def compared_attributes(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
+def compared_attributes(task: Task, pairs: pl.DataFrame, executor: Executor = LOCAL) -> pl.DataFrame:
     """Each `property` with the `property_right` that agrees with it best on these pairs."""
     agreement = pl.col("agreement")
     return (
-        aligned_attributes(task, pairs.select(*PAIR, confidence=1.0))
+        aligned_attributes(task, pairs.select(*PAIR, confidence=1.0), executor)
         .with_columns(agreement.round(4))
         .filter(agreement > LEAST_AGREEMENT, agreement == agreement.max().over("property"))
     )
@@ -99,8 +100,8 @@ def _shared_words(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
         .filter(~(pl.col("is_name") & pl.col("is_name_right")))
     )
     words = shared.select(pl.col("word").unique())
-    columns = np.searchsorted(task.values.features, words["word"].hash().to_numpy())
-    words = words.sort(pl.Series(np.add(*task.values.frequencies)[columns]), "word")
+    columns = np.searchsorted(task.statistics.values.features, words["word"].hash().to_numpy())
+    words = words.sort(pl.Series(np.add(*task.statistics.values.frequencies)[columns]), "word")
     names = words.select(quoted(pl.col("word"))).to_series()
     return _listed(shared.join(words.with_row_index("order"), on="word"), names, " share ")
 

@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from graphkin.alignment import PAIR, Alignment
+from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
 from graphkin.model.calibration import Calibration
 from graphkin.resolve.selection import DECIMALS, rank
@@ -40,7 +41,7 @@ class Run:
     def kept(self) -> pl.DataFrame:
         return self.candidates.filter(pl.col("lost").is_null())
 
-    def alignment(self, keep: Sequence[str] = ()) -> Alignment:
+    def alignment(self, keep: Sequence[str] = (), executor: Executor = LOCAL) -> Alignment:
         """The kept pairs, surest first; with the setting `top`, the best candidates of each source.
 
         `keep` names columns of the inputs to copy into it.
@@ -62,8 +63,8 @@ class Run:
         given = given.with_columns(confidence=1.0, **{"rank": 1} if top else {})
         rows = pl.concat(
             [
-                task.on_pairs(_rows, pairs, keep, self._explainer(pairs)),
-                task.on_pairs(_rows, given, keep, None),
+                executor.on_pairs(task, _rows, pairs, keep, self._explainer(pairs, executor)),
+                executor.on_pairs(task, _rows, given, keep, None),
             ],
             how="diagonal_relaxed",
         )
@@ -78,9 +79,9 @@ class Run:
 
     def explained(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """These candidates with their `evidence` in words."""
-        return self._explainer(pairs)(self.task, pairs)
+        return self._explainer(pairs, LOCAL)(self.task, pairs)
 
-    def _explainer(self, pairs: pl.DataFrame) -> Explainer:
+    def _explainer(self, pairs: pl.DataFrame, executor: Executor) -> Explainer:
         """With all that it needs to know of the other pairs, so that it can be given any part of these."""
         task = self.task
         accepted = self.kept.select(name for name in (*PAIR, "relation") if name in self.candidates)
@@ -88,7 +89,7 @@ class Run:
             _explained,
             calibrations=self.calibrations,
             accepted=accepted if task.has_links else accepted.clear(),
-            attributes=compared_attributes(task, pairs),
+            attributes=compared_attributes(task, pairs, executor),
         )
 
     def correspondences(self, pairs: pl.DataFrame, *columns: str) -> pl.DataFrame:

@@ -60,7 +60,7 @@ def alone(tables):
 @pytest.fixture
 def unread(monkeypatch):
     """The client fails if it reads a table."""
-    monkeypatch.delattr(api, "read")
+    monkeypatch.delattr(api.matching, "read")
 
 
 def assert_same(alignment, other):
@@ -86,11 +86,13 @@ def test_the_command_writes_what_a_local_one_does(address, tables, request):
 def test_a_worker_holds_only_its_parts_and_the_client_only_survivors(client, address, tables, monkeypatch):
     seen, propagate = {}, partitioned.propagate
 
-    def look(task, measured):
-        seen["tiles"] = client.gather(client.map(lambda tile: len(tile.source.positions), task.tiles))
-        seen["holders"] = {worker for workers in client.who_has(task.tiles).values() for worker in workers}
+    def look(task, measured, executor):
+        seen["tiles"] = client.gather(client.map(lambda tile: len(tile.source.positions), executor.tiles))
+        seen["holders"] = {
+            worker for workers in client.who_has(executor.tiles).values() for worker in workers
+        }
         seen["client"] = len(measured), len(task.source.graph), len(task.target.graph)
-        return propagate(task, measured)
+        return propagate(task, measured, executor)
 
     monkeypatch.setattr(partitioned, "propagate", look)
     match(*tables, cluster=address)

@@ -18,8 +18,8 @@ from benchmarks.cluster import loopback_cluster, parquet_tables
 from benchmarks.generate import ontologies, ontology_network
 from graphkin import GraphkinError, api, match, match_network, pipeline, tune
 from graphkin.cli import cli
-from graphkin.execution.cluster import connect, connection, worker
-from graphkin.index.task import Translator
+from graphkin.execution.cluster import connect, connection, whole_copies, worker
+from graphkin.index.translator import Translator
 
 
 @pytest.fixture(scope="module")
@@ -47,17 +47,16 @@ def assert_same(run, other):
 
 def in_session(task):
     """The run, the task that the client used, and how many inputs it had to send."""
-    with task.workers.session() as session:
-        task = dataclasses.replace(task, workers=session)
-        return pipeline.run(task), task, len(session.sent)
+    with whole_copies(task.cluster) as session:
+        return pipeline.run(task, session), task, len(session.sent)
 
 
 def test_workers_read_parquet_themselves_and_the_client_builds_no_search_space(address, tables, alone):
     run, task, sent = in_session(api.prepare(*tables, cluster=address))
     assert sent == 0
     spaces = {"letters", "words", "word_cosines", "values", "definitions", "instance_words", "lexicon"}
-    assert spaces & vars(alone.task).keys()
-    assert not spaces & vars(task).keys()
+    assert spaces & vars(alone.task.statistics).keys()
+    assert not spaces & vars(task.statistics).keys()
     assert_same(run, alone)
 
 
@@ -95,7 +94,7 @@ def test_a_worker_prepares_inputs_once_for_all_jobs_and_variants_of_a_task(addre
 
     task, jobs = api.prepare(*tables, cluster=address), [(number,) for number in range(8)]
     translated = dataclasses.replace(task, translator=Translator("other", (pl.Series(), pl.Series())))
-    with task.workers.session() as session:
+    with whole_copies(task.cluster) as session:
         seen = session.run(task, look, jobs) + session.run(translated, look, jobs)
     seen = pl.DataFrame(seen, ["number", "process", "visit", "model"], orient="row")
     assert seen["number"].to_list() == [*range(8)] * 2
@@ -109,7 +108,7 @@ def test_a_run_leaves_no_connection_and_no_inputs_behind(client, address, tables
         return set(client.run_on_scheduler(lambda dask_scheduler: list(dask_scheduler.clients)))
 
     before = clients()
-    assert api.run(api.prepare(*tables, cluster=address)).task.workers is None
+    assert api.run(api.prepare(*tables, cluster=address)).task.cluster is None
     assert set(client.run(lambda: len(worker.HOLDINGS)).values()) == {0}
     deadline = time.monotonic() + 10
     while clients() - before and time.monotonic() < deadline:

@@ -1,7 +1,6 @@
 """Shares the searching and measuring of a task among the workers of a Dask cluster."""
 
 from graphkin.execution.cluster.connection import Connection, check_reachable, connect
-from graphkin.execution.cluster.sharing import Cluster
-from graphkin.execution.cluster.worker import File
+from graphkin.execution.cluster.sharing import whole_copies
 
-__all__ = ["Cluster", "Connection", "File", "check_reachable", "connect"]
+__all__ = ["Connection", "check_reachable", "connect", "whole_copies"]

@@ -1,7 +1,7 @@
 """Matches two large Parquet tables that no process holds whole. The client only decides."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields, replace
 from math import ceil
 from operator import getitem
 from typing import Any
@@ -18,14 +18,16 @@ from graphkin.errors import GraphkinError
 from graphkin.execution.cluster import parts
 from graphkin.execution.cluster.connection import Connection, Pending, connect
 from graphkin.execution.cluster.parts import Indivisible, Outline, Part, Rows, Table
-from graphkin.execution.cluster.worker import File, alone
+from graphkin.execution.cluster.worker import alone
+from graphkin.execution.executor import LOCAL, PairWork
+from graphkin.execution.threads import Result
 from graphkin.formats.tables import is_parquet, table_graph
 from graphkin.formats.tables.columns import find_layout
 from graphkin.formats.tables.partitions import count_rows, id_header, signature
 from graphkin.graph import Kind
 from graphkin.index import Index, Task
 from graphkin.index.known import with_known
-from graphkin.index.prepared import MANY_ROWS
+from graphkin.index.prepared import MANY_ROWS, File
 from graphkin.index.vectors import Ids, distinct_pairs, id_pairs, sides
 from graphkin.model.propagation import propagate
 from graphkin.progress import stage
@@ -60,8 +62,12 @@ def match_in_parts(
             return None
         check_columns(task, keep)
         with stage("propose and measure"):
-            task, measured = _measured(jobs, task, *_tiles(jobs, task, rows, outlines, known_positions))
-        return pipeline.conclude(task, *pipeline.reweigh(task, *propagate(task, measured))).alignment(keep)
+            task, tiles, measured = _measured(
+                jobs, task, *_tiles(jobs, task, rows, outlines, known_positions)
+            )
+        return pipeline.conclude(task, *pipeline.reweigh(task, *propagate(task, measured, tiles))).alignment(
+            keep, tiles
+        )
 
 
 @dataclass(frozen=True)
@@ -105,11 +111,6 @@ class Summarised(Index):
 class Tiled(Task):
     """A task whose rows are with the workers."""
 
-    jobs: Jobs = field(kw_only=True)
-    tiles: Sequence[Future] = field(kw_only=True)
-    owners: Ids = field(kw_only=True)
-    """By the number of a source row, the tile that holds it. The first answers for the columns."""
-
     def sizes(self, pool: str) -> tuple[int, int]:
         source, target = (
             index.counts[pool] - int((self._pools(side, self.partnerless(side)) == pool).sum())
@@ -126,9 +127,23 @@ class Tiled(Task):
         is_row = numbers >= self.indexes[PAIR.index(side)].counts["property"]
         return pl.Series(["property", "instance"], dtype=Kind).gather(is_row.cast(pl.UInt32))
 
-    def on_pairs(
-        self, work: Callable[..., pl.DataFrame], pairs: pl.DataFrame, *arguments: Any
-    ) -> pl.DataFrame:
+
+@dataclass(frozen=True, eq=False)
+class Tiles:
+    """The executor whose workers each hold some rows of the source, and the target rows that those met."""
+
+    jobs: Jobs
+    tiles: Sequence[Future]
+    owners: Ids
+    """By the number of a source row, the tile that holds it. The first answers for the columns."""
+
+    def prepare(self, task: Task) -> None:
+        """Each tile prepares what its jobs need."""
+
+    def in_parts(self, task: Task, search: Callable[..., Result], *arguments: Any) -> list[Result]:
+        return LOCAL.in_parts(task, search, *arguments)
+
+    def on_pairs(self, task: Task, work: PairWork, pairs: pl.DataFrame, *arguments: Any) -> pl.DataFrame:
         owners = pl.Series("tile", self.owners[pairs["source"].to_numpy()])
         shares = pairs.with_columns(owners).partition_by("tile", include_key=False, as_dict=True)
         started = [
@@ -155,19 +170,19 @@ def _table(file: File, workers: int) -> Table:
 
 def _measured(
     jobs: Jobs, task: Task, tiles: Sequence[Future], met: Sequence[Future]
-) -> tuple[Tiled, pl.DataFrame]:
+) -> tuple[Tiled, Tiles, pl.DataFrame]:
     """The task as the tiles serve it, and its surviving candidates in the order of a run on one machine."""
     found = jobs.results(jobs.each(parts.survivors, tiles, met))
     owners = np.zeros(sum(task.source.counts.values()), np.uint16)
     for tile, survivors in enumerate(found):
         owners[survivors["source"].to_numpy()] = tile
     given = {each.name: getattr(task, each.name) for each in fields(task)}
-    tiled = Tiled(**given, jobs=jobs, tiles=tiles, owners=owners)
+    tiled, executor = Tiled(**given), Tiles(jobs, tiles, owners)
     columns = tiled.in_pools(distinct_pairs(of_columns(task), task.known.drop_nulls())).filter(
         pool="property"
     )
-    measured = tiled.in_pools(pl.concat([tiled.on_pairs(measure, columns), *found]).drop("known").sort(PAIR))
-    return tiled, measured.join(task.known, on=PAIR, how="left", maintain_order="left")
+    measured = tiled.in_pools(pl.concat([measure(tiled, columns, executor), *found]).drop("known").sort(PAIR))
+    return tiled, executor, measured.join(task.known, on=PAIR, how="left", maintain_order="left")
 
 
 def _with_known(

@@ -5,7 +5,7 @@ Graph of the whole table. Positions pass between workers, and numbers to and fro
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,13 +16,15 @@ from graphkin.alignment import PAIR
 from graphkin.blocking.keys import keys, meetings, merged, promising
 from graphkin.compare.measure import measure
 from graphkin.errors import GraphkinError
+from graphkin.execution.executor import LOCAL
 from graphkin.execution.threads import once
 from graphkin.formats.tables import table_graph
 from graphkin.formats.tables.columns import Layout
 from graphkin.formats.tables.partitions import number_rows, read_rows, signature
 from graphkin.graph import Graph, sample_spacing
 from graphkin.index import Index, Task
-from graphkin.index.vectors import Counts, Ids, Keys, Space
+from graphkin.index.statistics import Frequencies
+from graphkin.index.vectors import Counts, Ids, Keys
 from graphkin.settings import Settings
 
 
@@ -111,22 +113,18 @@ class Part(Index):
 
 
 @dataclass(frozen=True, eq=False)
-class Tile(Task):
+class Tile:
     """A part of the source against the target rows that it met. Words weigh as in the whole tables."""
 
     source: Part
     target: Part
-    censuses: Sequence[Census] = field(kw_only=True)
+    settings: Settings
+    censuses: Sequence[Census]
 
     @once
-    def words(self) -> Space:
-        bags = self.source.names.word_bag, self.target.names.word_bag
-        return Space.of(*bags, whole=[census.words for census in self.censuses])
-
-    @once
-    def values(self) -> Space:
-        bags = self.source.attribute_words, self.target.attribute_words
-        return Space.of(*bags, whole=[census.values for census in self.censuses]).tfidf()
+    def task(self) -> Task:
+        words, values, _ = zip(*self.censuses, strict=True)
+        return Task(self.source, self.target, self.settings, whole=Frequencies(words=words, values=values))
 
     def __sizeof__(self) -> int:
         return self.source.__sizeof__() + self.target.__sizeof__()
@@ -191,7 +189,7 @@ def keys_by_range(
     """The keys of a part, with positions in place of ids, cut into ranges of their hashes."""
     bare = Part(other.no_rows, other)
     source, target = (bare, part) if side else (part, bare)
-    found = keys(Tile(source, target, settings, censuses=censuses), side, ranges)
+    found = keys(Tile(source, target, settings, censuses).task, side, ranges)
     return [piece - np.uint64(part.columns) + part.positions[0] for piece in found]
 
 
@@ -215,7 +213,7 @@ def pick(rows: Rows, requests: Sequence[pl.DataFrame]) -> list[Rows]:
 def make_tile(
     source: Part, targets: Sequence[Rows], outline: Outline, censuses: Sequence[Census], settings: Settings
 ) -> Tile:
-    tile = Tile(source, Part(Rows.concat(targets), outline), settings, censuses=censuses)
+    tile = Tile(source, Part(Rows.concat(targets), outline), settings, censuses)
     tile.source.count_holders(censuses[0])
     tile.target.count_holders(censuses[1])
     return tile
@@ -227,17 +225,19 @@ def survivors(tile: Tile, met: pl.DataFrame) -> pl.DataFrame:
         pl.Series(side, np.searchsorted(part.positions, met[side].to_numpy()) + part.columns, pl.UInt32)
         for side, part in zip(PAIR, (tile.source, tile.target), strict=True)
     )
-    return numbered(measure(tile, tile.in_pools(promising(tile, met))), tile.source, tile.target)
+    return numbered(
+        measure(tile.task, tile.task.in_pools(promising(tile.task, met))), tile.source, tile.target
+    )
 
 
 def on_pairs(
     tile: Tile, work: Callable[..., pl.DataFrame], pairs: pl.DataFrame, *arguments: Any
 ) -> pl.DataFrame:
-    """A tile's share of `Task.on_pairs`."""
+    """A tile's share of `Executor.on_pairs`."""
     pairs = pairs.with_columns(
         source=tile.source.ids(pairs["source"].to_numpy()), target=tile.target.ids(pairs["target"].to_numpy())
     )
-    return numbered(work(tile, pairs, *arguments), tile.source, tile.target)
+    return numbered(LOCAL.on_pairs(tile.task, work, pairs, *arguments), tile.source, tile.target)
 
 
 def by_part(frame: pl.DataFrame, column: str, table: Table) -> list[pl.DataFrame]:

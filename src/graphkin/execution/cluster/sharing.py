@@ -2,64 +2,59 @@
 
 import dataclasses
 import uuid
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from functools import cache, partial
+from threading import Lock
 from typing import Any
 
+import polars as pl
+
 from graphkin.execution.cluster.connection import Connection, connect
-from graphkin.execution.cluster.worker import File, Lacking, Ticket, do, fingerprint, forget
-from graphkin.index import Index, Task
-from graphkin.index.task import Result
+from graphkin.execution.cluster.worker import Lacking, Ticket, do, fingerprint, forget
+from graphkin.execution.executor import PairWork
+from graphkin.execution.threads import Result
+from graphkin.index import Task
+from graphkin.index.pairs import blocks
 
 # The fields of a task that do not travel as they are.
-HELD_BACK = ("source", "target", "background", "workers")
+HELD_BACK = ("source", "target", "background")
 
 
-@dataclass(frozen=True, eq=False)
-class Cluster:
-    """The `Workers` of a task, not yet connected. Within one `session`, they prepare its inputs only once."""
-
-    address: str
-    files: Mapping[Index, File]
-    """The inputs that were read from a path."""
-
-    @contextmanager
-    def session(self) -> Iterator["Session"]:
-        with connect(self.address) as connection:
-            session = Session(connection, self.files)
-            try:
-                yield session
-            finally:
-                session.close()
-
-    @property
-    def count(self) -> int:
-        with self.session() as session:
-            return session.count
-
-    def run(self, task: Task, work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
-        with self.session() as session:
-            return session.run(task, work, jobs)
+@contextmanager
+def whole_copies(address: str) -> Iterator["WholeCopies"]:
+    """An executor for one run, after which the workers free its inputs."""
+    with connect(address) as connection, closing(WholeCopies(connection)) as executor:
+        yield executor
 
 
-class Session:
-    """The `Workers` of one run."""
+class WholeCopies:
+    """The executor whose workers each hold the inputs whole, and prepare them only once."""
 
-    def __init__(self, connection: Connection, files: Mapping[Index, File]) -> None:
-        self.connection, self._files, self._name = connection, files, uuid.uuid4().hex
+    def __init__(self, connection: Connection) -> None:
+        self.connection, self._name, self._turn = connection, uuid.uuid4().hex, Lock()
         self.sent: dict[str, Any] = {}
         """By fingerprint, the inputs that some worker could not read."""
         self._variants: dict[Task, tuple[Ticket, Any]] = {}
         self._fingerprint = cache(fingerprint)
 
-    @property
-    def count(self) -> int:
-        return len(self.connection.workers())
+    def prepare(self, task: Task) -> None:
+        """Each worker prepares what its jobs need, and the client needs little."""
+
+    def on_pairs(self, task: Task, work: PairWork, pairs: pl.DataFrame, *arguments: Any) -> pl.DataFrame:
+        results = self.run(task, work, [(block, *arguments) for block in blocks(pairs)])
+        return pl.concat(results, how="vertical_relaxed")
+
+    def in_parts(self, task: Task, search: Callable[..., Result], *arguments: Any) -> list[Result]:
+        parts = len(self.connection.workers())
+        return self.run(task, search, [(*arguments, slice(part, None, parts)) for part in range(parts)])
 
     def run(self, task: Task, work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
         """`work(task, *job)` for each job, in order. Dask gives the jobs of a lost worker to the others."""
+        with self._turn:  # Searches come from several threads, and each input is to be sent once.
+            return self._run(task, work, jobs)
+
+    def _run(self, task: Task, work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
         graphs = {self._fingerprint(index.graph): index.graph for index in (*task.indexes, *task.background)}
         ticket, fields = self._describe(task)
         waiting, results = dict(enumerate(self._with_common_arguments_sent(jobs))), {}
@@ -93,7 +88,7 @@ class Session:
     def _describe(self, task: Task) -> tuple[Ticket, Any]:
         if task not in self._variants:
             indexes = (*task.indexes, *task.background)
-            inputs = tuple((self._fingerprint(index.graph), self._files.get(index)) for index in indexes)
+            inputs = tuple((self._fingerprint(index.graph), index.file) for index in indexes)
             names = (field.name for field in dataclasses.fields(task) if field.name not in HELD_BACK)
             fields = self.connection.send({name: getattr(task, name) for name in names})
             self._variants[task] = Ticket(self._name, len(self._variants), inputs), fields

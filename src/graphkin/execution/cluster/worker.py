@@ -5,25 +5,16 @@ import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from graphkin.errors import GraphkinError
 from graphkin.formats import read
 from graphkin.graph import Graph
 from graphkin.index import Index, Task
+from graphkin.index.prepared import File
 
 # A client that was killed never says that its run is over. Forgetting too soon only costs preparing again.
 LONGEST_IDLE = 1800
-
-
-@dataclass(frozen=True)
-class File:
-    """Where the client read an input, and how."""
-
-    path: Path
-    id_column: str | None = None
-    encoding: str | None = None
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,52 @@
+"""Where the work of a task is done. Stages hand it to an executor, and get the same result from any."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import chain, zip_longest
+from typing import Any, Protocol
+
+import polars as pl
+
+from graphkin.execution.threads import Result, parallel_map
+from graphkin.index import Task
+from graphkin.index.pairs import blocks
+
+PairWork = Callable[..., pl.DataFrame]
+
+
+class Executor(Protocol):
+    """Runs functions of a task where its inputs are held. The functions and arguments may be pickled."""
+
+    def prepare(self, task: Task) -> None:
+        """Compute ahead what every match needs."""
+
+    def on_pairs(self, task: Task, work: PairWork, pairs: pl.DataFrame, *arguments: Any) -> pl.DataFrame:
+        """`work(task, some_pairs, *arguments)` for shares of the pairs, with the results stacked.
+
+        `work` may read only its own pairs' entities, the samples and the statistics, since its task may
+        hold just a part of two tables. Rows may come back in any order.
+        """
+
+    def in_parts(self, task: Task, search: Callable[..., Result], *arguments: Any) -> list[Result]:
+        """`search(task, *arguments, part)` for slices that together cover any list."""
+
+
+class Threads:
+    """The executor of one process."""
+
+    def prepare(self, task: Task) -> None:
+        sides = zip_longest(*(index.parts() for index in task.indexes))
+        joint = (
+            partial(getattr, task.statistics, part) for part in ("values", "words", "lexicon", "identifiers")
+        )
+        parallel_map([*filter(None, chain.from_iterable(sides)), *joint], not task.is_small)
+
+    def on_pairs(self, task: Task, work: PairWork, pairs: pl.DataFrame, *arguments: Any) -> pl.DataFrame:
+        results = parallel_map(partial(work, task, block, *arguments) for block in blocks(pairs))
+        return pl.concat(results, how="vertical_relaxed")
+
+    def in_parts(self, task: Task, search: Callable[..., Result], *arguments: Any) -> list[Result]:
+        return [search(task, *arguments, slice(None))]
+
+
+LOCAL: Executor = Threads()
