@@ -1,5 +1,7 @@
 """A file is written whole or not at all."""
 
+import os
+import signal
 import subprocess
 import sys
 
@@ -36,3 +38,34 @@ def test_a_link_is_followed_and_permissions_are_kept(tmp_path):
 def test_a_path_that_cannot_be_written_is_explained(tmp_path, name, cause):
     with pytest.raises(GraphkinError, match=cause):
         write_atomically(tmp_path / name, "new")
+
+
+ENDED = """
+import os, signal, sys
+from graphkin.formats.output import write_atomically
+os.fsync = lambda descriptor: signal.raise_signal(int(sys.argv[2]))
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+write_atomically(sys.argv[1], "new")
+"""
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_during_writing_ends_the_process_and_leaves_only_the_old_file(tmp_path, number):
+    path = tmp_path / "pairs.tsv"
+    path.write_text("old")
+    assert subprocess.run([sys.executable, "-c", ENDED, path, str(int(number))]).returncode == -number
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+def test_the_handlers_of_signals_are_as_before(tmp_path):
+    before = signal.getsignal(signal.SIGTERM)
+    write_atomically(tmp_path / "pairs.tsv", "new")
+    assert signal.getsignal(signal.SIGTERM) is before
+
+
+def test_a_named_pipe_is_written_to_and_not_replaced(tmp_path):
+    path = tmp_path / "pairs.tsv"
+    os.mkfifo(path)
+    with os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK)) as reader:
+        write_atomically(path, "new")
+        assert (reader.read(), path.is_fifo()) == ("new", True)

@@ -1,7 +1,6 @@
 """The command line: parse, call, print. Each module of `commands` gives one command."""
 
 import importlib
-import io
 import os
 import sys
 from pathlib import Path
@@ -11,6 +10,7 @@ import click
 
 from graphkin.cli.console import printable
 from graphkin.cli.startup import run_tuned
+from graphkin.cli.stdout import set_up_stdout
 from graphkin.errors import GraphkinError
 
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
@@ -72,6 +72,5 @@ def cli() -> None:
 
 def main() -> None:
     """Run the command that the process was started with."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack the script of a name.
+    set_up_stdout()
     run_tuned(lambda: cli(prog_name="graphkin"))

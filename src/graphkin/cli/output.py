@@ -23,6 +23,7 @@ TABLES = (".tsv", ".csv", ".parquet")
 
 def refuse_input_as_output(output: Path, inputs: Iterable[str | Path | None]) -> None:
     """Refuse to overwrite an input, by whatever name or link it is reached, or a file of an input folder."""
+    from graphkin.formats.output import OverwrittenInput
     from graphkin.formats.tables.sources import split_sheet_name
 
     if not output.exists():
@@ -30,9 +31,15 @@ def refuse_input_as_output(output: Path, inputs: Iterable[str | Path | None]) ->
     for name in filter(None, inputs):
         path = split_sheet_name(Path(name))[0]
         if path.exists() and (output.samefile(path) or output.resolve().is_relative_to(path.resolve())):
-            raise GraphkinError(
-                f"{output}: the output would overwrite the input {path}. Choose another path."
-            )
+            raise OverwrittenInput(output, path)
+
+
+def _reserve(output: Path, inputs: Iterable[str | Path | None]) -> None:
+    """Refuse the named inputs now, and until the command ends any other file as soon as it is read."""
+    from graphkin.formats.output import reserved
+
+    refuse_input_as_output(output, inputs)
+    click.get_current_context().with_resource(reserved(output))
 
 
 def check_output(output: Path | None, inputs: Iterable[str | Path | None]) -> None:
@@ -40,7 +47,7 @@ def check_output(output: Path | None, inputs: Iterable[str | Path | None]) -> No
     from graphkin.formats.alignments import check_writable
 
     if output is not None:
-        refuse_input_as_output(output, inputs)
+        _reserve(output, inputs)
         check_writable(output)
 
 
@@ -52,7 +59,7 @@ def check_file(output: Path | None, inputs: Iterable[str | Path | None], *suffix
         return
     if suffixes and (output.suffix.lower() not in suffixes or output.name.lower().endswith(".sssom.tsv")):
         raise GraphkinError(f"{output}: the suffix names no format for this file. Use {', '.join(suffixes)}.")
-    refuse_input_as_output(output, inputs)
+    _reserve(output, inputs)
     check_destination(output)
 
 

@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from graphkin.errors import GraphkinError
+from graphkin.formats.output import refuse_reserved
 
 # Twice the largest ontologies in use, such as the NCBI taxonomy.
 MAX_BYTES = 4 << 30
@@ -44,7 +45,13 @@ def format_suffix(path: Path) -> str:
 
 def read_bytes(path: Path) -> bytes:
     """The content of a file, decompressed. A zip archive must hold one file, or be a workbook."""
-    files = read_files(path)
+    refuse_reserved(path)
+    return peek_bytes(path)
+
+
+def peek_bytes(path: Path) -> bytes:
+    """`read_bytes`, for a file that may turn out to be no input of the run."""
+    files = _contents(path)
     if len(files) > 1:
         raise GraphkinError(f"{path}: the archive holds {len(files)} files. Unpack it and name one of them.")
     [(name, data)] = files.items()
@@ -53,6 +60,11 @@ def read_bytes(path: Path) -> bytes:
 
 def read_files(path: Path) -> dict[Path, bytes]:
     """The decompressed content of a file, or of each file in a zip archive, under `path / member`."""
+    refuse_reserved(path)
+    return _contents(path)
+
+
+def _contents(path: Path) -> dict[Path, bytes]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise _too_large(path, MAX_BYTES)

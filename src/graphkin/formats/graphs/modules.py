@@ -10,8 +10,9 @@ from urllib.parse import unquote, urljoin, urlsplit
 import polars as pl
 
 from graphkin.errors import GraphkinError
-from graphkin.formats.files import format_suffix, read_bytes, read_files
+from graphkin.formats.files import format_suffix, peek_bytes, read_bytes, read_files
 from graphkin.formats.graphs import syntax
+from graphkin.formats.output import refuse_reserved
 from graphkin.formats.vocabulary import OWL, TYPE
 
 SUFFIXES = {".rdf", ".rdfs", ".owl", ".skos", ".ttl", ".n3", ".trig", ".nt", ".nq", ".jsonld"}
@@ -76,13 +77,14 @@ class Documents:
                     return True
                 continue
             try:
-                frame = syntax.parse(path, read_bytes(path), self.encoding)
+                frame = syntax.parse(path, peek_bytes(path), self.encoding)
             except GraphkinError:
                 if is_certain:
                     raise
                 continue
             names = _names(frame)
             if is_certain or _bare(iri) in names or (_is_namesake(path, iri) and not names):
+                refuse_reserved(path)
                 self.frames[path] = frame
                 return True
         return False
