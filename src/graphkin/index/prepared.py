@@ -47,6 +47,10 @@ class Index:
         self._embedded: dict[str, tuple[pl.Series, Scores]] = {}
 
     @once
+    def is_table(self) -> bool:
+        return bool((self.graph.entities["detail"] == "row").any())
+
+    @once
     def sample(self) -> "Index | None":
         """Of a large table, its columns and some rows. Its habits are learnt from these alone."""
         graph = self.graph

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from graphkin.execution.threads import once
-from graphkin.graph import Kind
 from graphkin.index.languages import language_gap
+from graphkin.index.pools import assign_pools
 from graphkin.index.prepared import Index
 from graphkin.index.statistics import Frequencies, Statistics
 from graphkin.index.translator import Translator
@@ -57,9 +57,9 @@ class Task:
     def is_small(self) -> bool:
         return sum(len(index.graph) for index in self.indexes) <= FEW_ENTITIES
 
-    @once
+    @property
     def of_tables(self) -> bool:
-        return all((index.graph.entities["detail"] == "row").any() for index in self.indexes)
+        return all(index.is_table for index in self.indexes)
 
     @property
     def samples(self) -> list[Index]:
@@ -119,26 +119,15 @@ class Task:
 
     @once
     def pools(self) -> tuple[pl.Series, pl.Series]:
-        """For each side, by id, the pool of entities within which one is matched; null if it is not.
+        """For each side, by id, the pool of entities within which one is matched; null if it is not."""
 
-        A pool is a kind, but where a side has table rows or SKOS concepts, classes and instances share one.
-        """
-        flexible = any(
-            index.graph.entities["detail"].is_in(["row", "concept"]).any() for index in self.indexes
-        )
-        has_classes = any(
-            (index.graph.entities.filter("matchable")["kind"] == "class").any() for index in self.indexes
-        )
-        pool = pl.col("kind")
-        if flexible and has_classes:
-            pool = pl.when(pool == "instance").then(pl.lit("class", Kind)).otherwise(pool)
-
-        def pools(index: Index, side: str) -> pl.Series:
+        def of_free(index: Index, side: str, pools: pl.Series) -> pl.Series:
             taken = pl.concat([self.shared[side], self.partnerless(side)])
             free = pl.col("matchable") & ~pl.col("id").is_in(taken.implode())
-            return index.graph.entities.select(pool=pl.when(free).then(pool)).to_series()
+            return index.graph.entities.select(pool=pl.when(free).then(pools)).to_series()
 
-        return pools(self.source, "source"), pools(self.target, "target")
+        source, target = assign_pools(self.statistics)
+        return of_free(self.source, "source", source), of_free(self.target, "target", target)
 
     def partnerless(self, side: str) -> pl.Series:
         """The ids on one side that the user knows to have no partner."""
