@@ -7,7 +7,7 @@ import pytest
 
 import graphkin
 from graphkin import Alignment, GraphkinError
-from graphkin.methods import propmatch
+from graphkin.methods.propmatch import method as propmatch
 
 PREFIXES = """
 @prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
