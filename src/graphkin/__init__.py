@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from graphkin.alignment import Alignment
     from graphkin.api import match
+    from graphkin.api.joining import join
     from graphkin.api.networks import match_network
     from graphkin.api.repairing import repair
     from graphkin.api.tuning import tune
@@ -24,6 +25,7 @@ __all__ = [
     "NetworkAlignment",
     "Settings",
     "evaluate",
+    "join",
     "match",
     "match_network",
     "read",
@@ -41,6 +43,7 @@ _HOMES = {
     "NetworkAlignment": "network.result",
     "Settings": "settings",
     "evaluate": "results.evaluation",
+    "join": "api.joining",
     "match": "api",
     "match_network": "api.networks",
     "read": "formats",

@@ -12,6 +12,7 @@ import polars as pl
 
 from graphkin import pipeline
 from graphkin.alignment import Alignment
+from graphkin.api.arguments import check_arguments
 from graphkin.errors import GraphkinError
 from graphkin.execution.cluster import check_reachable, whole_copies
 from graphkin.formats import read
@@ -26,7 +27,7 @@ from graphkin.results.run import Run
 from graphkin.settings import Settings
 
 Input = str | Path | Graph | pl.DataFrame | Any
-"""A path, a Graph, or a Polars or pandas frame."""
+"""A path, a Graph, or a pandas, Polars or Arrow frame or DuckDB relation."""
 
 
 def match(source: Input, target: Input, *, keep: str | Sequence[str] = (), **options: Any) -> Alignment:
@@ -39,6 +40,7 @@ def match(source: Input, target: Input, *, keep: str | Sequence[str] = (), **opt
     >>> match(tools, stock).frame.select("source", "target").rows()
     [('Spirit level', 'spirit levels')]
     """
+    check_arguments(keep=keep)
     keep = [keep] if isinstance(keep, str) else keep
     if options.get("cluster") and (alignment := _in_parts(source, target, keep, **options)) is not None:
         return alignment
@@ -61,6 +63,8 @@ def prepare(
     **overrides: Any,
 ) -> Task:
     """Read the inputs of a task. `overrides` are fields of `Settings`, and win over `settings`."""
+    check_arguments(source=source, target=target, background=background, settings=settings)
+    check_arguments(source_id=source_id, target_id=target_id, encoding=encoding, cluster=cluster)
     settings = resolve_settings(settings, **overrides)
     if cluster is not None:
         _check_shareable(settings)

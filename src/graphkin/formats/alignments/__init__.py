@@ -1,20 +1,22 @@
 """Alignments as files: the plain table, SSSOM, Alignment XML and Turtle."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from graphkin.alignment import Alignment
 from graphkin.errors import GraphkinError
-from graphkin.formats.alignments import alignment_xml, plain, sssom, turtle
+from graphkin.formats.alignments import alignment_xml, held, plain, sssom, turtle
 from graphkin.formats.files import as_utf8, read_bytes
 from graphkin.formats.output import check_destination, write_atomically
 from graphkin.formats.tables.sources import is_delimited, read_sheet
 
-GivenAlignment = str | Path | Alignment
-"""An alignment, or its file."""
+GivenAlignment = str | Path | Alignment | Any
+"""An alignment, its file, or its pairs in a frame or a list."""
 
 # The first suffix that fits wins, so the longer comes before the shorter.
 WRITERS: dict[str, Callable[[Alignment], bytes]] = {
@@ -51,14 +53,17 @@ def named_alignment(given: GivenAlignment, name: str, encoding: str | None = Non
     """What messages call an alignment, which is its path or else `name`, and the alignment itself."""
     if isinstance(given, Alignment):
         return name, given
-    return str(given), read_alignment(given, encoding=encoding)
+    if not isinstance(given, str | os.PathLike):
+        return name, held.alignment_of(given, name)
+    return os.fspath(given), read_alignment(os.fspath(given), encoding=encoding)
 
 
 def known_alignments(
     known: GivenAlignment | Sequence[GivenAlignment] | None, encoding: str | None
 ) -> list[tuple[str, Alignment]]:
     """`named_alignment` for each of those that the option `known` gives."""
-    listed = [known] if isinstance(known, GivenAlignment) else known or ()
+    several = isinstance(known, list | tuple) and not any(map(held.is_pair, known))
+    listed: Any = known if several else [known] * (known is not None)
     return [named_alignment(each, "the known pairs", encoding) for each in listed]
 
 

@@ -119,6 +119,11 @@ def find_header(rows: Sequence[Row]) -> int:
     return next(named, sheets.find_header(rows))
 
 
+def names_sides(headers: Row) -> bool:
+    """Whether some of these headers say which column is the source or the target."""
+    return not set(PAIR).isdisjoint(_known_headers(headers).values())
+
+
 def _plain(header: str) -> str:
     return "".join(header_words(header))
 

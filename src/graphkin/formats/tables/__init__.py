@@ -6,11 +6,12 @@ from typing import Any
 
 import polars as pl
 
-from graphkin.formats.tables.columns import Layout, find_ids, find_layout
+from graphkin.formats.tables.columns import Ids, Layout, find_ids, find_layout
+from graphkin.formats.tables.sheet import Sheet
 from graphkin.formats.tables.sources import is_parquet, is_table, read_sheet
 from graphkin.graph import ENTITIES, NAMES, VALUES, Graph, sample_spacing
 
-__all__ = ["is_parquet", "is_table", "read_table", "table_graph"]
+__all__ = ["is_parquet", "is_table", "read_table", "sheet_graph", "table_graph"]
 
 
 def read_table(
@@ -23,9 +24,13 @@ def read_table(
     (['name', '007'], 'Copper pot')
     """
     sheet = read_sheet(source, encoding)
+    return sheet_graph(sheet, find_ids(sheet, id_column))
+
+
+def sheet_graph(sheet: Sheet, ids: Ids) -> Graph:
+    """The rows of a sheet under these ids."""
     if sheet.cells.is_empty():
         raise sheet.error("the table has no rows. It needs a header and at least one row below it.")
-    ids = find_ids(sheet, id_column)
     cells = sheet.cells[ids.rows]
     layout = find_layout(cells.gather_every(sample_spacing(len(cells))), ids.header, len(cells))
     notes = (*sheet.notes, f"{sheet.origin}: {layout.note(ids.header, ids.fault)}.")

@@ -1,7 +1,7 @@
 """A table as text cells under a header, and the search for that header."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -34,6 +34,8 @@ class Sheet:
     unit: str = "row"
     header_place: int = 0
     notes: tuple[str, ...] = ()
+    typed: Callable[[], pl.DataFrame] | None = None
+    """Gives the cells in the types that the file has for them. Of a frame, the empty rows too."""
 
     def error(self, message: str) -> GraphkinError:
         return GraphkinError(f"{self.origin}: {message}")

@@ -4,13 +4,12 @@ import re
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from graphkin.errors import GraphkinError
 from graphkin.formats.files import as_utf8, read_bytes
+from graphkin.formats.frames.reading import as_polars
 from graphkin.formats.tables.delimited import HeaderFinder, head_of, read_delimited
 from graphkin.formats.tables.sheet import Sheet, find_header
-from graphkin.formats.tables.typed import from_frame, from_pandas, read_json_lines, read_parquet
+from graphkin.formats.tables.typed import from_frame, read_json_lines, read_parquet
 
 WORKBOOKS = ("xlsx", "xlsm", "xls", "ods")
 TABLE_NAME = re.compile(
@@ -59,10 +58,8 @@ def split_sheet_name(path: Path) -> tuple[Path, str | None]:
 
 def read_sheet(source: Any, encoding: str | None = None, header_in: HeaderFinder = find_header) -> Sheet:
     """The cells of a file or a frame. A file with an unknown suffix is read as delimited text."""
-    if isinstance(source, pl.LazyFrame):
-        source = source.collect()
     if not isinstance(source, str | Path):
-        return from_frame(source if isinstance(source, pl.DataFrame) else from_pandas(source), "data frame")
+        return from_frame(as_polars(source), "data frame")
     path, sheet_name = split_sheet_name(Path(source))
     if path.is_dir() and is_parquet(path):
         return read_parquet(path, str(path))

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -70,21 +71,7 @@ def from_frame(frame: pl.DataFrame, origin: str, first_row: int = 1) -> Sheet:
     columns = [text for column in frame for text in _as_text(column)]
     body = pl.DataFrame({str(at): column for at, column in enumerate(columns)})
     places = pl.int_range(first_row, first_row + frame.height, eager=True)
-    return make_sheet(body, [column.name for column in columns], origin, places)
-
-
-def from_pandas(frame: Any) -> pl.DataFrame:
-    """Convert without pyarrow, which graphkin does not install. A named index becomes the first column."""
-    if not hasattr(frame, "iloc") or frame.ndim != 2:
-        raise GraphkinError(
-            f"cannot read a {type(frame).__name__}. Give a path, or a Polars or pandas frame."
-        )
-    if any(name is not None and name not in frame.columns for name in frame.index.names):
-        frame = frame.reset_index()
-    if frame.columns.has_duplicates:
-        raise GraphkinError("data frame: two columns have the same name. Rename one.")
-    cells = frame.astype(object).where(frame.notna(), None)
-    return pl.DataFrame([pl.Series(str(name), cells[name].tolist(), strict=False) for name in cells])
+    return replace(make_sheet(body, [column.name for column in columns], origin, places), typed=frame.clone)
 
 
 def _as_text(column: pl.Series) -> list[pl.Series]:

@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 from dataclasses import replace
+from functools import partial
 
 import fastexcel
 import polars as pl
@@ -9,7 +10,7 @@ from graphkin.errors import GraphkinError
 from graphkin.formats.files import DAMAGE, ZIP
 from graphkin.formats.tables import xlsx
 from graphkin.formats.tables.delimited import HeaderFinder
-from graphkin.formats.tables.sheet import HEAD_ROWS, Sheet, make_sheet
+from graphkin.formats.tables.sheet import HEAD_ROWS, Sheet, is_filled, make_sheet
 from graphkin.formats.tables.typed import MIDNIGHT
 
 
@@ -45,6 +46,7 @@ def read_workbook(data: bytes, origin: str, name: str | None, header_in: HeaderF
             f'Name one, as in "{origin}#{tables[0]}".'
         )
     sheet = sheets[tables[0]]
+    sheet = replace(sheet, typed=partial(_typed, book, tables[0], sheet))
     return replace(sheet, notes=(f'{origin}: read sheet "{tables[0]}".',) * (len(sheets) > 1) + sheet.notes)
 
 
@@ -54,3 +56,23 @@ def _sheet(grid: pl.DataFrame, origin: str, header_in: HeaderFinder) -> Sheet:
     body = grid[at + 1 :].select(pl.all().str.replace(MIDNIGHT, "$1"))
     places = pl.int_range(at + 2, grid.height + 1, eager=True)
     return make_sheet(body, rows[at], origin, places, "row", at + 1, rows[:at])
+
+
+def _typed(book: fastexcel.ExcelReader, name: str, sheet: Sheet) -> pl.DataFrame:
+    """The sheet's cells, but for the columns that hold only numbers, only dates or only truth values."""
+    load = partial(book.load_sheet, name, header_row=None, schema_sample_rows=None)
+    grid = pl.DataFrame(load(skip_rows=sheet.header_place))[sheet.places - sheet.header_place - 1]
+    headers = pl.DataFrame(load(skip_rows=sheet.header_place - 1, n_rows=1, dtypes="string")).row(0)
+    cells = sheet.cells
+    for header, column in zip(headers, grid, strict=True):
+        own = (header or "").strip()
+        # A cell that was read as text alone, such as "N/A" among numbers, keeps its column text.
+        if own not in cells or headers.count(header) > 1 or column.count() != is_filled(cells[own]).sum():
+            continue
+        if column.dtype.is_float() and ((column % 1 == 0) & (column.abs() < 2**53)).all():
+            column = column.cast(pl.Int64)
+        elif column.dtype == pl.Datetime and (column == column.dt.truncate("1d")).all():
+            column = column.dt.date()
+        if column.dtype not in (pl.String, pl.Null):
+            cells = cells.with_columns(column.alias(own))
+    return cells

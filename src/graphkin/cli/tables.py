@@ -1,0 +1,54 @@
+"""Where a command's table goes: a file, a pipe or a terminal."""
+
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from graphkin.cli.console import format_table, print_summary
+from graphkin.cli.options import FILE
+from graphkin.cli.output import TERMINAL_ROWS
+
+if TYPE_CHECKING:
+    import polars as pl
+
+SUFFIXES = (".csv", ".tsv", ".parquet", ".xlsx")
+
+Command = Callable[..., None]
+
+
+def table_option(more: str = "") -> Callable[[Command], Command]:
+    return click.option(
+        "-o",
+        "--output",
+        type=FILE,
+        metavar="FILE",
+        callback=lambda context, option, path: None if path == Path("-") else path,
+        help=f"Write here. The suffix picks the format: .csv, .tsv, .parquet or .xlsx{more}.",
+    )
+
+
+def emit_table(
+    frame: "pl.DataFrame", output: Path | None, notes: Iterable[str], by: Sequence[str] = ()
+) -> None:
+    """Write to the file, else TSV to a pipe or a readable table, sorted `by` some columns, to a terminal."""
+    from graphkin.formats.frames.table import plain_text
+    from graphkin.formats.frames.writing import frame_bytes, write_frame
+
+    notes = list(notes)
+    if output is not None:
+        write_frame(frame, output)
+        notes.append(f"Wrote {output}.")
+    elif not sys.stdout.isatty():
+        sys.stdout.buffer.write(frame_bytes(frame, Path("standard output.tsv")))
+        sys.stdout.buffer.flush()
+    else:
+        shown = (frame.sort(by, maintain_order=True) if by else frame).head(TERMINAL_ROWS)
+        rows = zip(*map(plain_text, shown), strict=True)
+        click.echo(format_table([frame.columns, *rows], shutil.get_terminal_size().columns))
+        if len(frame) > TERMINAL_ROWS:
+            notes.append(f"Showing {TERMINAL_ROWS:,} of {len(frame):,} rows. Write them all with -o FILE.")
+    print_summary(notes)
