@@ -24,7 +24,7 @@ TABLES = (".tsv", ".csv", ".parquet")
 def refuse_input_as_output(output: Path, inputs: Iterable[str | Path | None]) -> None:
     """Refuse to overwrite an input, by whatever name or link it is reached, or a file of an input folder."""
     from graphkin.formats.output import OverwrittenInput
-    from graphkin.formats.tables.sources import split_sheet_name
+    from graphkin.formats.tables.kinds import split_sheet_name
 
     if not output.exists():
         return

@@ -12,6 +12,7 @@ from graphkin.cli.console import printable
 from graphkin.cli.startup import run_tuned
 from graphkin.cli.stdout import set_up_stdout
 from graphkin.errors import GraphkinError
+from graphkin.formats.pipes import keeping_pipes
 
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
 INTERRUPTED = 130
@@ -33,7 +34,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with keeping_pipes():
+                return super().invoke(ctx)
         except KeyboardInterrupt:
             click.echo("interrupted", err=True)
             ctx.exit(INTERRUPTED)

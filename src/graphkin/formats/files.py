@@ -7,13 +7,14 @@ import lzma
 import re
 import zipfile
 import zlib
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from graphkin.errors import GraphkinError
 from graphkin.formats.output import refuse_reserved
+from graphkin.formats.pipes import is_pipe, read_pipe, shown
 
 # Twice the largest ontologies in use, such as the NCBI taxonomy.
 MAX_BYTES = 4 << 30
@@ -22,6 +23,9 @@ MAX_RATIO = 300
 # Any file may grow to this size, since small repetitive ones compress unusually well.
 FREE_BYTES = 128 << 20
 BLOCK_BYTES = 4 << 20
+# Enough for any licence text and list of namespaces that come before the content.
+HEAD_BYTES = 1 << 18
+UTF16_MARKS = {BOM_UTF16_LE: "utf-16-le", BOM_UTF16_BE: "utf-16-be"}
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
 ZIP = b"PK\x03\x04"
@@ -66,9 +70,10 @@ def read_files(path: Path) -> dict[Path, bytes]:
 
 def _contents(path: Path) -> dict[Path, bytes]:
     try:
-        if path.stat().st_size > MAX_BYTES:
+        data = read_pipe(path, MAX_BYTES) if is_pipe(path) else None
+        if (path.stat().st_size if data is None else len(data)) > MAX_BYTES:
             raise _too_large(path, MAX_BYTES)
-        data = path.read_bytes()
+        data = path.read_bytes() if data is None else data
     except FileNotFoundError:
         raise GraphkinError(f"{path}: no such file. Check the path.") from None
     except OSError as error:
@@ -85,8 +90,8 @@ def _contents(path: Path) -> dict[Path, bytes]:
 
 def checked(data: bytes, path: Path) -> bytes:
     """The data, unless it is what a failed download leaves behind."""
-    if re.fullmatch(rb"(\xef\xbb\xbf)?\s*+", data):
-        raise GraphkinError(f"{path}: the file is empty. Download or export it again.")
+    if re.fullmatch(rb"(\xef\xbb\xbf)?\s*+|(\xff\xfe|\xfe\xff)[\s\0]*+", data):
+        raise GraphkinError(f"{shown(path)}: the file is empty. Download or export it again.")
     if data.startswith(b"version https://git-lfs"):
         raise GraphkinError(f"{path}: this is a Git LFS pointer, not the data. Run git lfs pull.")
     return data
@@ -95,8 +100,10 @@ def checked(data: bytes, path: Path) -> bytes:
 def as_utf8(data: bytes, origin: str | Path, encoding: str | None = None) -> bytes:
     """Text as UTF-8 without a byte order mark.
 
-    One `encoding` serves every file of a run, so it applies only to those that are not UTF-8 already.
+    One `encoding` serves every file of a run, so it applies only to those that are not UTF-8 already, and
+    do not declare UTF-16 by their mark.
     """
+    encoding = UTF16_MARKS.get(data[:2], encoding)
     try:
         # UTF-16 without a mark may pass for UTF-8, but for its NULs.
         if encoding and (b"\0" in data or data.decode(errors="ignore").encode() != data):
@@ -114,6 +121,13 @@ def as_utf8(data: bytes, origin: str | Path, encoding: str | None = None) -> byt
             * ("end of data" in str(error))
         ) from error
     return data.removeprefix(BOM_UTF8)
+
+
+def head_and_tail(data: bytes) -> tuple[str, str]:
+    """The two ends of a text, by which its format is told. A short one is all head."""
+    ends = data[:HEAD_BYTES], data[max(HEAD_BYTES, len(data) // 2 * 2 - HEAD_BYTES) :]
+    head, tail = (end.decode(UTF16_MARKS.get(data[:2], "utf-8"), "replace") for end in ends)
+    return head.removeprefix("\ufeff"), tail
 
 
 def _limit(compressed: int) -> int:

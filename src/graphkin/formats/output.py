@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from graphkin.errors import GraphkinError
+from graphkin.formats.pipes import STDIN
 
 # These end a process at once, without running its `finally` blocks. Windows has no SIGHUP.
 FATAL_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -37,7 +38,7 @@ def refuse_reserved(path: Path) -> None:
     """Refuse to read a file that the run is going to replace, by whatever name or link it is reached."""
     for output in _reserved:
         with suppress(OSError):  # One of the two does not exist.
-            if output.samefile(path):
+            if os.path.samestat(output.stat(), os.fstat(0) if path == STDIN else path.stat()):
                 raise OverwrittenInput(output, path)
 
 

@@ -111,7 +111,7 @@ def test_xml_is_read_in_the_encoding_that_it_declares(write, encoding):
     assert_is_the_ontology(read(write("z.owl", RDF_XML.replace("UTF-8", encoding).encode(encoding))))
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
 def test_text_in_another_encoding_needs_that_encoding_named(write, refusal, encoding):
     path = write("z.obo", OBO.encode(encoding))
     assert "--encoding" in refusal(path)

@@ -9,6 +9,7 @@ import polars as pl
 
 from graphkin.formats import read
 from graphkin.formats.frames.table import Column, Table, free_name
+from graphkin.formats.pipes import keeping_pipes
 from graphkin.formats.tables import is_parquet, is_table, sheet_graph
 from graphkin.formats.tables.columns import Ids, find_ids, named_id_column
 from graphkin.formats.tables.sheet import Sheet, is_filled
@@ -47,6 +48,7 @@ class Records:
         return Column(numbers if numbers.cast(pl.String).equals(ids) else ids)
 
 
+@keeping_pipes()
 def read_records(
     source: Any, id_column: str | None = None, encoding: str | None = None, repeated_ids: bool = False
 ) -> Records:

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 import polars as pl
 
 from graphkin.errors import GraphkinError
-from graphkin.formats.files import format_suffix, peek_bytes, read_bytes, read_files
+from graphkin.formats.files import HEAD_BYTES, format_suffix, peek_bytes, read_bytes, read_files
 from graphkin.formats.graphs import syntax
 from graphkin.formats.output import refuse_reserved
 from graphkin.formats.vocabulary import OWL, TYPE
@@ -167,7 +167,7 @@ def _is_namesake(path: Path, iri: str) -> bool:
 
 def _introduces(path: Path, iri: str) -> bool:
     with suppress(OSError), path.open("rb") as file:
-        head, name = file.read(syntax.HEAD_BYTES), iri.encode()
+        head, name = file.read(HEAD_BYTES), iri.encode()
         return name in head and bool(re.search(INTRODUCTION + re.escape(name) + rb"""[#/]?["'>]""", head))
     return False
 

@@ -1,7 +1,7 @@
 """Telling a document's syntax from its content, and handing it to the reader of that syntax."""
 
 import re
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -10,12 +10,9 @@ from pathlib import Path
 import polars as pl
 
 from graphkin.errors import GraphkinError
-from graphkin.formats.files import as_utf8, checked
+from graphkin.formats.files import as_utf8, checked, head_and_tail
 from graphkin.formats.graphs.limits import MAX_LITERAL_BYTES, TOO_LONG
 from graphkin.formats.graphs.triples import Unreadable
-
-# Enough for any licence text and list of namespaces that come before the content.
-HEAD_BYTES = 1 << 18
 
 _COMMENTS = r"(?:\s|[#!][^\n\r]*+)*+"
 _PROLOG = r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+"
@@ -67,8 +64,7 @@ def blamed_on(path: Path) -> Iterator[None]:
 def parse(path: Path, data: bytes, encoding: str | None) -> pl.DataFrame:
     """The triples of one document."""
     data = checked(data, path).removeprefix(BOM_UTF8)
-    wide = data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
-    head = data[:HEAD_BYTES].decode("utf-16" if wide else "utf-8", "replace")
+    head, tail = head_and_tail(data)
     for start, cause in OTHER_KINDS.items():
         if re.match(start, head, re.DOTALL):
             raise NotAGraph(f"{path}: {cause}")
@@ -77,7 +73,6 @@ def parse(path: Path, data: bytes, encoding: str | None) -> pl.DataFrame:
             found = _reader(path, head, XML_READERS)(data.lstrip(), path.absolute().as_uri())
         else:
             # A JSON-LD context may come last.
-            tail = data[max(HEAD_BYTES, len(data) - HEAD_BYTES) :].decode(errors="replace")
             reader = _reader(path, head + tail, TEXT_READERS)
             found = reader(as_utf8(data, path, encoding), path.absolute().as_uri())
         if (found["text"].str.len_bytes() > MAX_LITERAL_BYTES).any():

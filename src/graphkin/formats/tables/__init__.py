@@ -7,8 +7,9 @@ from typing import Any
 import polars as pl
 
 from graphkin.formats.tables.columns import Ids, Layout, find_ids, find_layout
+from graphkin.formats.tables.kinds import is_parquet, is_table
 from graphkin.formats.tables.sheet import Sheet
-from graphkin.formats.tables.sources import is_parquet, is_table, read_sheet
+from graphkin.formats.tables.sources import read_sheet
 from graphkin.graph import ENTITIES, NAMES, VALUES, Graph, sample_spacing
 
 __all__ = ["is_parquet", "is_table", "read_table", "sheet_graph", "table_graph"]

@@ -4,14 +4,16 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import islice
+from threading import Lock
 from typing import Any
 
 import polars as pl
 
 from graphkin.errors import GraphkinError
+from graphkin.formats.tables.header import is_header
 from graphkin.formats.tables.sheet import (
     HEAD_ROWS,
     MAX_CELL_BYTES,
@@ -19,7 +21,6 @@ from graphkin.formats.tables.sheet import (
     Sheet,
     check_size,
     find_header,
-    is_name_header,
     make_sheet,
 )
 
@@ -36,6 +37,8 @@ HEAD_BYTES = 1 << 20
 
 HeaderFinder = Callable[[Sequence[Row]], int]
 
+_FIELD_LIMIT = Lock()
+
 
 def head_of(data: bytes) -> str:
     """The start of UTF-8 text."""
@@ -50,24 +53,19 @@ def read_delimited(
     >>> read_delimited(b"Stock\\nid;price\\n007;1,50\\n", "stock.csv").cells.rows()
     [('007', '1,50')]
     """
-    if (at := data.find(b"\0")) >= 0:
-        line = lines_above + data.count(b"\n", 0, at) + 1
-        raise GraphkinError(
-            f"{origin}: line {line} holds a NUL character, as binary data and UTF-16 do. "
-            "Remove it, or add --encoding utf-16."
-        )
-    csv.field_size_limit(max(MAX_CELL_BYTES, csv.field_size_limit()))
+    check_text(data, origin, lines_above)
     head = head_of(data)
     declared = re.match(r'"?sep=([^"\s]|\t)"?[\r\n]', head)
-    separator = declared[1] if declared else _find_separator(head, usual)
-    rows = list(islice(_reader(head, separator), HEAD_ROWS)) or [[]]
+    separator = declared[1] if declared else find_separator(head, usual)
+    rows = first_rows(head, separator)
     if declared:
         rows[0] = []
     at = header_in(rows)
     padded = len(rows[at]) > 1 and all(cell.startswith(" ") for cell in rows[at][1:])
     lines = io.StringIO(head, newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=padded)
-    header = next(islice(reader, at, None), [])
+    with _long_cells():
+        header = next(islice(reader, at, None), [])
     if not any(cell.strip() for cell in header):
         raise GraphkinError(f"{origin}: the table is empty.")
     if lines.tell() == len(head) and len(data) > HEAD_BYTES:
@@ -82,12 +80,39 @@ def read_delimited(
     return make_sheet(cells, header, origin, places, "line", header_line, rows[:at])
 
 
+def check_text(data: bytes, origin: str, lines_above: int = 0) -> None:
+    """Refuse what is valid UTF-8 only by chance."""
+    if (at := data.find(b"\0")) >= 0:
+        line = lines_above + data.count(b"\n", 0, at) + 1
+        raise GraphkinError(
+            f"{origin}: line {line} holds a NUL character, as binary data and UTF-16 do. "
+            "Remove it, or add --encoding utf-16."
+        )
+
+
+def first_rows(head: str, separator: str, padded: bool = False) -> list[list[str]]:
+    """The rows by which the header and the separator are judged."""
+    with _long_cells():
+        return list(islice(_reader(head, separator, padded), HEAD_ROWS)) or [[]]
+
+
+@contextmanager
+def _long_cells() -> Iterator[None]:
+    """Lift the csv module's limit on a cell, which is the whole process's, and put it back."""
+    with _FIELD_LIMIT:
+        limit = csv.field_size_limit(max(MAX_CELL_BYTES, csv.field_size_limit()))
+        try:
+            yield
+        finally:
+            csv.field_size_limit(limit)
+
+
 def _reader(text: str, separator: str, padded: bool = False, strict: bool = False) -> Any:
     lines = io.StringIO(text, newline="")
     return csv.reader(lines, delimiter=separator, skipinitialspace=padded, strict=strict)
 
 
-def _find_separator(head: str, usual: str) -> str:
+def find_separator(head: str, usual: str = ",") -> str:
     """The separator that splits the most rows alike."""
     fits = {mark: _fit(head, mark) for mark in SEPARATORS if mark in head}
     marks = [mark for mark, (_, width) in fits.items() if width]
@@ -98,7 +123,7 @@ def _find_separator(head: str, usual: str) -> str:
 
 def _fit(head: str, separator: str) -> tuple[int, int]:
     """How well a separator fits, and the width that it gives; no width if it only occurs inside cells."""
-    rows = [row for row in islice(_reader(head, separator, padded=True), HEAD_ROWS) if row]
+    rows = [row for row in first_rows(head, separator, padded=True) if row]
     widths = [len(row) for row in rows]
     split = Counter(width for width in widths if width > 1)
     if not split:
@@ -109,7 +134,8 @@ def _fit(head: str, separator: str) -> tuple[int, int]:
     below = len(widths) - titles - min(footers, MAX_FOOTERS)
     if titles and (split.total() < 2 or split.total() < MIN_SPLIT * below):
         return 0, 0
-    if titles == 1 and is_name_header(rows[0][0]) and f"{rows[1][0]}{separator} " in head:
+    spaced = f"{rows[titles][0]}{separator} " in head
+    if titles and spaced and not is_header(rows[titles], rows[titles + 1 :]):
         return 0, 0  # A list of names such as "Ash, Ann".
     return alike + split.total() - titles, width
 
@@ -127,9 +153,9 @@ def _split(
             return pl.read_csv(
                 f"{separator.join(schema)}\n".encode() + body, separator=separator, schema=schema
             )
-    return _split_irregular(
-        _reader(body.decode(), separator, padded, strict=True), schema, origin, first_line
-    )
+    with _long_cells():
+        reader = _reader(body.decode(), separator, padded, strict=True)
+        return _split_irregular(reader, schema, origin, first_line)
 
 
 def _split_irregular(reader: Any, schema: dict[str, Any], origin: str, first_line: int) -> pl.DataFrame:

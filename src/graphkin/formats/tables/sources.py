@@ -1,21 +1,24 @@
-"""Tells the kinds of table apart, and reads each into a sheet."""
+"""Reads a table of any kind into a sheet."""
 
 import re
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from graphkin.errors import GraphkinError
-from graphkin.formats.files import as_utf8, read_bytes
+from graphkin.formats.files import as_utf8, format_suffix, read_bytes
 from graphkin.formats.frames.reading import as_polars
+from graphkin.formats.pipes import shown
 from graphkin.formats.tables.delimited import HeaderFinder, head_of, read_delimited
+from graphkin.formats.tables.header import sure_header
+from graphkin.formats.tables.kinds import is_delimited, is_parquet, is_table, kind_of, split_sheet_name
+from graphkin.formats.tables.lists import read_piped, read_text_file
+from graphkin.formats.tables.records import read_json, read_json_lines
 from graphkin.formats.tables.sheet import Sheet, find_header
-from graphkin.formats.tables.typed import from_frame, read_json_lines, read_parquet
+from graphkin.formats.tables.typed import from_frame, read_parquet
 
-WORKBOOKS = ("xlsx", "xlsm", "xls", "ods")
-TABLE_NAME = re.compile(
-    rf"\.(csv|tsv|tab|parquet|jsonl|ndjson|{'|'.join(WORKBOOKS)})(?:\.(?:gz|bz2|xz|zip))?$", re.IGNORECASE
-)
-SHEET_NAME = re.compile(rf"(.+?\.(?:{'|'.join(WORKBOOKS)}))#(.+)", re.IGNORECASE)
+__all__ = ["is_delimited", "is_parquet", "is_table", "read_delimited_text", "read_sheet", "split_sheet_name"]
+
 # How text that is no table begins, when it was saved under a table's name.
 IMPOSTORS = {
     r"<!doctype html|<html": "a web page (HTML)",
@@ -26,62 +29,43 @@ IMPOSTORS = {
 }
 
 
-def is_table(path: str | Path) -> bool:
-    """Whether a file's name says that it is a table.
-
-    >>> is_table("stock.csv.gz"), is_table("stock.xlsx#Spring"), is_table("stock.ttl")
-    (True, True, False)
-    """
-    return bool(TABLE_NAME.search(split_sheet_name(Path(path))[0].name))
-
-
-def is_parquet(path: Path) -> bool:
-    """Whether a path names a Parquet file that is not compressed once more, or a folder of them."""
-    return path.suffix.lower() == ".parquet"
-
-
-def is_delimited(path: Path) -> bool:
-    """Whether a file would be read as delimited text, rather than as a workbook, Parquet or JSON Lines."""
-    return _suffix(split_sheet_name(path)[0]) in ("csv", "tsv", "tab")
-
-
-def _suffix(path: Path) -> str:
-    found = TABLE_NAME.search(path.name)
-    return found[1].lower() if found else "csv"
-
-
-def split_sheet_name(path: Path) -> tuple[Path, str | None]:
-    """Split "book.xlsx#Sheet" into the file and the sheet."""
-    found = SHEET_NAME.fullmatch(path.name)
-    return (path.with_name(found[1]), found[2]) if found and not path.exists() else (path, None)
-
-
-def read_sheet(source: Any, encoding: str | None = None, header_in: HeaderFinder = find_header) -> Sheet:
-    """The cells of a file or a frame. A file with an unknown suffix is read as delimited text."""
+def read_sheet(source: Any, encoding: str | None = None, header_in: HeaderFinder | None = None) -> Sheet:
+    """The cells of a file or a frame. Without `header_in`, a header that is in doubt is an error."""
     if not isinstance(source, str | Path):
         return from_frame(as_polars(source), "data frame")
     path, sheet_name = split_sheet_name(Path(source))
     if path.is_dir() and is_parquet(path):
         return read_parquet(path, str(path))
-    origin, suffix, data = str(path), _suffix(path), read_bytes(path)
-    if suffix in WORKBOOKS:
+    origin, data = shown(path), read_bytes(path)
+    kind, finder = kind_of(path, data), header_in or partial(sure_header, origin=origin)
+    if kind == "workbook":
         from graphkin.formats.tables.workbook import read_workbook
 
-        return read_workbook(data, origin, sheet_name, header_in)
-    if suffix == "parquet":
+        return read_workbook(data, origin, sheet_name, finder)
+    if kind == "parquet":
         return read_parquet(data, origin)
     text = as_utf8(data, origin, encoding)
-    if suffix in ("jsonl", "ndjson"):
+    if kind == "json lines":
         return read_json_lines(text, origin)
-    return read_delimited_text(text, origin, "\t" if suffix in ("tsv", "tab") else ",", header_in)
+    if kind == "json" or format_suffix(path) == ".json":
+        _refuse_impostor(text, origin, but="JSON")
+        return read_json(text, origin)
+    if kind == "text" and header_in is None:
+        _refuse_impostor(text, origin)
+        return (read_text_file if format_suffix(path) else read_piped)(text, origin)
+    return read_delimited_text(text, origin, "\t" if kind == "tsv" else ",", finder)
 
 
 def read_delimited_text(
     text: bytes, origin: str, usual: str = ",", header_in: HeaderFinder = find_header
 ) -> Sheet:
     """Split text into cells, unless it is plainly another kind of file."""
+    _refuse_impostor(text, origin)
+    return read_delimited(text, origin, usual, header_in)
+
+
+def _refuse_impostor(text: bytes, origin: str, but: str = "") -> None:
     head = head_of(text)
     for start, what in IMPOSTORS.items():
-        if re.match(rf"\s*(?:{start})", head, re.IGNORECASE):
+        if what != but and re.match(rf"\s*(?:{start})", head, re.IGNORECASE):
             raise GraphkinError(f"{origin}: this is {what}, not a table. Check the download and the suffix.")
-    return read_delimited(text, origin, usual, header_in)

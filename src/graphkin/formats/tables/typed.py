@@ -1,4 +1,4 @@
-"""Frames with typed columns, from Parquet, JSON Lines or memory, as text cells."""
+"""Frames with typed columns, from Parquet, JSON or memory, as text cells."""
 
 import io
 from collections.abc import Iterator
@@ -14,8 +14,6 @@ from graphkin.formats.tables.sheet import Sheet, check_size, make_sheet
 
 # A spreadsheet or a frame stores a plain date as a moment at midnight.
 MIDNIGHT = r"^(\d{4}-\d\d-\d\d) 00:00:00(?:\.0+)?$"
-# Records nest a few levels deep; Polars aborts on hundreds.
-MAX_DEPTH = 20
 
 
 def read_parquet(source: bytes | Path, origin: str) -> Sheet:
@@ -32,16 +30,6 @@ def scan_parquet(source: bytes | Path) -> pl.LazyFrame:
     return pl.scan_parquet(source, glob=False, hidden_file_prefix=[".", "_"] if source.is_dir() else None)
 
 
-def read_json_lines(data: bytes, origin: str) -> Sheet:
-    """One object a line. Objects may differ in their keys, and a key in the type of its value."""
-    _check_depth(data, origin)
-    with reading(origin, "JSON Lines"):
-        inferred = pl.scan_ndjson(io.BytesIO(data), infer_schema_length=None).collect_schema()
-        check_size(data.count(b"\n") + 1, len(inferred), origin)
-        schema = {name: _with_text_leaves(dtype) for name, dtype in inferred.items()}
-        return from_frame(pl.read_ndjson(io.BytesIO(data), schema=schema), origin)
-
-
 @contextmanager
 def reading(origin: str, syntax: str) -> Iterator[None]:
     try:
@@ -49,21 +37,6 @@ def reading(origin: str, syntax: str) -> Iterator[None]:
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         cause = str(error).partition("\n")[0]
         raise GraphkinError(f"{origin}: this is not valid {syntax} ({cause}). Export it again.") from error
-
-
-def _check_depth(data: bytes, origin: str) -> None:
-    lines = pl.Series([data.decode()]).str.split("\n")[0]
-    suspects = lines.filter(lines.str.count_matches(r"[\[{]") > MAX_DEPTH)
-    brackets = suspects.str.replace_all(r'"(?:[^"\\]|\\.)*"', "").str.extract_all(r"[\[\]{}]")
-    step = 2 * pl.element().is_in(["[", "{"]).cast(pl.Int32) - 1
-    if (brackets.list.eval(step.cum_sum()).list.max() > MAX_DEPTH).any():
-        raise GraphkinError(f"{origin}: a record nests deeper than the limit of {MAX_DEPTH}. Flatten it.")
-
-
-def _with_text_leaves(dtype: Any) -> Any:
-    if isinstance(dtype, pl.Struct):
-        return pl.Struct({field.name: _with_text_leaves(field.dtype) for field in dtype.fields})
-    return pl.List(_with_text_leaves(dtype.inner)) if isinstance(dtype, pl.List) else pl.String
 
 
 def from_frame(frame: pl.DataFrame, origin: str, first_row: int = 1) -> Sheet:

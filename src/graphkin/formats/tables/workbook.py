@@ -10,7 +10,7 @@ from graphkin.errors import GraphkinError
 from graphkin.formats.files import DAMAGE, ZIP
 from graphkin.formats.tables import xlsx
 from graphkin.formats.tables.delimited import HeaderFinder
-from graphkin.formats.tables.sheet import HEAD_ROWS, Sheet, is_filled, make_sheet
+from graphkin.formats.tables.sheet import HEAD_ROWS, Sheet, find_header, is_filled, make_sheet
 from graphkin.formats.tables.typed import MIDNIGHT
 
 
@@ -34,7 +34,11 @@ def read_workbook(data: bytes, origin: str, name: str | None, header_in: HeaderF
         raise GraphkinError(
             f"{origin}: this is not a whole, unlocked workbook ({cause}). Save it again as .xlsx or .csv."
         ) from error
-    sheets = {each: _sheet(grid, origin, header_in) for each, grid in grids.items() if not grid.is_empty()}
+    sheets = {
+        each: _sheet(grid[:HEAD_ROWS], origin, find_header)
+        for each, grid in grids.items()
+        if not grid.is_empty()
+    }
     # A cover page or a page of notes has text in one column only.
     tables = [each for each, sheet in sheets.items() if sheet.cells.width > 1 and sheet.cells.height]
     tables = tables or list(sheets)
@@ -45,7 +49,7 @@ def read_workbook(data: bytes, origin: str, name: str | None, header_in: HeaderF
             f"{origin}: several sheets hold a table: {', '.join(tables)}. "
             f'Name one, as in "{origin}#{tables[0]}".'
         )
-    sheet = sheets[tables[0]]
+    sheet = _sheet(grids[tables[0]], origin, header_in)
     sheet = replace(sheet, typed=partial(_typed, book, tables[0], sheet))
     return replace(sheet, notes=(f'{origin}: read sheet "{tables[0]}".',) * (len(sheets) > 1) + sheet.notes)
 
