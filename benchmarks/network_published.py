@@ -18,7 +18,7 @@ from graphkin.api.networks import match_network
 from graphkin.formats import read
 from graphkin.graph import Graph
 from graphkin.index import Index
-from graphkin.network.relevance import Relevance, Setup
+from graphkin.methods.networks.relevance import Relevance, Setup
 from graphkin.results.evaluation import Scores
 from graphkin.settings import Settings
 

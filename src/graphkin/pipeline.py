@@ -1,6 +1,7 @@
 """The default method, from two prepared inputs to decided candidates."""
 
 import dataclasses
+from collections.abc import Callable
 
 import polars as pl
 
@@ -18,24 +19,29 @@ from graphkin.resolve.repair import repair
 from graphkin.resolve.selection import best_threshold, select
 from graphkin.results.run import Run
 
+Blocker = Callable[[Task, Executor], pl.DataFrame]
+"""Gives the distinct pairs (source, target, pool) that are worth comparing, in the order of their ids."""
 
-def run(task: Task, executor: Executor = LOCAL) -> Run:
+
+def run(task: Task, executor: Executor = LOCAL, blocker: Blocker = propose) -> Run:
     """Weigh the candidates, again with a multilingual encoder if that is called for, and conclude."""
     default_weights(task.settings.weights)  # An unknown signal is refused before any long work.
     with stage("prepare"):
         executor.prepare(task)
-    candidates, calibrations = weigh(task, executor)
+    candidates, calibrations = weigh(task, executor, blocker)
     translator, notes = plan_translation(task, candidates)
     if translator:
         task = dataclasses.replace(task, translator=translator)
-        candidates, calibrations = weigh(task, executor)
+        candidates, calibrations = weigh(task, executor, blocker)
     return conclude(task, *reweigh(task, candidates, calibrations), notes)
 
 
-def weigh(task: Task, executor: Executor = LOCAL) -> tuple[pl.DataFrame, Calibrations]:
+def weigh(
+    task: Task, executor: Executor = LOCAL, blocker: Blocker = propose
+) -> tuple[pl.DataFrame, Calibrations]:
     """Propose, measure, decide and propagate."""
     with stage("propose"):
-        pairs = propose(task, executor)
+        pairs = blocker(task, executor)
     with stage("measure"):
         candidates = measure(task, pairs, executor)
     return propagate(task, candidates, executor)

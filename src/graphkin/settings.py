@@ -13,6 +13,7 @@ from graphkin.errors import GraphkinError
 
 KINDS = ("class", "property", "instance")
 METHODS = ("auto", "domainea", "kgmatcher", "propmatch")
+STRATEGIES = ("auto", "thorough", "all", "naive", "subinternm", "sub-rw-fis", "sub-rw-fis-pairwise")
 CARDINALITIES = ("auto", "1:1", "1:n", "n:1", "n:m")
 # What may have a table under [parameters].
 PARAMETER_TABLES = (*METHODS[1:], "sagan", "network")

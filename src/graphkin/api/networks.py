@@ -15,22 +15,22 @@ from graphkin import api
 from graphkin.alignment import CORRESPONDENCES, Alignment
 from graphkin.errors import GraphkinError
 from graphkin.execution.cluster import check_reachable, connect
+from graphkin.execution.threads import THREADS
 from graphkin.formats import read
 from graphkin.formats.alignments import GivenAlignment, known_alignments
 from graphkin.formats.alignments.terms import INPUTS
 from graphkin.formats.tables.sources import split_sheet_name
 from graphkin.graph import Graph
 from graphkin.index import Index
-from graphkin.network import STRATEGIES
 from graphkin.network.default import match_by_default
 from graphkin.network.inputs import Network
 from graphkin.network.known import with_known
 from graphkin.network.pairwise import Matcher
 from graphkin.network.result import NetworkAlignment
-from graphkin.network.workers import local_workers
+from graphkin.network.scheduling import local_workers
 from graphkin.progress import stage
 from graphkin.results.kept_columns import with_columns
-from graphkin.settings import Settings
+from graphkin.settings import STRATEGIES, Settings
 
 Inputs = Sequence[api.Input] | Mapping[str, api.Input]
 """Paths, Graphs or data frames; in a mapping, under the names that the result is to call them."""
@@ -71,7 +71,7 @@ def match_network(
         if strategy in ("auto", "thorough"):
             result = match_by_default(network, api.run, matcher, executor, thorough=strategy == "thorough")
         else:
-            from graphkin.network.strategies import match_by_strategy
+            from graphkin.methods.networks.strategies import match_by_strategy
 
             result = match_by_strategy(network, strategy, api.run, matcher, executor)
     return _with_columns(result, keep) if keep and len(result) else result
@@ -104,7 +104,7 @@ def read_network(
         columns |= dict.fromkeys(list(first)[1:], target_id)
     stated = known_alignments(known, encoding)
     background = background if isinstance(background, list | tuple) else [background]
-    with stage("read"), ThreadPoolExecutor(os.cpu_count()) as threads:
+    with stage("read"), ThreadPoolExecutor(THREADS) as threads:
         keys = list({**first, **second})
         graphs = threads.map(lambda key: read(given[key][1], id_column=columns[key], encoding=encoding), keys)
         extras = threads.map(lambda extra: Index(read(extra, encoding=encoding)), background)

@@ -3,8 +3,8 @@
 import polars as pl
 
 from graphkin.alignment import PAIR
-from graphkin.graph import Graph
-from graphkin.index import Task
+from graphkin.index import Index, Task
+from graphkin.index.hierarchy import adjacency, reach
 
 # Only classes matched this surely can set their instances apart.
 SURE = 0.8
@@ -21,15 +21,14 @@ def type_clash(task: Task, candidates: pl.DataFrame, anchors: pl.DataFrame) -> p
     classes = anchors.filter(pl.col("confidence") > SURE).with_row_index("anchor")
     pairs = candidates.select("source", "target")
     for index, side in zip(task.indexes, PAIR, strict=True):
-        types = _matched_types(index.graph, classes.select("anchor", object=side))
+        types = _matched_types(index, classes.select("anchor", object=side))
         pairs = pairs.join(types.rename({"subject": side}), on=side, how="left", maintain_order="left")
     common = pl.col("anchor").list.set_intersection("anchor_right").list.len()
     return pairs.select(clash=(common == 0).cast(pl.Float32)).to_series()
 
 
-def _matched_types(graph: Graph, classes: pl.DataFrame) -> pl.DataFrame:
+def _matched_types(index: Index, classes: pl.DataFrame) -> pl.DataFrame:
     """For each instance, the anchors of its classes and of their parents."""
-    types = graph.linked("type").select("subject", "object")
-    parents = graph.linked("parent").select(object="subject", parent="object")
-    above = types.join(parents, on="object").select("subject", object="parent")
-    return pl.concat([types, above]).join(classes, on="object").group_by("subject").agg("anchor")
+    types = reach(adjacency(index.graph.linked("type"), len(index.graph)), index.hierarchy.parents, 1).tocoo()
+    links = pl.DataFrame({"subject": types.row, "object": types.col}).cast(pl.UInt32)
+    return links.join(classes, on="object").group_by("subject").agg("anchor")

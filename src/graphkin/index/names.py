@@ -44,7 +44,11 @@ class Names:
     the text that its `words` were taken from.
     """
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, frame: pl.DataFrame, words: pl.DataFrame) -> None:
+        self.frame, self.words = frame, words
+
+    @classmethod
+    def from_graph(cls, graph: Graph) -> "Names":
         names = _weighed(graph)
         readable = text.readable(names["text"])
         folded = text.spell_signs(text.fold(readable))
@@ -62,10 +66,10 @@ class Names:
             key=key,
             order=order + backward,
         )
-        self.frame = _distinct(names.with_row_index("row").filter(key > 0)).with_row_index("name")
+        frame = _distinct(names.with_row_index("row").filter(key > 0)).with_row_index("name")
         numbers = pl.repeat(None, len(names), dtype=pl.UInt32, eager=True)
-        numbers = numbers.scatter(self.frame["row"], self.frame["name"]).gather(words["row"])
-        self.words = words.select("word", name=numbers).drop_nulls("name")
+        numbers = numbers.scatter(frame["row"], frame["name"]).gather(words["row"])
+        return cls(frame, words.select("word", name=numbers).drop_nulls("name"))
 
     def __len__(self) -> int:
         return self.frame.height

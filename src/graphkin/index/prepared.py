@@ -1,6 +1,7 @@
 """One input, prepared for matching against any number of others."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -46,13 +47,19 @@ class Index:
         self.graph, self.whole_rows, self.file = graph, whole_rows, file
         self._embedded: dict[str, tuple[pl.Series, Scores]] = {}
 
+    def with_parts(self, **parts: object) -> "Index":
+        """A copy that is given these parts. It shares the others so far computed, but no embeddings."""
+        given = copy(self)
+        vars(given).update(parts, _embedded={})
+        return given
+
     @once
     def is_table(self) -> bool:
         return bool((self.graph.entities["detail"] == "row").any())
 
     @once
     def sample(self) -> "Index | None":
-        """Of a large table, its columns and some rows. Its habits are learnt from these alone."""
+        """Of a large table, its columns and some rows. Its formats are learnt from these alone."""
         graph = self.graph
         is_row = (graph.entities["detail"] == "row").fill_null(False)
         rows = int(is_row.sum())
@@ -69,7 +76,7 @@ class Index:
 
     @once
     def names(self) -> Names:
-        return Names(self.graph)
+        return Names.from_graph(self.graph)
 
     @once
     def word_swaps(self) -> pl.DataFrame:

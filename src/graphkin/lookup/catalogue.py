@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
 
 from graphkin import text
 from graphkin.formats.vocabulary import OWL, RDF
@@ -44,27 +41,17 @@ class Catalogue:
         spellings = (entities.select(target="id", text=spelling) for spelling in ("iri", prefixed))
         self.ids = Keyed(pl.concat(spellings).drop_nulls(), "text")
         """Each `text` that is the id of a `target`: its IRI, or PREFIX:123 if that ends in PREFIX_123."""
-        self._names = index.names.frame
-        self._steps = graph.linked("parent", "type").filter(pl.col("group").is_null())
+        self._names, self._hierarchy = index.names.frame, index.hierarchy
+        self._types = graph.linked("parent", "type").filter(pl.col("group").is_null())["object"].unique()
 
     def members(self, types: Sequence[str]) -> Mask:
         """Which entities have any of these types: by kind, as an instance, or as a descendant."""
         if not types:
             return self.offered
-        entities, size = self.graph.entities, len(self.graph)
-        members = (
-            entities["kind"]
-            .is_in([kind for kind, type_ in KIND_TYPES.items() if type_["id"] in types])
-            .to_numpy()
-        )
-        tops = entities.filter(pl.col("iri").is_in(types))["id"].to_numpy()
-        ends = (
-            self._steps["object"].to_numpy().astype(np.int32),
-            self._steps["subject"].to_numpy().astype(np.int32),
-        )
-        down = csr_array((np.ones(self._steps.height), ends), shape=(size, size))
-        reached = np.isfinite(dijkstra(down, indices=tops, unweighted=True, min_only=True))
-        return np.asarray((members | (down.T @ reached > 0)) & self.offered)
+        entities = self.graph.entities
+        kinds = [kind for kind, type_ in KIND_TYPES.items() if type_["id"] in types]
+        below = self._hierarchy.below(entities.filter(pl.col("iri").is_in(types))["id"].to_numpy())
+        return (entities["kind"].is_in(kinds).to_numpy() | below) & self.offered
 
     def suggest_entities(self, prefix: str) -> pl.DataFrame:
         """The cards of the entities with this id, or with a name in which a word starts so; best first."""
@@ -78,7 +65,7 @@ class Catalogue:
         kinds = pl.DataFrame(
             [KIND_TYPES[kind] for kind in self.kinds], schema=self.cards.select("id", "name").schema
         )
-        above = self._names.filter(pl.col("entity").is_in(self._steps["object"].implode()))
+        above = self._names.filter(pl.col("entity").is_in(self._types.implode()))
         classes = self.cards.select("id", "name")[_completions(above, prefix)]
         return pl.concat([suggest_among(kinds, prefix), classes])
 

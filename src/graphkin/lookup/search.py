@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -80,7 +80,7 @@ class Lookup:
             {"source": [0], "target": self._index.names.frame["entity"].head(1).first()},
             dict.fromkeys(PAIR, pl.UInt32),
         )
-        self._measure(_Queries([Query("first query")]), self._index, first.fill_null(0))
+        self._measure(_indexed([Query("first query")]), self._index, first.fill_null(0))
 
     def find(self, queries: Sequence[Query]) -> pl.DataFrame:
         """The best candidates of each query in turn.
@@ -88,7 +88,7 @@ class Lookup:
         The columns are the `query`'s position, the entity's `id`, `name`, `description` and `type`, a
         `score` from 0 to 100, and `match`, which says that it is sure and has no rival.
         """
-        batch = _Queries(queries)
+        batch = _indexed(queries)
         asked = self._asked(queries)
         pairs = pl.concat(self._propose(queries, batch.names, asked), how="diagonal")
         pairs = pairs.group_by(PAIR).agg(pl.col("crowded").any(), pl.col("cited").max())
@@ -182,18 +182,13 @@ class Lookup:
         )
 
 
-class _Queries(Index):
+def _indexed(queries: Sequence[Query]) -> Index:
     """Each query twice: as an instance, and then as a property, whose names are normalised further."""
-
-    def __init__(self, queries: Sequence[Query]) -> None:
-        texts, kinds = [query.text for query in queries] * 2, ["instance", "property"]
-        ids, nulls = np.arange(len(texts)), [None] * len(texts)
-        entities = [ids, texts, [kind for kind in kinds for _ in queries], nulls, [True] * len(texts)]
-        names = [ids, texts, nulls, ["label"] * len(texts)]
-        frames = pl.DataFrame(entities, ENTITIES, orient="col"), pl.DataFrame(names, NAMES, orient="col")
-        super().__init__(Graph(*frames, local_ids=True))
-
-    @cached_property
-    def context_words(self) -> Bag:
-        """Nothing is above a query."""
-        return Bag(csr_array((len(self.graph), 0), dtype=np.float32), np.empty(0, np.uint64))
+    texts, kinds = [query.text for query in queries] * 2, ["instance", "property"]
+    ids, nulls = np.arange(len(texts)), [None] * len(texts)
+    entities = [ids, texts, [kind for kind in kinds for _ in queries], nulls, [True] * len(texts)]
+    names = [ids, texts, nulls, ["label"] * len(texts)]
+    frames = pl.DataFrame(entities, ENTITIES, orient="col"), pl.DataFrame(names, NAMES, orient="col")
+    # Nothing is above a query, and finding that out would be a good part of a small batch's time.
+    nothing = Bag(csr_array((len(texts), 0), dtype=np.float32), np.empty(0, np.uint64))
+    return Index(Graph(*frames, local_ids=True)).with_parts(context_words=nothing)

@@ -1,4 +1,4 @@
-"""A batch of queries as a Task, in which nothing is learnt from the batch.
+"""What a batch of queries is compared with: the frequencies of the whole target, and its candidates' names.
 
 The engine weighs a word by how both inputs use it. Here every such statistic comes from the whole target
 alone, and the target is narrowed to the batch's candidates, so that a batch costs what its size does.
@@ -22,7 +22,7 @@ from graphkin.lookup.keyed import Keyed
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """The features of the target's names, and how telling each is."""
+    """The features of the target's names, and their IDF."""
 
     counts: Counts
     idf: Scores
@@ -59,9 +59,11 @@ class Prepared:
 
     def narrowed(self, entities: Ids) -> Index:
         """The target with only the names of these entities, and its own store of embeddings."""
-        view = Index(self.index.graph)
-        vars(view).update(vars(self.index) | vars(view), names=_SomeNames(self, entities))
-        return view
+        frame = self.names.having(pl.Series(entities))
+        words = self.name_words.having(frame["name"])
+        numbers = np.searchsorted(frame["name"].to_numpy(), words["name"].to_numpy()).astype(np.uint32)
+        names = Names(frame.drop("name").with_row_index("name"), words.with_columns(name=numbers))
+        return self.index.with_parts(names=names)
 
     def frequencies(self, queries: Index, target: Index) -> Frequencies:
         """Those of the whole target, with nothing from the queries. Only swaps of their words are kept."""
@@ -70,16 +72,3 @@ class Prepared:
         words = pl.Series(np.append(np.concatenate(used), np.uint64(NOTHING)))
         swaps = self.swaps.having(words).filter(pl.col("other").is_in(words.implode()))
         return Frequencies(words=(none, self.words.counts), letters=(none, self.letters.counts), swaps=swaps)
-
-
-class _SomeNames(Names):
-    """The names of some entities, numbered anew."""
-
-    def __init__(self, whole: Prepared, entities: Ids) -> None:
-        frame = whole.names.having(pl.Series(entities))
-        rows = frame["name"].to_numpy()
-        self.frame = frame.drop("name").with_row_index("name")
-        words = whole.name_words.having(frame["name"])
-        self.words = words.with_columns(
-            name=np.searchsorted(rows, words["name"].to_numpy()).astype(np.uint32)
-        )

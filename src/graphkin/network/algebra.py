@@ -15,8 +15,9 @@ from graphkin.errors import GraphkinError
 from graphkin.formats.graphs.canonical import renumbered
 from graphkin.formats.vocabulary import OWL, RDFS
 from graphkin.graph import ENTITIES, LINKS, Graph
+from graphkin.index.hierarchy import adjacency
 from graphkin.index.vectors import Mask
-from graphkin.network.hierarchy import Hierarchy, adjacency
+from graphkin.network.entailments import Entailments
 
 ENDS = ("subject", "property", "object")
 # The property of an implied link, by its role and by whether it joins two properties.
@@ -51,7 +52,7 @@ def intersection(first: Graph, second: Graph) -> Graph:
     iris = merged.entities["iri"]
     shared = (iris.is_in(vocabulary(first).implode()) & iris.is_in(vocabulary(second).implode())).to_numpy()
     stated = these.join(those, on=LINKS.names(), how="semi", nulls_equal=True)
-    ours, theirs = (Hierarchy.of(links, len(merged)).among(shared) for links in (these, those))
+    ours, theirs = (Entailments.of(links, len(merged)).among(shared) for links in (these, those))
     return _finished(replace(merged, links=stated), shared, ours & theirs)
 
 
@@ -65,7 +66,7 @@ def projection(graph: Graph, iris: Iterable[str] | pl.Series) -> Graph:
     """
     wanted = iris if isinstance(iris, pl.Series) else pl.Series(list(iris), dtype=pl.String)
     kept = (graph.entities["iri"].is_in(wanted.implode()) & graph.entities["matchable"]).to_numpy()
-    return _finished(graph, kept, Hierarchy.of(graph.links, len(graph)).among(kept))
+    return _finished(graph, kept, Entailments.of(graph.links, len(graph)).among(kept))
 
 
 def difference(first: Graph, second: Graph) -> Graph:
@@ -148,7 +149,7 @@ def _moved(frame: pl.DataFrame, ids: pl.Series, *columns: str) -> pl.DataFrame:
     return frame.with_columns(ids.gather(frame[name]).alias(name) for name in columns)
 
 
-def _finished(graph: Graph, kept: Mask, implied: Hierarchy | None = None) -> Graph:
+def _finished(graph: Graph, kept: Mask, implied: Entailments | None = None) -> Graph:
     """Only the kept entities and what they use, with these implied links, and without redundant ones."""
     allowed = pl.Series(kept) | ~graph.entities["matchable"]
     graph = graph if implied is None else _with_implied(graph, implied)
@@ -171,7 +172,7 @@ def _finished(graph: Graph, kept: Mask, implied: Hierarchy | None = None) -> Gra
     return Graph(*renumbered(*frames), origin=graph.origin, iri=graph.iri, local_ids=graph.local_ids)
 
 
-def _with_implied(graph: Graph, implied: Hierarchy) -> Graph:
+def _with_implied(graph: Graph, implied: Entailments) -> Graph:
     """The graph with the links of a hierarchy that it does not state yet."""
     missing = sorted(set(IMPLIED_BY.values()) - set(graph.entities.filter(~pl.col("matchable"))["iri"]))
     builtins = pl.DataFrame({"iri": pl.Series(missing, dtype=pl.String)}).with_row_index("id", len(graph))
@@ -179,7 +180,7 @@ def _with_implied(graph: Graph, implied: Hierarchy) -> Graph:
     entities = pl.concat([graph.entities, builtins.cast(ENTITIES)])
     ids = dict(entities.filter(pl.col("iri").is_in(list(IMPLIED_BY.values()))).select("iri", "id").rows())
     is_property = (graph.entities["kind"] == "property").to_numpy()
-    stated, links = Hierarchy.of(graph.links, len(graph)), [graph.links]
+    stated, links = Entailments.of(graph.links, len(graph)), [graph.links]
     for role, new in (("parent", implied.up > stated.up), ("disjoint", implied.disjoint > stated.disjoint)):
         lower, upper = csr_array(new).nonzero()
         by = np.where(is_property[lower], ids[IMPLIED_BY[role, True]], ids[IMPLIED_BY[role, False]])
@@ -189,7 +190,10 @@ def _with_implied(graph: Graph, implied: Hierarchy) -> Graph:
 
 
 def _without_redundant(links: pl.DataFrame, size: int) -> pl.DataFrame:
-    hierarchy, rows = Hierarchy.of(links, size), links.with_row_index("row").filter(pl.col("group").is_null())
+    hierarchy, rows = (
+        Entailments.of(links, size),
+        links.with_row_index("row").filter(pl.col("group").is_null()),
+    )
     needed = np.ones(links.height, bool)
     for role, implies in (("parent", hierarchy.implies_parent), ("disjoint", hierarchy.implies_disjoint)):
         row, subject, other = (

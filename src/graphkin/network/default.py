@@ -13,9 +13,9 @@ from graphkin.network.chains import consistent_clusters
 from graphkin.network.inputs import Network, Pair
 from graphkin.network.pairwise import Matcher, Method, Outcome
 from graphkin.network.result import NetworkAlignment, counted, finished, gathered, with_verdicts
+from graphkin.network.scheduling import map_pairs
 from graphkin.network.triangles import revisions
 from graphkin.network.vocabulary import alike_names, in_same_words
-from graphkin.network.workers import map_pairs
 from graphkin.progress import stage
 
 # From this many pairs of inputs with this many entities each, searching pair by pair is most of the work.

@@ -7,7 +7,7 @@ import click
 from graphkin.cli.console import print_summary, showing_progress
 from graphkin.cli.options import FILE, MatchOptions, match_options, output_option
 from graphkin.cli.output import TABLES, check_file, check_output, emit, refuse_same_output
-from graphkin.network import STRATEGIES
+from graphkin.settings import STRATEGIES
 
 
 @click.command()

@@ -6,8 +6,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.sparse import csr_array
 
 from graphkin.graph import Graph
+from graphkin.index.hierarchy import adjacency
 from graphkin.index.vectors import Ids
-from graphkin.network.hierarchy import Hierarchy, adjacency
+from graphkin.network.entailments import Entailments
 
 
 class ClassGraph:
@@ -23,7 +24,7 @@ class ClassGraph:
         edges = adjacency(steps.filter(pl.col("subject") != pl.col("object")), len(graph))
         self.edges = csr_array((edges + edges.T)[self.ids][:, self.ids])
         self.edges.sort_indices()
-        self.height = _height(Hierarchy.of(graph.links, len(graph)).strict[self.ids][:, self.ids])
+        self.height = _height(Entailments.of(graph.links, len(graph)).strict[self.ids][:, self.ids])
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -10,9 +10,9 @@ from scipy.sparse import csr_array
 
 from graphkin import GraphkinError, Settings, read
 from graphkin.index import Index
-from graphkin.network.itemsets import frequent_itemsets
-from graphkin.network.relevance import Relevance, Setup
-from graphkin.network.walks import ClassGraph, bags, visited_bags
+from graphkin.methods.networks.itemsets import frequent_itemsets
+from graphkin.methods.networks.relevance import Relevance, Setup
+from graphkin.methods.networks.walks import ClassGraph, bags, visited_bags
 
 BAND = """:Flute rdfs:subClassOf :Wind . :Oboe rdfs:subClassOf :Wind . :Wind rdfs:subClassOf :Instrument .
 :Instrument rdfs:subClassOf owl:Thing . :Stage rdfs:subClassOf owl:Thing .

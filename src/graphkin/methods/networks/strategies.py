@@ -10,14 +10,14 @@ from graphkin.alignment import PAIR, Alignment
 from graphkin.formats.alignments.terms import INPUTS
 from graphkin.graph import Graph
 from graphkin.index import Index, Task
+from graphkin.methods.networks.relevance import Relevance, Setup
 from graphkin.methods.parameters import read_parameters
 from graphkin.network import pairwise
 from graphkin.network.algebra import difference, intersection, projection, qualified, union, vocabulary
 from graphkin.network.inputs import Network, Pair
 from graphkin.network.pairwise import Matcher, Method, Outcome
-from graphkin.network.relevance import Relevance, Setup
 from graphkin.network.result import NetworkAlignment, finished, gathered, with_verdicts, without_shared
-from graphkin.network.workers import map_pairs
+from graphkin.network.scheduling import map_pairs
 
 Side = Sequence[str]
 """The names of the inputs of one network."""

@@ -8,13 +8,8 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, diags_array, eye_array
 
+from graphkin.index.hierarchy import adjacency, reach
 from graphkin.index.vectors import Ids, Mask, row_products
-
-
-def adjacency(steps: pl.DataFrame, size: int) -> csr_array:
-    """True from the row of each `subject` to the column of its `object`."""
-    ends = (steps["subject"].to_numpy(), steps["object"].to_numpy())
-    return csr_array((np.ones(steps.height, bool), ends), shape=(size, size))
 
 
 def relation(links: pl.DataFrame, size: int, role: str) -> csr_array:
@@ -23,7 +18,7 @@ def relation(links: pl.DataFrame, size: int, role: str) -> csr_array:
 
 
 @dataclass(frozen=True)
-class Hierarchy:
+class Entailments:
     """`up` leads from an entity to its parents and equivalents. `disjoint` is symmetric."""
 
     up: csr_array
@@ -39,22 +34,22 @@ class Hierarchy:
     @cached_property
     def closure(self) -> csr_array:
         """From each entity to itself and to everything above it."""
-        return _reach(self.up)
+        return reach(eye_array(self.up.shape[0], dtype=bool, format="csr"), self.up)
 
     @cached_property
     def strict(self) -> csr_array:
         """The closure without the pairs that are each above the other."""
         return self.closure > self.closure.T
 
-    def among(self, kept: Mask) -> "Hierarchy":
+    def among(self, kept: Mask) -> "Entailments":
         """What still holds between the kept entities when the others go."""
         stay, go = _only(kept), _only(~kept)
-        heirs = stay @ _reach(self.up @ go)
-        return Hierarchy(heirs @ self.up @ stay, heirs @ self.disjoint @ heirs.T)
+        heirs = reach(stay, self.up @ go)
+        return Entailments(heirs @ self.up @ stay, heirs @ self.disjoint @ heirs.T)
 
-    def __and__(self, other: "Hierarchy") -> "Hierarchy":
+    def __and__(self, other: "Entailments") -> "Entailments":
         """What both imply."""
-        both = Hierarchy(self.closure.multiply(other.closure), self.disjoint)
+        both = Entailments(self.closure.multiply(other.closure), self.disjoint)
         # All inherited disjointness is quadratic, so it is worked out only for the entities that
         # inherit from more disjoint classes than any of their common ancestors do.
         inherited = sum(side.closure @ (side.disjoint.sum(axis=1) > 0).astype(int) for side in (self, other))
@@ -64,7 +59,7 @@ class Hierarchy:
         these, those = (
             (heirs := _only(topmost) @ side.closure) @ side.disjoint @ heirs.T for side in (self, other)
         )
-        return Hierarchy(both.up, these.multiply(those))
+        return Entailments(both.up, these.multiply(those))
 
     def implies_parent(self, lower: Ids, upper: Ids) -> Mask:
         """Whether each link follows from the others, since some entity lies between its ends."""
@@ -80,14 +75,6 @@ def _only(mask: Mask) -> csr_array:
     matrix = csr_array(diags_array(mask, dtype=bool))
     matrix.eliminate_zeros()
     return matrix
-
-
-def _reach(steps: csr_array) -> csr_array:
-    """Where any number of steps lead, none included."""
-    reach = csr_array(steps + eye_array(steps.shape[0], dtype=bool))
-    while (further := reach @ reach).nnz > reach.nnz:
-        reach = further
-    return reach
 
 
 def _meet(left: csr_array, left_rows: Ids, right: csr_array, right_rows: Ids) -> Mask:

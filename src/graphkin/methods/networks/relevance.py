@@ -10,9 +10,9 @@ from graphkin.errors import GraphkinError
 from graphkin.index import Index
 from graphkin.index.dense import BLOCK
 from graphkin.index.vectors import Ids, Scores
+from graphkin.methods.networks.itemsets import frequent_itemsets
+from graphkin.methods.networks.walks import ClassGraph, bags, visited_bags
 from graphkin.methods.parameters import Between, Count, Share
-from graphkin.network.itemsets import frequent_itemsets
-from graphkin.network.walks import ClassGraph, bags, visited_bags
 from graphkin.settings import Settings
 
 

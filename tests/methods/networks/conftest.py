@@ -1,0 +1,3 @@
+from tests.network.conftest import ontology, pairs
+
+__all__ = ["ontology", "pairs"]
