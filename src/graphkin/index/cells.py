@@ -1,52 +1,56 @@
-"""The attribute values of one input, with numbers and dates in one spelling."""
+"""The attribute values of one input, each property with its type and each value in one spelling."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from typing import TypeVar, cast
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from graphkin import text
+from graphkin.compare.values import TYPES, Format, canonical, learn_formats, tell_types
+from graphkin.compare.values.date import DATED
+from graphkin.compare.values.number import AMOUNT
 from graphkin.graph import Graph
 from graphkin.index.runs import Spans, distinct
 from graphkin.index.vectors import Ids
 from graphkin.text.edits import amended
+from graphkin.text.quantities import spell_quantities
+
+Result = TypeVar("Result")
 
 # The start of a long text says what it is about; the rest is compared by its words only.
 SPELLED_LENGTH = 120
-# Fewer distinct whole numbers than this may well be ages or years; more, without a gap, count the rows.
-SHORTEST_RUN = 200
-# A sample spans all but this share of such a run.
+# A budget: so many values of a property tell its type and format.
+SAMPLED_VALUES = 1000
+# A sample spans all but this share of a run of numbers.
 SAMPLED_SPAN = 0.01
+# A value whose datatype is this and the name of a type has that type, whatever it looks like.
+STATED_TYPE = "graphkin:"
 
-_AMOUNT = r"^(?:[$€£¥]|[a-z]{3} )? ?(-?\d[\d.,' ]*?) ?(?:[$€£¥%]| [a-z]{3})?$"
-# A telephone number or code: six digits or more, set apart by anything but a decimal sign.
-_DIGIT_CODE = r"^[+(]*[0-9](?:[ ()/-]*[0-9]){5,}$"
-_DATES = ["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d %B %Y", "%B %d, %Y", "%d-%b-%Y"]
-_DATE_LIKE = r"^\d{4}[-/]\d\d?[-/]\d|^(?:\d\d?(?:st|nd|rd|th)?[-/. ]+\w+|[a-z]+ +\d\w*,)[-/. ]*\d{4}"
-_SLASHED = r"^(\d\d?)[/-](\d\d?)[/-](\d{4})$"
+Type = pl.Enum(list(TYPES))
 
 
 class Cells:
-    """One row of `frame` for each value: entity, property, folded text, number, is_date and is_name.
+    """One row of `frame` for each value: cell, entity, property, type, is_name, the value `folded`, and its
+    `text`, which is canonical where the type is not compared word by word.
 
-    How to read a value depends on the habits of its property, such as a comma for the decimal sign. They are
-    learnt from the graph, or taken from a `sample` of a table. `spacing` is how many rows each of a sample's
-    stands for.
+    Each property's type and format are learnt from the `sample` of its values, and a large table takes them
+    from the cells of its own sample. `spacing` is how many rows each row of such a sample stands for.
     """
 
     def __init__(self, graph: Graph, sample: "Cells | None" = None, spacing: int = 1) -> None:
-        self._habits: dict[str, pl.Series] = dict(sample._habits) if sample else {}
-        self._by_entity: dict[int | None, tuple[Ids, Spans]] = {}
-        values = graph.values.filter(pl.col("role") == "attribute").select("entity", "property", "text")
-        cell, label = pl.col("text").str.strip_chars(), pl.lit(graph.labels).gather(pl.col("entity"))
-        in_name = values.lazy().with_columns(inside=label.str.starts_with(cell) | label.str.ends_with(cell))
-        is_name = self._habit("name", in_name, pl.col("inside").mean() > 0.95)
-        values = values.with_columns(text.normal_form(text.unescape(values["text"])), is_name=is_name)
-        values = _with_lists_joined(values.filter(~text.is_placeholder(values["text"])), graph)
-        values = self._with_numbers(self._with_dates(values.with_columns(cell.str.to_lowercase())))
-        values = values.with_columns(text.fold(values["text"]))
-        self.frame = values.filter(~self._habit("counter", values, _counts_rows(spacing))).with_row_index(
-            "cell"
-        )
+        self._computed: dict[Hashable, object] = {}
+        values = graph.values.filter(pl.col("role") == "attribute")
+        self._names: pl.Series = sample._names if sample else _name_properties(values, graph)
+        self._counters: pl.Series = sample._counters if sample else _counters(values, spacing)
+        folded = _folded(values.filter(~pl.col("property").is_in(self._counters.implode())), graph)
+        folded = folded.with_columns(is_name=pl.col("property").is_in(self._names.implode()))
+        self.sample: pl.DataFrame = sample.sample if sample else _sampled(folded, graph)
+        self.types: dict[int, str] = sample.types if sample else _types(self.sample, values)
+        self.formats: dict[int, Format] = sample.formats if sample else self._formats()
+        self.frame = self.spelled(folded).with_row_index("cell")
         distinct = pl.col("text").n_unique() / pl.len()
         self._distinct: pl.DataFrame = (
             sample._distinct if sample else self.frame.group_by("property").agg(distinct=distinct)
@@ -59,67 +63,75 @@ class Cells:
 
     def spans(self, entities: Ids, property_: int | None = None) -> tuple[Ids, tuple[Ids, Ids]]:
         """The cells of a property, or all, by entity; and where those of each entity start, and how many."""
-        if property_ not in self._by_entity:
+
+        def by_entity() -> tuple[Ids, Spans]:
             cells = self.frame.select("cell", "entity", "property")
             cells = (cells if property_ is None else cells.filter(property=property_)).sort("entity")
-            self._by_entity[property_] = cells["cell"].to_numpy(), Spans(cells["entity"].to_numpy())
-        order, spans = self._by_entity[property_]
+            return cells["cell"].to_numpy(), Spans(cells["entity"].to_numpy())
+
+        order, spans = self.cached(("spans", property_), by_entity)
         return order, spans.of(entities)
 
     def holds_names(self, property_: int) -> bool:
         """Whether the values of a property are the names of their entities, or the ends of them."""
-        return property_ in self._habits["name"]
+        return property_ in self._names
 
-    def _habit(self, name: str, values: pl.DataFrame | pl.LazyFrame, test: pl.Expr) -> pl.Expr:
-        """Whether a value's property has a habit: one that `test` finds in its `values`, or the sample's."""
-        if name not in self._habits:
-            tested = values.lazy().group_by("property").agg(has=test)
-            self._habits[name] = tested.filter("has").collect()["property"]
-        return pl.col("property").is_in(self._habits[name].implode())
+    def cached(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        """Something that follows from these cells alone, computed once."""
+        if key not in self._computed:
+            self._computed[key] = compute()
+        return cast("Result", self._computed[key])
 
-    def _with_dates(self, values: pl.DataFrame) -> pl.DataFrame:
-        cell, day = pl.col("text"), pl.col("day")
-        rows = values.with_row_index("row").filter(
-            cell.str.len_bytes().is_between(8, 30), cell.str.contains(_DATE_LIKE)
-        )
-        dates = pl.repeat(None, len(values), dtype=pl.String, eager=True)
-        days = rows.with_columns(
-            day=cell.str.replace(r"[t ]00:00(:00)?(\.0+)?z?$", "").str.replace(r"(\d)(?:st|nd|rd|th)", "$1")
-        )
-        # 01/02/2024 is read as the other dates of its column must be, and else left as it is.
-        day_first, month_first = (
-            self._habit(name, days, day.str.extract(_SLASHED, place).cast(pl.Int8).max() > 12)
-            for place, name in enumerate(["day first", "month first"], 1)
-        )
-        if len(days):
-            days = days.with_columns(
-                day=pl.when(day_first)
-                .then(day.str.replace(_SLASHED, "$3-$2-$1"))
-                .when(month_first)
-                .then(day.str.replace(_SLASHED, "$3-$1-$2"))
-                .otherwise(day)
-            ).filter(~day.str.contains(_SLASHED))
-            read = pl.coalesce(day.str.to_date(layout, strict=False) for layout in _DATES).cast(pl.String)
-            dates.scatter(days["row"], days.select(read).to_series())
-        return values.with_columns(text=pl.coalesce(dates, cell), is_date=dates.is_not_null())
+    def spelled(self, values: pl.DataFrame) -> pl.DataFrame:
+        """Folded values of these properties with their `type` and canonical `text`."""
+        types = values["property"].replace_strict(self.types, default="text", return_dtype=Type)
+        alike = defaultdict(list)
+        for property_, type_ in self.types.items():
+            if not TYPES[type_].wordy:
+                alike[type_, self.formats[property_]].append(property_)
+        folded = texts = values["text"]
+        for (type_, format_), properties in alike.items():
+            rows = values["property"].is_in(properties).arg_true()
+            rows = rows.filter(~folded.gather(rows).str.contains("://", literal=True))
+            read = canonical(folded.gather(rows), type_, format_)
+            texts = texts.clone().scatter(rows, read.fill_null(folded.gather(rows)))
+        rows = ((types == "text") & folded.str.contains("[0-9]")).arg_true()
+        if len(rows):
+            loose_types, loose_texts = _one_by_one(folded.gather(rows))
+            types, texts = types.scatter(rows, loose_types), texts.clone().scatter(rows, loose_texts)
+        number = pl.when(type="number").then(pl.col("text")).cast(pl.Float64, strict=False)
+        return values.with_columns(folded=folded, text=texts, type=types).with_columns(number=number)
 
-    def _with_numbers(self, values: pl.DataFrame) -> pl.DataFrame:
-        cells, digits = values["text"], pl.col("digits")
-        dialled = cells.str.contains(_DIGIT_CODE) & ~values["is_date"] & ~cells.str.contains(_SLASHED)
-        cells = amended(cells, dialled, lambda codes: codes.str.replace_all("[^0-9]", ""))
-        rows = cells.str.contains(_AMOUNT).arg_true()
-        bare = amended(cells.gather(rows), r"[^0-9.\-]", lambda some: some.str.extract(_AMOUNT))
-        amounts = pl.DataFrame({"property": values["property"].gather(rows), "digits": bare})
-        # "1,234" is ambiguous alone, so the column decides by its other values.
-        comma_decimal = self._habit("decimal comma", amounts, digits.str.contains(r",(\d\d?|\d{4,})$").any())
-        pointed = digits.str.replace_many([".", "'", " ", ","], ["", "", "", "."])
-        plain = pl.when(comma_decimal).then(pointed).otherwise(digits.str.replace_many([",", "'", " "], [""]))
-        found = amounts.select(plain.cast(pl.Float64, strict=False)).to_series()
-        numbers = pl.repeat(None, len(values), dtype=pl.Float64, eager=True).scatter(rows, found)
-        spelled = numbers.cast(pl.String).str.strip_suffix(".0")
-        return values.with_columns(
-            text=pl.when(numbers.abs() < 1e15).then(spelled).otherwise(cells), number=numbers
-        )
+    def _formats(self) -> dict[int, Format]:
+        formats: dict[int, Format] = {}
+        for type_ in set(self.types.values()):
+            properties = [property_ for property_, its in self.types.items() if its == type_]
+            formats |= learn_formats(self.sample.filter(pl.col("property").is_in(properties)), type_)
+        return formats
+
+
+def _name_properties(values: pl.DataFrame, graph: Graph) -> pl.Series:
+    cell, label = pl.col("text").str.strip_chars(), pl.lit(graph.labels).gather(pl.col("entity"))
+    inside = values.lazy().with_columns(inside=label.str.starts_with(cell) | label.str.ends_with(cell))
+    shares = inside.group_by("property").agg(pl.col("inside").mean())
+    return shares.filter(pl.col("inside") > 0.95).collect()["property"]
+
+
+def _counters(values: pl.DataFrame, spacing: int) -> pl.Series:
+    """The properties that only number the rows from 0 or 1."""
+    number, rows = pl.col("number"), pl.len() * spacing
+    numbers = values.select("property", number=pl.col("text").cast(pl.Float64, strict=False))
+    slack = (rows * SAMPLED_SPAN + spacing) * (spacing > 1)
+    unbroken = (number.max() - number.min() + 1 - rows).abs() <= slack
+    counts = unbroken & number.min().is_between(0, 1 + slack) & (pl.len() > 2)
+    all_differ = (number.drop_nulls().n_unique() == pl.len()) & (number % 1 == 0).all()
+    return numbers.group_by("property").agg(counts=counts & all_differ).filter("counts")["property"]
+
+
+def _folded(values: pl.DataFrame, graph: Graph) -> pl.DataFrame:
+    values = values.select("entity", "property", text.normal_form(text.unescape(values["text"])))
+    values = _with_lists_joined(values.filter(~text.is_placeholder(values["text"])), graph)
+    return values.with_columns(text.fold(values["text"]).str.strip_chars()).filter(pl.col("text") != "")
 
 
 def _with_lists_joined(values: pl.DataFrame, graph: Graph) -> pl.DataFrame:
@@ -131,17 +143,46 @@ def _with_lists_joined(values: pl.DataFrame, graph: Graph) -> pl.DataFrame:
         return values
     listed = places.is_duplicated()
     lists = values.filter(listed).group_by("entity", "property", maintain_order=True)
-    return pl.concat(
-        [
-            values.filter(~listed),
-            lists.agg(pl.col("text").sort().str.join(", "), is_name=pl.col("is_name").first()),
-        ]
+    return pl.concat([values.filter(~listed), lists.agg(pl.col("text").sort().str.join(", "))])
+
+
+def _sampled(values: pl.DataFrame, graph: Graph) -> pl.DataFrame:
+    """Some values of each property, with what types are told from. Full columns give the same rows."""
+    lot = pl.col("entity").hash() / 2**64
+    sample = values.filter(lot * pl.len().over("property") < SAMPLED_VALUES)
+    properties = sample["property"].unique().sort()
+    headers = header_words(graph.titles.gather(properties) if len(properties) else values["text"])
+    in_table = (graph.entities["detail"] == "column").any()
+    return sample.with_columns(
+        header=sample["property"].replace_strict(properties, headers, return_dtype=pl.String),
+        beside=pl.lit(headers.str.join("\n").item() if in_table else ""),
     )
 
 
-def _counts_rows(spacing: int) -> pl.Expr:
-    """Whether a property only numbers the rows: its numbers differ, and span as many as there are rows."""
-    number, rows = pl.col("number"), pl.len() * spacing
-    unbroken = (number.max() - number.min() + 1 - rows).abs() <= rows * SAMPLED_SPAN * (spacing > 1)
-    long_enough = (number.min() <= 1) & (pl.len() > 2) | (pl.len() >= SHORTEST_RUN)
-    return unbroken & long_enough & (number.drop_nulls().n_unique() == pl.len())
+def header_words(headers: pl.Series) -> pl.Series:
+    """
+    >>> header_words(pl.Series(["dateOfBirth", "http://example.org/ns#zip_code", "Q1 (kg)"])).to_list()
+    ['date of birth', 'zip code', 'q 1 kg']
+    """
+    ends = headers.str.replace(r"^\w+://.*[/#](.)", "$1").str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2")
+    return text.fold(ends).str.extract_all(r"[a-z]+|[0-9]+|\p{Han}+").list.join(" ")
+
+
+def _types(sample: pl.DataFrame, values: pl.DataFrame) -> dict[int, str]:
+    datatype = pl.col("datatype")
+    stated = values.filter(datatype.str.starts_with(STATED_TYPE)).select("property", datatype).unique()
+    told = tell_types(sample)
+    return told | {each: name.removeprefix(STATED_TYPE) for each, name in stated.rows() if each in told}
+
+
+def _one_by_one(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """The type and the spelling of texts with digits. Some are dates or numbers in a mixed column."""
+    types = pl.repeat("text", len(texts), dtype=Type, eager=True)
+    short = (texts.str.len_bytes() <= len("wednesday, 30 september 2000 at 10:00:00")).arg_true()
+    spelled = amended(texts, "[a-z]", spell_quantities).clone()
+    for type_, pattern in ("number", AMOUNT), ("date", DATED):
+        rows = short.filter(texts.gather(short).str.contains(f"^(?:{pattern})$"))
+        if len(rows):
+            spelled.scatter(rows, canonical(texts.gather(rows), type_, frozenset()).fill_null(texts[rows]))
+            types.scatter(rows, type_)
+    return types, spelled

@@ -23,6 +23,7 @@ SHORT_VALUE = 8
 
 _CODE = r"(?-u)\b[a-z]+\d[a-z\d]*|\b\d+[a-z][a-z\d]*|\b\d{6,}"
 _SPACED_CODE = "^([a-z]{1,3} )?[a-z0-9]*[0-9]{3}[a-z0-9]*( [a-z0-9]{1,3}| [0-9]+)*$"
+_MEASURES = ["date", "number", "coordinates", "latitude", "longitude"]
 _PREFIXED_ID = r"([a-z][a-z\d\-]*)[:_/]([a-z]{0,3}\d[\w.\-]*)$"
 
 
@@ -53,7 +54,11 @@ def attribute_words(graph: Graph, cells: Cells, names: Names) -> Bag:
 
 def _cell_words(cells: Cells, names: Names) -> tuple[Ids, pl.Series]:
     """The cell and the hash of each word. A cell that is its entity's main name has been split already."""
-    frame = cells.frame.select("cell", "entity", "text")
+    frame = cells.frame.select("cell", "entity", "text", "type")
+    # A date is rare as a whole, and its day and month are not. So it is its year, and one word for it all.
+    is_date = frame["type"] == "date"
+    whole = frame.filter((is_date & (frame["text"].str.len_bytes() > 4)) | (frame["type"] == "email"))
+    frame = frame.with_columns(amended(frame["text"], is_date, lambda dates: dates.str.head(4)))
     first, count = names.spans(frame["entity"].to_numpy())
     folded = np.append(names.frame["folded"].to_numpy(), np.uint64(0))
     named = (count > 0) & (folded[first] == frame["text"].hash().to_numpy())
@@ -68,6 +73,7 @@ def _cell_words(cells: Cells, names: Names) -> tuple[Ids, pl.Series]:
             names.words.select(
                 cell=by_name.gather(names.words["name"]), word=pl.col("word").hash()
             ).drop_nulls(),
+            whole.select("cell", word=pl.col("text").str.replace("^([0-9-]{10}) .*", "$1").hash()),
             own.select(cell=rest["cell"].gather(own["row"]), word=pl.col("word").hash()),
         ]
     )
@@ -133,12 +139,8 @@ def identifiers(graph: Graph, cells: Cells) -> pl.DataFrame:
         own="own",
         firm="firm",
     )
-    # Dates, fractions and round numbers measure a thing and do not name it.
-    coded = cells.frame.filter(
-        pl.col("text").str.contains("[0-9]"),
-        ~pl.col("is_date"),
-        ~(pl.col("number").is_not_null() & pl.col("text").str.contains(r"\.|000$|^.{1,3}$")),
-    )
+    # Dates, amounts and places measure a thing and do not name it.
+    coded = cells.frame.filter(~pl.col("type").is_in(_MEASURES), pl.col("text").str.contains("[0-9]"))
     # A short value is one code however it is spaced, as "XL 20248 Y" is.
     spelled = text.spelling(coded["text"])
     spelled = amended(spelled, _SPACED_CODE, lambda codes: codes.str.replace_many([" "], [""]))

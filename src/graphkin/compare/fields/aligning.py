@@ -1,0 +1,250 @@
+"""Pairs the columns of two inputs, by their headers, their types, their values and the anchors."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from graphkin.compare.fields import contained
+from graphkin.compare.fields.agreement import PROPERTIES, agreements, overlaps
+from graphkin.compare.fields.columns import Column, columns_of, format_as, repeats, whole_address
+from graphkin.compare.fields.field import Field, read
+from graphkin.compare.fields.headers import NARROWER, OPPOSED, SAME, SAME_NUMBER, SYNONYMOUS, header_likeness
+from graphkin.compare.values import LOOSE, TYPES, Format
+from graphkin.index import Index
+
+# A budget: every field costs a comparison of every candidate.
+MOST_FIELDS = 64
+# On Landis and Koch's scale for kappa, slight and moderate agreement. Overlaps count alike.
+SLIGHT, MODERATE = 0.1, 0.4
+# A table has one column of these at most, as a rule, so the type alone pairs them.
+_TELLING_TYPES = {"email", "phone", "coordinates", "address", "person"}
+# Headers of keys that each input may have made up for itself.
+_OWN_KEY = r"\b(?:ids?|identifier|key|ref|reference|code|sku|no|nr|number|url|uri|link)$"
+
+Indexes = tuple[Index, Index]
+
+
+@dataclass(frozen=True)
+class _Pairing:
+    """Two columns, and what speaks for their holding the same thing."""
+
+    ours: Column
+    theirs: Column
+    header: float
+    overlap: float
+    agreement: float
+    inside: tuple[float, float]
+    """How far the source's values contain the target's, and the reverse."""
+
+    @property
+    def columns(self) -> tuple[Column, Column]:
+        return self.ours, self.theirs
+
+    @property
+    def order(self) -> tuple[float, list[str]]:
+        """Anchors count most, since headers may mislead. Ties do not depend on the sides."""
+        score = 2 * self.agreement + self.header + (self.overlap + (self.ours.type == self.theirs.type)) / 4
+        return -score, sorted(column.header for column in self.columns)
+
+
+def align_fields(source: Index, target: Index, anchors: pl.DataFrame) -> list[Field]:
+    """The fields of two inputs, in the order of their headers.
+
+    The anchors (source, target, confidence) may be wrong, and there may be none.
+    """
+    indexes = source, target
+    if any(index.cells.sample.is_empty() for index in indexes):
+        return []
+    if source is target:
+        pairings = [_Pairing(each, each, SAME, 1, 0, (0, 0)) for each in columns_of(source.cells)]
+    else:
+        pairings = sorted(_pairings(indexes, anchors), key=lambda each: each.order)
+    spare = [list(columns_of(index.cells)) for index in indexes]
+    chosen: list[tuple[_Pairing, str]] = []
+    for accepts in _is_stated, _looks_alike:
+        open_ = [each for each in pairings if _is_spare(each, spare) and accepts(each)]
+        if accepts is _looks_alike:
+            open_ = _without_rivals(open_)
+        for pairing in open_:
+            if len(chosen) < MOST_FIELDS and _is_spare(pairing, spare) and (type_ := _type(indexes, pairing)):
+                chosen.append((pairing, type_))
+                _take(pairing, spare)
+    found = [
+        (_with_whole_addresses(pairing, spare) if type_ == "address" else pairing, type_)
+        for pairing, type_ in _without_repeats(indexes, chosen)
+    ]
+    found.sort(key=lambda each: each[0].order[1])
+    fields = [field for pairing, type_ in found for field in _fields(indexes, pairing, type_)]
+    return fields + list(_contained(indexes, pairings, spare))[: MOST_FIELDS - len(chosen)]
+
+
+def _pairings(indexes: Indexes, anchors: pl.DataFrame) -> Iterator[_Pairing]:
+    columns = [columns_of(index.cells) for index in indexes]
+    measures = ["overlap", "agreement", "inside_source", "inside_target"]
+    facts = pl.concat([overlaps(*indexes), agreements(*indexes, anchors)], how="diagonal")
+    for name, side in zip(PROPERTIES, columns, strict=True):
+        places = {each: place for place, column in enumerate(side) for each in column.properties}
+        facts = facts.with_columns(pl.col(name).replace_strict(places, default=None)).drop_nulls(name)
+    best = facts.group_by(PROPERTIES).agg(pl.col(measures).max().fill_null(0))
+    measured = {(ours, theirs): rest for ours, theirs, *rest in best.rows()}
+    for at, ours in enumerate(columns[0]):
+        for place, theirs in enumerate(columns[1]):
+            overlap, agreement, *inside = measured.get((at, place), [0.0] * len(measures))
+            named = ours.holds_names and theirs.holds_names
+            header = SAME if named else header_likeness(ours.header, theirs.header)
+            if header > 0 or overlap >= SLIGHT or max(inside) >= SLIGHT or ours.type == theirs.type != "text":
+                yield _Pairing(ours, theirs, header, overlap, agreement, (inside[0], inside[1]))
+
+
+def _is_spare(pairing: _Pairing, spare: list[list[Column]]) -> bool:
+    return pairing.ours in spare[0] and pairing.theirs in spare[1]
+
+
+def _take(pairing: _Pairing, spare: list[list[Column]]) -> None:
+    for side, column in zip(spare, pairing.columns, strict=True):
+        side[:] = [each for each in side if not set(each.properties) & set(column.properties)]
+
+
+def _one_size(pairing: _Pairing) -> bool:
+    """Whether neither column's values are a small part of the other's."""
+    fewer, more = sorted(column.words for column in pairing.columns)
+    return more <= 2.5 * fewer or pairing.ours.type == pairing.theirs.type not in ("text", "organisation")
+
+
+def _is_stated(pairing: _Pairing) -> bool:
+    """Whether the headers or the anchors pair the columns."""
+    akin = pairing.ours.type == pairing.theirs.type and _one_size(pairing)
+    return (
+        pairing.header >= SYNONYMOUS
+        or (pairing.header >= NARROWER and akin)
+        or (pairing.header >= SAME_NUMBER and akin and pairing.overlap >= MODERATE)
+        or (pairing.agreement >= SLIGHT and _one_size(pairing))
+    )
+
+
+def _looks_alike(pairing: _Pairing) -> bool:
+    """Whether the values alone pair the columns. Any two columns of small numbers share values."""
+    types = {column.type for column in pairing.columns}
+    if "number" in types and "date" not in types:
+        return False
+    if len(types) == 1 and types <= _TELLING_TYPES:
+        return True
+    least = SLIGHT if "date" in types else MODERATE
+    return pairing.header > OPPOSED and pairing.overlap >= least and _one_size(pairing)
+
+
+def _without_rivals(pairings: list[_Pairing]) -> list[_Pairing]:
+    ours, theirs = (Counter(each.columns[side] for each in pairings) for side in (0, 1))
+    return [each for each in pairings if ours[each.ours] == theirs[each.theirs] == 1]
+
+
+def _type(indexes: Indexes, pairing: _Pairing) -> str | None:
+    """The first of the two columns' types that both can be read as."""
+    types = {column.type for column in pairing.columns}
+    for type_ in (name for name in TYPES if name in types or name == "text"):
+        sides = zip(indexes, pairing.columns, strict=True)
+        if all(format_as(index.cells, column, type_) is not None for index, column in sides):
+            comparable = type_ in types and (len(types) == 1 or type_ != "text")
+            return type_ if comparable or pairing.header == SAME or pairing.agreement >= SLIGHT else None
+    return None
+
+
+def _without_repeats(indexes: Indexes, chosen: list[tuple[_Pairing, str]]) -> list[tuple[_Pairing, str]]:
+    """Without the fields that on either side only repeat another."""
+    kept = list(chosen)
+    for each in reversed(chosen):
+        pairing, type_ = each
+        others = (other for other, its_type in kept if other is not pairing and its_type == type_ != "number")
+        if not pairing.ours.holds_names and any(
+            all(
+                one.distinct <= another.distinct and repeats(index.cells, one, another)
+                for index, one, another in zip(indexes, pairing.columns, other.columns, strict=True)
+            )
+            for other in others
+        ):
+            kept.remove(each)
+    return kept
+
+
+def _with_whole_addresses(pairing: _Pairing, spare: list[list[Column]]) -> _Pairing:
+    ours, theirs = (whole_address(column, side) for column, side in zip(pairing.columns, spare, strict=True))
+    pairing = replace(pairing, ours=ours, theirs=theirs)
+    _take(pairing, spare)
+    return pairing
+
+
+def _fields(indexes: Indexes, pairing: _Pairing, type_: str) -> Iterator[Field]:
+    """One field, or one for each aspect of the type that both columns have."""
+    ours, theirs = (
+        format_as(index.cells, column, type_) or frozenset()
+        for index, column in zip(indexes, pairing.columns, strict=True)
+    )
+
+    def texts(side: int, format_: Format) -> pl.Series:
+        properties = pairing.columns[side].properties
+        return read(indexes[side].cells, properties, type_, format_, sampled=True)["text"]
+
+    def shared(formats: tuple[Format, Format]) -> int:
+        return len(set(texts(0, formats[0])) & set(texts(1, formats[1])))
+
+    readings = TYPES[type_].reconciled(ours, theirs)
+    formats = max(readings, key=shared) if len(readings) > 1 else readings[0]
+    field = Field(
+        pairing.ours.properties,
+        pairing.theirs.properties,
+        type_,
+        firm=_is_firm(pairing, type_, formats),
+        holds_names=pairing.ours.holds_names and pairing.theirs.holds_names,
+        formats=formats,
+    )
+    aspects = TYPES[type_].aspects
+    if aspects is None:
+        yield field
+    for aspect, part in (aspects or {}).items():
+        if all(part(texts(side, formats[side])).count() for side in (0, 1)):
+            yield replace(field, aspect=aspect)
+
+
+def _is_firm(pairing: _Pairing, type_: str, formats: tuple[Format, Format]) -> bool:
+    """Whether the type allows no other value, and the columns surely hold the same thing, written alike."""
+    either = formats[0] | formats[1]
+    if LOOSE in either:
+        return False
+    if pairing.agreement >= MODERATE:
+        return True
+    if pairing.overlap == 0 and type_ in ("text", "code", "number"):
+        coded_otherwise = abs(pairing.ours.digits - pairing.theirs.digits) > 0.5
+        own_keys = "public" not in either and any(
+            re.search(_OWN_KEY, each.header) for each in pairing.columns
+        )
+        if coded_otherwise or own_keys:
+            return False
+    if pairing.header >= SAME_NUMBER:
+        return True
+    by_values = (
+        "birth" in either if type_ == "date" else type_ in _TELLING_TYPES or pairing.overlap >= MODERATE
+    )
+    return by_values and pairing.header > OPPOSED
+
+
+def _contained(indexes: Indexes, pairings: list[_Pairing], spare: list[list[Column]]) -> Iterator[Field]:
+    """The columns without a partner that stand inside a longer column of the other side."""
+    found = []
+    for pairing in pairings:
+        for long, short in (0, 1), (1, 0):
+            container, column = pairing.columns[long], pairing.columns[short]
+            single = len(container.properties) == len(column.properties) == 1
+            fits = TYPES[container.type].wordy and column.words <= min(contained.MOST_WORDS, container.words)
+            if single and fits and pairing.inside[long] >= SLIGHT and column in spare[short]:
+                found.append((-pairing.inside[long], column.header, container.header, long, pairing))
+    taken = set()
+    for *_, long, pairing in sorted(found, key=lambda each: each[:3]):
+        column = pairing.columns[1 - long]
+        if (long, column) not in taken:
+            taken.add((long, column))
+            vocabulary = contained.vocabulary(indexes[1 - long].cells, column.properties[0])
+            ends = pairing.ours.properties, pairing.theirs.properties
+            yield Field(*ends, column.type, False, False, container=long, vocabulary=vocabulary)

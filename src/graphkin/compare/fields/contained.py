@@ -1,0 +1,81 @@
+"""Fields whose values stand inside longer texts on the other side: a colour, a brand or a code in a title."""
+
+import numpy as np
+import polars as pl
+
+from graphkin import text
+from graphkin.compare.fields.field import Field, sampled_cells
+from graphkin.compare.values import DIFFERENT, EQUAL, FAINT, MISSING, Levels
+from graphkin.index import Index
+from graphkin.index.cells import Cells
+from graphkin.index.runs import distinct, located
+from graphkin.index.vectors import sides
+from graphkin.text.quantities import spell_quantities
+
+# Budgets: a value is looked for in so many words in a row, and only in the start of a long text.
+MOST_WORDS, SEARCHED_LENGTH = 3, 200
+
+
+def keys(field: Field, index: Index, side: int) -> pl.DataFrame:
+    """Each value without its spaces, or in a container each few words in a row."""
+    (property_,), is_container = field.properties(side), side == field.container
+
+    def compute() -> pl.DataFrame:
+        values = index.cells.frame.filter(property=property_)
+        return (_runs(values) if is_container else _wholes(values)).unique(maintain_order=True)
+
+    return index.cells.cached(("contained", property_, is_container), compute)
+
+
+def vocabulary(cells: Cells, property_: int) -> tuple[int, ...]:
+    """The keys of a property's sampled values."""
+    return tuple(_wholes(sampled_cells(cells).filter(property=property_))["key"].unique().sort())
+
+
+def levels(field: Field, indexes: tuple[Index, Index], pairs: pl.DataFrame) -> Levels:
+    """EQUAL where the text has the value, DIFFERENT where it has another of that column, and else FAINT."""
+    assert field.container is not None
+    long, short = field.container, 1 - field.container
+    texts, values = (keys(field, indexes[side], side) for side in (long, short))
+
+    def prepared() -> tuple[np.ndarray, np.ndarray]:
+        otherwise = np.full(len(indexes[long].graph), MISSING, np.int8)
+        otherwise[texts["entity"]] = FAINT
+        known = pl.Series(field.vocabulary, dtype=pl.UInt64).implode()
+        otherwise[texts.filter(pl.col("key").is_in(known))["entity"]] = DIFFERENT
+        return distinct((texts["key"] + texts["entity"]).to_numpy()), otherwise
+
+    held, otherwise = indexes[long].cells.cached(field, prepared)
+    ends = sides(pairs)
+    asked = pl.DataFrame({"entity": ends[short], "holder": ends[long]}).with_row_index("row")
+    asked = asked.join(values, on="entity")
+    inside, _ = located((asked["key"] + asked["holder"]).to_numpy(), held)
+    found = np.full(len(pairs), MISSING, np.int8)
+    found[asked["row"]] = otherwise[asked["holder"]]
+    found[asked["row"].filter(inside)] = EQUAL
+    return found
+
+
+def _spelled(values: pl.DataFrame) -> pl.Series:
+    """A column of numbers or years may write 2004.0 for the 2004 of a title."""
+    written = spell_quantities(values["folded"].str.head(SEARCHED_LENGTH)).str.strip_suffix(".0")
+    return text.spelling(written)
+
+
+def _wholes(values: pl.DataFrame) -> pl.DataFrame:
+    closed = _spelled(values).str.replace_all(" ", "", literal=True)
+    return values.select("entity", key=closed.hash()).filter(closed != "")
+
+
+def _runs(values: pl.DataFrame) -> pl.DataFrame:
+    words = values.select("entity", "cell", word=_spelled(values).str.split(" ")).explode("word")
+    word, cell = pl.col("word"), pl.col("cell")
+    return pl.concat(
+        words.select(
+            "entity",
+            key=pl.when(cell == cell.shift(1 - count)).then(
+                pl.concat_str(word.shift(-step) for step in range(count)).hash()
+            ),
+        ).drop_nulls()
+        for count in range(1, MOST_WORDS + 1)
+    )

@@ -1,0 +1,115 @@
+"""Codes: postcodes, article and order numbers, DOIs, web addresses. One character makes another code."""
+
+import numpy as np
+import polars as pl
+
+from graphkin.compare.values import number
+from graphkin.compare.values.base import (
+    CLOSE,
+    EDITS,
+    FAINT,
+    LEFT,
+    LONGER,
+    PARTIAL,
+    RIGHT,
+    SHORTER,
+    TEXT,
+    Format,
+    Levels,
+    ValueType,
+    either_way,
+    flag,
+    graded,
+    having,
+    headed,
+    most,
+    nearly_all,
+    share,
+    with_edits,
+)
+from graphkin.text.edits import amended
+
+# Shorter codes are one edit apart by chance.
+SHORTEST = 4
+
+POSTCODES = "post ?codes?|postal|zip|zipcode|plz|postleitzahl|cp|cep|cap|pin ?code|eircode"
+# Codes that mean the same in any table, unlike a firm's own article numbers.
+PUBLIC = f"{POSTCODES}|doi|isbn|issn|ean|upc|gtin|barcode|orcid|pmid|ssn|iban|vat|vin|cas|lei|npi|nhs|isrc"
+HOUSES = "(?:house|street|building|door|civic|st) ?(?:no|nr|num|number)|hausn(?:r|ummer)|huisnummer|^house$"
+FLATS = "flat|apt|apartment|suite|^unit(?: no| number)?$"
+_OWN = "ids?|identifier|[a-z]*code|key|ref|reference|sku|mpn|serial|[a-z]*nummer|numero|no$|nr$|number$|num$"
+_URL = r"(?:https?://|www\.)\S+"
+_DOI = r"(?:doi: ?)?10\.[0-9]{4,}/\S+"
+_MIXED = r"[a-z0-9_./:#-]*[0-9][a-z0-9_./:#-]*|[a-z0-9]*[0-9][a-z0-9]* [0-9][a-z0-9]{2}"
+
+
+def _told(sample: pl.DataFrame) -> pl.Series:
+    lengths = TEXT.str.strip_suffix(".0").str.len_bytes()
+    one_width = (lengths == lengths.median()).mean() >= 0.8
+    round_numbers = share("[0-9]*00(?:\\.0)?") > 0.5
+    digits = nearly_all(rf"[0-9]{{{SHORTEST},}}(?:\.0)?") & (one_width | (share("0[0-9]+") > 0))
+    named = headed(f"{PUBLIC}|{HOUSES}|{FLATS}") | headed(_OWN) & most(f".{{{SHORTEST},}}")
+    mixed = nearly_all(_MIXED) & ~most(number.AMOUNT) & ~pl.col("is_name").first()
+    return having(
+        sample,
+        named & most(r"(?:\S+ ){0,3}\S*[0-9]\S*(?: \S{1,4}){0,3}") & ~headed("of")
+        | digits & ~round_numbers & ~headed(number.MEASURES)
+        | mixed
+        | most(f"{_URL}|{_DOI}"),
+    )
+
+
+def _flags() -> list[pl.Expr]:
+    return [
+        flag("isbn", headed("isbn")),
+        flag("dotted", share(r"[0-9]+\.[0-9]*[1-9][0-9]*") > 0),
+        flag("public", headed(f"{PUBLIC}|{HOUSES}|{FLATS}") | most(_DOI)),
+        flag("part=house", headed(HOUSES)),
+        flag("part=flat", headed(FLATS) & ~headed(HOUSES)),
+    ]
+
+
+def _canonical(texts: pl.Series, format_: Format) -> pl.Series:
+    """
+    >>> codes = pl.Series(["06420", "6420.0", "zx1 8bw", "https://doi.org/10.5555/ab"])
+    >>> _canonical(codes, frozenset()).to_list()
+    ['6420', '6420', 'zx18bw', '105555ab']
+    """
+
+    def closed_up(some: pl.Series) -> pl.Series:
+        some = some if "dotted" in format_ else some.str.strip_suffix(".0")
+        some = amended(some, "doi", lambda dois: dois.str.replace(r"^(?:\S*doi\.org/|doi:)", ""))
+        is_url = some.str.contains(f"^{_URL}$")
+        some = amended(some, is_url, lambda urls: urls.str.replace_all(r"^(?:https?://)?(?:www\.)?|/$", ""))
+        some = some.set(some.str.contains(r"[a-z]{3} [a-z]{3,} |(?: \S+){6}"), None)
+        return amended(some, ~is_url, lambda codes: codes.str.replace_all(r"[^a-z0-9+\p{Han}]+", ""))
+
+    codes = amended(texts, "[^a-z0-9]", closed_up)
+    if "isbn" in format_:
+        # An ISBN-13 is the ISBN-10 after 978, with another check digit.
+        codes = codes.str.replace("^(?:isbn)?(?:978)?([0-9]{9})[0-9x]$", "$1")
+    codes = amended(codes, "^0[0-9]", lambda some: some.str.replace("^0+([0-9])", "$1"))
+    return codes.replace("", None)
+
+
+def _levels(left: pl.Series, right: pl.Series, _: Format) -> Levels:
+    extended = either_way(lambda one, other: one.str.starts_with(other) | one.str.ends_with(other))
+    half = (LONGER + 1) // 2
+    return graded(
+        with_edits(left, right),
+        (LONGER < SHORTEST, 0),
+        (extended & (SHORTER > SHORTEST) & (EDITS > 1), CLOSE),
+        # The next code is another thing's as often as it is a slip.
+        (EDITS == 1, PARTIAL),
+        ((LEFT.str.head(half) == RIGHT.str.head(half)) & (half < 2 * SHORTEST), FAINT),
+    )
+
+
+def _domain(codes: pl.Series) -> float:
+    """The span of the numbers, where the codes are one series."""
+    if codes.str.replace("[0-9]+$", "").n_unique() > 1:
+        return np.inf
+    return number.span(codes.str.extract("[0-9]+$", 0).cast(pl.Float64))
+
+
+CODE = ValueType("code", _told, _canonical, _levels, _flags, domain=_domain)

@@ -1,0 +1,155 @@
+"""Numbers, sums of money, durations and quantities with units."""
+
+import numpy as np
+import polars as pl
+
+from graphkin.compare.values.base import (
+    CLOSE,
+    DIFFERENT,
+    FAINT,
+    LOOSE,
+    PARTIAL,
+    TEXT,
+    VARIANT,
+    Format,
+    Levels,
+    ValueType,
+    flag,
+    graded,
+    having,
+    headed,
+    most,
+    nearly_all,
+    setting,
+    share,
+)
+from graphkin.text.edits import amended
+from graphkin.text.quantities import UNIT, unit_size
+
+# The greatest relative difference at each level, in steps of about four.
+DIFFERENCES = {VARIANT: 0.005, CLOSE: 0.02, PARTIAL: 0.08, FAINT: 0.3}
+
+MONEY = "prices?|costs?|amount|amt|total|sum|fee|value|salary|income|revenue|balance|preis|betrag|prix|precio"
+MEASURES = (
+    f"{MONEY}|weight|mass|height|length|width|depth|area|distance|duration|runtime|population|pop|count|age"
+    "|elevation|altitude|score|rating|stock|quantity|qty|employees|votes|views|sales|budget|mileage|of"
+)
+# Folding has spelled out the signs of most currencies.
+_CURRENCY = r"(?:[a-z]{0,2}\$|eur|euros?|gbp|usd|chf|jpy|cny|cad|aud|inr|sek|nok|dkk|pln|brl|kr|rs|zl|y)"
+_CLOCK = "(?:([0-9]+):)?([0-9]+):([0-5][0-9])"
+AMOUNT = (
+    rf"[-+(]?(?:{_CURRENCY}\.? ?)?-?[.,]?[0-9](?:[0-9]*|[0-9]{{0,2}}(?:[.,' ][0-9]{{2,3}})*[.,' ][0-9]{{3}})"
+    rf"(?:[.,][0-9]+|,-)?(?:e[+-]?[0-9]+)? {{0,2}}(?:{_CURRENCY}|%|{UNIT})?[.)]?|{_CLOCK}"
+)
+_PLAIN = r"^-?[0-9]+(?:\.[0-9]+)?$"
+
+
+def _told(sample: pl.DataFrame) -> pl.Series:
+    return having(sample, nearly_all(AMOUNT) | headed(MEASURES) & most(AMOUNT))
+
+
+def _flags() -> list[pl.Expr]:
+    # "1,234" is ambiguous alone, so the column decides by its other values.
+    comma = TEXT.str.contains(r",(?:[0-9]{1,2}|[0-9]{4,}|-)(?:[^0-9,.]|$)|\.[0-9]{3}[.,]|^0,").mean()
+    point = TEXT.str.contains(r"\.(?:[0-9]{1,2}|[0-9]{4,})(?:[^0-9,.]|$)|,[0-9]{3}[.,]|^0\.").mean()
+    unit = pl.col("header").first().str.extract(f" ({UNIT}|ms)$")
+    has_units = share(f".*[0-9] *(?:{UNIT})\\.?|{_CLOCK}") > 0
+    whole = TEXT.str.contains(r"^[0-9]{1,4}(?:\.0)?$").all()
+    return [
+        flag("decimal comma", comma > point),
+        flag("undecided", (comma + point == 0) & TEXT.str.contains("[0-9][.,][0-9]").any()),
+        flag("unit=" + unit, unit.is_not_null()),
+        flag("units", has_units | unit.is_not_null()),
+        flag(LOOSE, headed(MEASURES) | ~(whole | has_units) | (share(_CLOCK) > 0)),
+        flag("part=day", headed("day|dd|tag|jour|dia") & whole),
+        flag("part=month", headed("month|mm|monat|mois|mes") & whole),
+    ]
+
+
+def _reconciled(ours: Format, theirs: Format) -> list[tuple[Format, Format]]:
+    """Against bare numbers, units are left out or converted, whichever fits."""
+
+    def readings(one: Format, other: Format) -> list[Format]:
+        found = [one | {"bare"}, one | {"bare", "in base"}] if "units" in one - other else [one]
+        return found + [each | {"decimal comma"} for each in found if "undecided" in one - other]
+
+    return [(one, other) for one in readings(ours, theirs) for other in readings(theirs, ours)]
+
+
+def _canonical(texts: pl.Series, format_: Format) -> pl.Series:
+    """
+    >>> _canonical(pl.Series(["$1,299.00", "0.5 kg", "3:45", "many"]), frozenset()).to_list()
+    ['1299', '500 g', '225 s', None]
+    """
+    simple = texts.str.contains("^-?[0-9]+$" if "decimal comma" in format_ else _PLAIN)
+    numbers = texts.cast(pl.Float64, strict=False).set(~simple, None)
+    units = pl.repeat(setting(format_, "unit"), len(texts), eager=True)
+    if not simple.all():
+        rows = (~simple).arg_true()
+        rows = rows.filter(texts.gather(rows).str.contains(f"^(?:{AMOUNT})$"))
+        amounts = _amounts(texts.gather(rows), "decimal comma" in format_)
+        numbers.scatter(rows, amounts["number"])
+        units.scatter(rows, amounts["unit"].fill_null(setting(format_, "unit")))
+    sizes = {unit: ("s", 1e-3) if unit == "ms" else unit_size(unit) for unit in units.unique()}
+    if any(sizes) and ("bare" not in format_ or "in base" in format_):
+        factors = units.replace_strict({unit: size for unit, (_, size) in sizes.items()})
+        numbers = (numbers * factors).round_sig_figs(12)
+    spelled = numbers.cast(pl.String).str.strip_suffix(".0")
+    # A float would round the longest whole numbers.
+    spelled = texts.zip_with(simple & (numbers.abs() >= 1e15), spelled)
+    if not any(sizes) or "bare" in format_:
+        return spelled
+    return spelled + units.replace_strict({unit: f" {base}".rstrip() for unit, (base, _) in sizes.items()})
+
+
+def _amounts(texts: pl.Series, decimal_comma: bool) -> pl.DataFrame:
+    """The `number` and `unit` of texts that are amounts."""
+    texts = amended(texts, ":", lambda clocks: _seconds(clocks).cast(pl.String) + " s")
+    digits = texts.str.extract(r"(?:(?-u:\B)[.,])?[0-9](?:[0-9.,' ]*[0-9])?(?:e[+-]?[0-9]+)?", 0)
+    marks = {".": "", ",": ".", "'": "", " ": ""} if decimal_comma else dict.fromkeys(",' ", "")
+    numbers = digits.str.replace_many(marks).cast(pl.Float64, strict=False)
+    negative = texts.str.contains(r"^[^0-9]*[-(]")
+    unit = texts.clear(len(texts))
+    worded = texts.str.contains(r'[a-z"]\.?$').arg_true()
+    unit.scatter(worded, texts.gather(worded).str.extract(rf"[0-9] *({UNIT})\.?$"))
+    return pl.DataFrame({"number": numbers * (1 - 2 * negative.cast(pl.Int8)), "unit": unit})
+
+
+def _seconds(clocks: pl.Series) -> pl.Series:
+    hours, minutes, seconds = clocks.str.extract_groups(_CLOCK).struct.unnest().cast(pl.Int64, strict=False)
+    return hours.fill_null(0) * 3600 + minutes * 60 + seconds
+
+
+def amounts_of(canonical: pl.Series) -> pl.DataFrame:
+    """The `number` and `unit` of canonical values."""
+    parts = canonical.str.split_exact(" ", 1).struct.rename_fields(["number", "unit"]).struct.unnest()
+    return parts.with_columns(pl.col("number").cast(pl.Float64, strict=False))
+
+
+def _levels(left: pl.Series, right: pl.Series, _: Format) -> Levels:
+    (ours, our_unit), (theirs, their_unit) = amounts_of(left), amounts_of(right)
+    pairs = pl.DataFrame({"ours": ours, "theirs": theirs, "other_unit": our_unit != their_unit})
+    one, other = pl.col("ours"), pl.col("theirs")
+    apart = (one - other).abs() / pl.max_horizontal(one.abs(), other.abs())
+    rules = ((apart <= most_apart, level) for level, most_apart in DIFFERENCES.items())
+    return graded(pairs, (pl.col("other_unit"), DIFFERENT), (one == other, VARIANT), *rules)
+
+
+def _blocks(canonical: pl.Series, _: Format) -> list[pl.Series]:
+    """Two grids of logarithms, one shifted by half a step."""
+    steps = amounts_of(canonical)["number"].abs().log() / (2 * DIFFERENCES[VARIANT])
+    return [(steps + shift).floor().cast(pl.String) for shift in (0, 0.5)]
+
+
+def span(numbers: pl.Series) -> float:
+    """How many whole numbers lie from the least to the greatest of these."""
+    found = numbers.drop_nulls().to_numpy()
+    return float(np.ptp(found) + 1) if len(found) and (found % 1 == 0).all() else np.inf
+
+
+def _domain(canonical: pl.Series) -> float:
+    numbers = amounts_of(canonical)["number"]
+    return min(span(numbers), span((numbers * 100).round(6)))
+
+
+NUMBER = ValueType("number", _told, _canonical, _levels, _flags, _reconciled, _blocks, _domain)

@@ -1,0 +1,64 @@
+"""Tells the type and the format of each property from its header and a sample of its values."""
+
+import polars as pl
+
+from graphkin.compare.values import (
+    address,
+    code,
+    coordinates,
+    date,
+    email,
+    number,
+    organisation,
+    person,
+    phone,
+    text,
+)
+from graphkin.compare.values.base import Format, ValueType
+
+# A property gets the first type that it fits.
+TYPES: dict[str, ValueType] = {
+    each.name: each
+    for each in (
+        email.EMAIL,
+        coordinates.COORDINATES,
+        coordinates.LATITUDE,
+        coordinates.LONGITUDE,
+        date.DATE,
+        phone.PHONE,
+        code.CODE,
+        number.NUMBER,
+        address.ADDRESS,
+        organisation.ORGANISATION,
+        person.PERSON,
+        text.PLAIN,
+    )
+}
+
+
+def tell_types(sample: pl.DataFrame) -> dict[int, str]:
+    """The name of each property's type."""
+    types: dict[int, str] = {}
+    for each in TYPES.values():
+        if sample.is_empty():
+            break
+        told = each.told(sample)
+        types |= dict.fromkeys(told, each.name)
+        sample = sample.filter(~pl.col("property").is_in(told.implode())) if len(told) else sample
+    return types
+
+
+def learn_formats(sample: pl.DataFrame, type_: str) -> dict[int, Format]:
+    """The format of each property, if its values are read as this type."""
+    flags = (flag.alias(str(place)) for place, flag in enumerate(TYPES[type_].flags()))
+    rows = sample.group_by("property").agg(flags).rows()
+    return {property_: frozenset(filter(None, found)) for property_, *found in rows}
+
+
+def canonical(texts: pl.Series, type_: str, format_: Format) -> pl.Series:
+    """The canonical form of folded texts, or null. Where they repeat, each is read once."""
+    read = TYPES[type_].canonical
+    if 2 * (texts.approx_n_unique() or 0) >= len(texts):
+        return read(texts.alias("text"), format_).alias("text")
+    distinct = texts.unique().alias("text")
+    return texts.replace_strict(distinct, read(distinct, format_), return_dtype=pl.String).alias("text")
