@@ -29,8 +29,10 @@ from graphkin.compare.values.base import (
 from graphkin.compare.values.text import leftovers, phrase_levels
 from graphkin.text.edits import amended
 
-HEADERS = "[a-z]*address|addr|street|road|strasse|anschrift|adresse|adres|rue|direccion|calle|indirizzo"
+HEADERS = (
+    "[a-z]*address|addr|street|road|strasse|anschrift|adresse|adres|rue|direccion|calle|indirizzo"
     "|straat|endereco"
+)
 # The usual short forms. "Saint" shares its own with "street".
 _LONG_FORMS = {
     "street": "st|saint",

@@ -35,8 +35,8 @@ _HEADERS = (
 # The commonest forms tell the type, so that the full list is loaded only for organisations.
 _COMMON_FORMS = r"inc|ltd|limited|llc|l\.l\.c|llp|plc|corp|corporation|co|company|gmbh|ag|s\.a|b\.v|srl"
 _GENERIC = (
-    "and of the group grp holding holdings international intl global worldwide enterprises industries services "
-    "svcs solutions systems partners associates company sons"
+    "and of the group grp holding holdings international intl global worldwide enterprises industries "
+    "services svcs solutions systems partners associates company sons"
 )
 
 

@@ -14,10 +14,8 @@ from graphkin.compare.values.base import (
     DIFFERENT,
     EQUAL,
     FAINT,
-    LEFT,
     MISSING,
     PARTIAL,
-    RIGHT,
     SHORTER,
     TEXT,
     VARIANT,
@@ -40,8 +38,10 @@ from graphkin.text.edits import amended
 # The list of given names is English, so even among English speakers it knows only about half of them.
 KNOWN_SHARE = 0.25
 
-_GIVEN = "(?:first|given|fore|christian|f) ?names?|^first$|^given$|vornamen?|prenoms?|voornaam"
+_GIVEN = (
+    "(?:first|given|fore|christian|f) ?names?|^first$|^given$|vornamen?|prenoms?|voornaam"
     "|fornavn|fornamn|imie"
+)
 _FAMILY = (
     "(?:last|family|sur|l) ?names?|^last$|^family$|nachname|familienname|apellidos?|cognome|achternaam"
     "|sobrenome|efternavn|efternamn|nazwisko"
