@@ -15,7 +15,8 @@ from benchmarks.harness import Case, optional_tracks_option, print_table, read_t
 from graphkin import api
 from graphkin.alignment import Alignment
 from graphkin.index import Task
-from graphkin.web.review.decisions import Change, Decision, DecisionFile
+from graphkin.web.review.changes import Change, Decision
+from graphkin.web.review.decisions import DecisionFile
 from graphkin.web.review.queue import Query, page
 from graphkin.web.review.session import Review
 
@@ -84,7 +85,7 @@ def _removed(case: Case, task: Task, alignment: Alignment, order: Order) -> int:
             if answers.get(pair) != "?" and len(
                 case.judged(Alignment.of({"source": [source], "target": [target]}))
             ):
-                review.decide([Change(source, target, None, Decision(answers.get(pair, "!=")))])
+                review.decide([Change(source, target, None, Decision(answers.get(pair, "!=")), several=True)])
                 made += 1
         review.rematch()
         return _errors(case, alignment) - _errors(case, review.alignment())
@@ -124,7 +125,9 @@ def _latencies(case: Case) -> list[dict[str, object]]:
                 timed("signals, which follow", "reasons", params=pair)
                 timed("search", "search", params={"side": "target", "text": row["target_label"][:8]})
                 timed(
-                    "save a decision", "decide", json=[{**pair, "before": None, "after": {"relation": "="}}]
+                    "save a decision",
+                    "decide",
+                    json=[{**pair, "before": None, "after": {"relation": "="}, "several": True}],
                 )
     return [
         {

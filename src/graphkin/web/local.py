@@ -64,10 +64,10 @@ def serve(app: ASGIApp, listener: socket.socket) -> None:
 
 
 @contextmanager
-def serving(app: ASGIApp) -> Iterator[str]:
-    """Answer requests on a free loopback port while the block runs, and give its URL."""
+def serving(app: ASGIApp, port: int = 0) -> Iterator[str]:
+    """Answer requests on a loopback port, by default a free one, while the block runs. Gives its URL."""
     server = _server(app)
-    with listen() as listener:
+    with listen(port) as listener:
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         try:

@@ -1,10 +1,11 @@
-"""A small pair of ontologies, an alignment with known faults, and a server for them."""
+"""A small pair of ontologies, an alignment with known faults, a server for them, and a browser."""
 
 import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from graphkin import api
 from graphkin.formats.alignments import read_alignment
@@ -12,8 +13,19 @@ from graphkin.web.local import serving
 from graphkin.web.review.decisions import DecisionFile, beside
 from graphkin.web.review.server import review_app
 from graphkin.web.review.session import Review
+from tests.web.review.browsing import press
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
+# Only a failing test waits this long, so a busy machine may have its time.
+PATIENCE = 120_000
+expect.set_options(timeout=PATIENCE)
 # As another tool might write it: two pairs are wrong, and two are missing.
 PAIRS = [
     ("01", "MusicalInstrument", 0.99),
@@ -61,7 +73,8 @@ class Files:
 
 @pytest.fixture
 def files(tmp_path):
-    return Files(tmp_path)
+    (tmp_path / "work").mkdir()
+    return Files(tmp_path / "work")
 
 
 @pytest.fixture
@@ -69,3 +82,34 @@ def serve(files):
     """Starts a server on the files as they are then, and gives its URL."""
     with ExitStack() as servers:
         yield lambda: servers.enter_context(serving(review_app(files.review())))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("needs Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a tab. The test fails if a script does, or if the page asks another server for anything."""
+    faults = []
+
+    def visit(url):
+        tab = context.new_page()
+        tab.on("pageerror", lambda error: faults.append(error))
+        tab.on("request", lambda request: url in request.url or faults.append(request.url))
+        tab.goto(url)
+        return press(tab)
+
+    with browser.new_context(viewport={"width": 800, "height": 720}) as context:
+        context.set_default_timeout(PATIENCE)
+        yield visit
+    assert not faults
+
+
+@pytest.fixture
+def tab(serve, visit):
+    return visit(serve())

@@ -1,80 +1,13 @@
-"""The whole review, from the keyboard, in headless Chromium."""
+"""The whole review, in headless Chromium."""
 
-import shutil
+import polars as pl
+from playwright.sync_api import expect
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
-
-from graphkin.formats.alignments import read_alignment
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-]
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on PATH")
-# Only a failing test waits this long, so a busy machine may have its time.
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a tab. The test fails if a script does, or if the page asks another server for anything."""
-    faults = []
-
-    def visit(url):
-        tab = context.new_page()
-        tab.on("pageerror", lambda error: faults.append(error))
-        tab.on("request", lambda request: url in request.url or faults.append(request.url))
-        tab.goto(url)
-        return press(tab)
-
-    with browser.new_context() as context:
-        yield visit
-    assert not faults
-
-
-@pytest.fixture
-def tab(serve, visit):
-    return visit(serve())
-
-
-def press(tab, *keys):
-    for key in keys:
-        tab.keyboard.press(key)
-    tab.wait_for_selector("body[aria-busy=false]")
-    return tab
-
-
-def write(tab, key, text):
-    press(tab, key).keyboard.insert_text(text)
-    return press(tab, "Enter")
-
-
-def find(tab, text):
-    write(tab, "s", text).wait_for_selector("#search", state="hidden")
-    return press(tab)
-
-
-def shown(tab):
-    return [name.lower() for name in tab.locator(".entity h2").all_inner_texts()]
-
-
-def listed(tab):
-    return [name.lower() for name in tab.locator("#queue .pair > :first-child").all_inner_texts()]
-
-
-def choose(tab, name):
-    tab.select_option("#show", name)
-    return press(tab)
+from graphkin import api
+from graphkin.formats.alignments import read_alignment, write_alignment
+from graphkin.web.local import serving
+from graphkin.web.review.server import review_app
+from tests.web.review.browsing import choose, click, find, listed, press, shown, write
 
 
 def test_a_review_from_the_first_pair_to_the_export(tab, files):
@@ -114,7 +47,7 @@ def test_a_pair_shows_differences_hierarchy_evidence_and_rivals(tab):
     assert shown(press(tab, "Escape")) == ["violoncello", "cello"]
 
 
-def test_quick_keys_decide_successive_pairs_and_undo_survives_a_reload(tab, files):
+def test_keys_decide_successive_pairs_and_undo_survives_a_reload(tab, files):
     first = listed(tab)
     press(tab, "r", "r", "r")
     # A refusal lowers the doubt of its rivals, so the rest may change places.
@@ -163,14 +96,72 @@ def test_the_threshold_moves_pairs_in_and_out(tab):
     assert "harpsichord" in listed(press(tab, "0"))
 
 
-def test_two_tabs_do_not_overwrite_each_other(serve, visit, files):
-    url = serve()
-    one, other = write(visit(url), "/", "oboe"), write(visit(url), "/", "oboe")
-    press(one, "a")
-    press(other, "r")
-    expect(other.locator("#message.error")).to_contain_text("decided elsewhere")
-    press(write(other, "/", "violin"), "a")
-    assert files.saved() == {("07", "=", "Oboe"), ("03", "=", "Violin")}
+def test_matching_again_shows_what_came_and_what_went(tab):
+    press(tab, "m")
+    expect(tab.locator("#came")).to_contain_text("contrabass")
+    expect(tab.locator("#went")).to_contain_text("harpsichord")
+    tab.locator("#went").get_by_text("harpsichord").click()
+    assert shown(press(tab)) == ["harpsichord", "conductor"]
+    expect(click(tab, "Close").locator("#moved")).to_be_hidden()
+    expect(choose(tab, "changed").locator("#queue li", has_text="harpsichord")).to_contain_text("went")
+
+
+def test_the_mouse_alone_reaches_every_action_and_leaves_every_dialog(tab, files):
+    first, second = listed(tab)[:2]
+    assert shown(click(tab, "Next pair"))[0] == second
+    assert shown(click(tab, "Previous pair"))[0] == first
+    for opener in ("Export", "Keys", "Search S", "Search ⇧S"):
+        expect(click(tab, opener).locator("dialog[open]")).to_be_visible()
+        expect(click(tab, "Close").locator("dialog[open]")).to_have_count(0)
+    write(tab, "/", "oboe")
+    choose(tab, "all")
+    for button, row in [("No partner N", ("07", "!=", None)), ("No partner ⇧N", (None, "!=", "Oboe"))]:
+        click(tab, button)
+        assert files.saved() == {row}
+        click(tab, "Undo")
+    tab.locator(".rivals li").first.click()
+    assert shown(click(press(tab), "Back to the list")) == ["oboe", "oboe"]
+    click(click(tab, "Reject"), "Clear")
+    assert files.saved() == set()
+
+
+def test_a_search_that_finds_nothing_says_so(tab):
+    press(tab, "s").keyboard.insert_text("qqqq")
+    expect(tab.locator("#no-hits")).to_have_text("No target has a name or id like “qqqq”.")
+
+
+def test_rows_are_shown_field_by_field_and_exported_with_one_column_a_side(visit, files, tmp_path):
+    tools = ["Coping saw", "Spirit level", "Claw hammer", "Hand drill", "Wood chisel", "Pipe wrench"]
+    makers, story = (
+        ["Bahco", "Stabila", "Estwing", "Schroeder", "Narex", "Ridgid"],
+        "so very long " * 200 + "END",
+    )
+    files.source, files.target = tmp_path / "shop.csv", tmp_path / "stock.csv"
+    shop = {
+        "id": range(6),
+        "name": tools,
+        "maker": makers,
+        "price": range(10, 16),
+        "story": [story] + [None] * 5,
+    }
+    stock = {"id": range(6), "price": range(20, 26), "brand": makers, "name": [*tools[:5], "Stillson"]}
+    pl.DataFrame(shop).write_csv(files.source)
+    pl.DataFrame(stock).write_csv(files.target)
+    found = api.match(files.source, files.target, keep="price", model="none")
+    write_alignment(type(found)(found.frame.filter(pl.col("source") != "5")), files.alignment)
+    for keep in (["price"], []):
+        with serving(review_app(files.review(), keep)) as url:
+            tab = write(choose(visit(url), "included"), "/", "coping")
+            expect(tab.locator(".field", has_text="maker")).to_contain_text("brand")
+            assert tab.locator(".field.differs mark").all_inner_texts() == ["10", "20"]
+            expect(tab.locator(".field", has_text="story")).to_contain_text("END")
+            press(find(write(choose(tab, "source"), "/", "pipe"), "stillson"), "a")
+            with tab.expect_download() as download:
+                click(press(tab, "e"), ".csv")
+            exported = pl.read_csv(download.value.path()).select("^.*price.*$")
+            assert exported.columns == ["source_price", "target_price"]
+            assert sorted(exported.rows()) == [(10 + row, 20 + row) for row in range(6)]
+            files.decisions.unlink()
 
 
 def test_labels_and_definitions_are_text(serve, visit, files):

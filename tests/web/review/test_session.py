@@ -16,7 +16,8 @@ from graphkin.alignment import Alignment
 from graphkin.cli import cli
 from graphkin.errors import GraphkinError
 from graphkin.web.local import serving
-from graphkin.web.review.decisions import Change, ConflictError, Decision, DecisionFile, decision_on
+from graphkin.web.review.changes import Change, ConflictError, Decision, decision_on
+from graphkin.web.review.decisions import DecisionFile
 from graphkin.web.review.server import review_app
 from graphkin.web.review.session import Review
 

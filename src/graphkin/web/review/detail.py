@@ -7,8 +7,9 @@ import polars as pl
 
 from graphkin.alignment import PAIR
 from graphkin.explanation import explain
-from graphkin.web.review.decisions import decision_on, is_pair
-from graphkin.web.review.entities import Entities, Json
+from graphkin.results.cards import Cards, Json, paired_fields
+from graphkin.results.run import Run
+from graphkin.web.review.changes import decision_on, is_pair
 from graphkin.web.review.pairs import ids, single_sides
 from graphkin.web.review.session import Snapshot
 
@@ -20,16 +21,12 @@ MOST_REMEASURED = 100_000
 Pair = Mapping[str, str | None]
 
 
-def detail(snapshot: Snapshot, entities: Mapping[str, Entities], pair: Pair) -> Json:
+def detail(snapshot: Snapshot, inputs: Mapping[str, Cards], fields: dict[str, str], pair: Pair) -> Json:
     """One side of `pair` may be None, for an entity on its own. A card is None if the input lacks it."""
     found = _ids(snapshot, pair)
-    cards = {side: None if entity is None else entities[side].card(entity) for side, entity in found.items()}
-    single = single_sides(snapshot.pairs)
+    cards = {side: None if entity is None else inputs[side].card(entity) for side, entity in found.items()}
     rivals = [
-        {
-            **rival,
-            "replaced": side in single and _is_proposed(rival),
-        }
+        rival
         for side, entity in found.items()
         if entity is not None
         for rival in _rivals(snapshot, pair, side, entity)
@@ -37,17 +34,51 @@ def detail(snapshot: Snapshot, entities: Mapping[str, Entities], pair: Pair) -> 
     return {
         **_state(snapshot, pair, found),
         "cards": cards,
+        "fields": paired_fields(cards["source"], cards["target"], fields),
         "rivals": rivals,
         "alone": {side: _decision(snapshot, {side: pair[side]}) for side in PAIR},
         "matched": _matched_neighbours(snapshot, cards),
     }
 
 
+def consequences(snapshot: Snapshot, pair: Pair, origin: Pair) -> Json:
+    """The other pairs that a decision on this one bears on. The curator came to it from `origin`.
+
+    Accepting it `displaces` some, and is barred by the accepted ones that are `blocking`. Withdrawing its
+    acceptance `releases` the pairs that only it had displaced.
+    """
+    shares = {side: pl.col(side).eq_missing(pl.lit(pair[side], pl.String)) for side in PAIR}
+    others = snapshot.pairs.filter(shares["source"] ^ shares["target"], None not in pair.values())
+    own = snapshot.pairs.filter(is_pair(**pair))
+    single = single_sides(snapshot.run.task, snapshot.pairs)
+    competing = pl.any_horizontal(False, *(shares[side] for side in single))
+    standing = (pl.coalesce("verdict", "relation") == "=") & ("=" not in own["decision"])
+    proposed = pl.col("included") & pl.col("verdict").is_null() & (not own["included"].any())
+    left = is_pair(**origin)
+    accepted = snapshot.pairs.filter(~is_pair(**pair), decision="=")
+    still_displaced = (pl.col(side).is_in(accepted[side].implode()) for side in single)
+    lists = {
+        "displaces": others.filter(standing, left | competing & proposed),
+        "blocking": others.filter(standing, competing, ~left, decision="="),
+        "releases": others.filter(
+            "implied", "=" in own["decision"], ~pl.any_horizontal(False, *still_displaced)
+        ),
+    }
+    return {
+        name: [
+            {**row, "decision": _decision(snapshot, row)}
+            for row in rows.select(*PAIR, "source_label", "target_label").to_dicts()
+        ]
+        for name, rows in lists.items()
+    }
+
+
 def reasons(snapshot: Snapshot, pair: Pair) -> Json:
     """The run's account of a pair. Asked for apart, since one that was no candidate is measured first."""
-    run, found = snapshot.run, _ids(snapshot, pair)
+    found = _ids(snapshot, pair)
     if None in found.values():
         return {"verdict": None, "evidence": None, "signals": []}
+    run = _untold(snapshot, found)
     weighed = any(len(rows.filter(is_pair(**found))) for rows in (run.candidates, run.task.shared))
     if not weighed and len(run.candidates) > MOST_REMEASURED:
         return {"verdict": "It was not among the candidates.", "evidence": None, "signals": []}
@@ -56,9 +87,10 @@ def reasons(snapshot: Snapshot, pair: Pair) -> Json:
     return {"verdict": told.verdict, "evidence": told.evidence, "signals": signals}
 
 
-def _is_proposed(rival: Json) -> bool:
-    """Whether it is an undecided equivalence. An accepted one is never replaced unasked."""
-    return bool(rival["included"] and not rival["verdict"] and rival["relation"] == "=")
+def _untold(snapshot: Snapshot, found: Mapping[str, int | None]) -> Run:
+    """The latest run that was told of no decision on these entities, which it would only repeat."""
+    told = pl.any_horizontal(pl.col(side) == pl.lit(entity, pl.UInt32) for side, entity in found.items())
+    return snapshot.first_run if len(snapshot.run.task.known.filter(told)) else snapshot.run
 
 
 def _ids(snapshot: Snapshot, pair: Pair) -> dict[str, int | None]:
@@ -74,7 +106,7 @@ def _decision(snapshot: Snapshot, pair: Pair) -> Json | None:
 
 def _state(snapshot: Snapshot, pair: Pair, found: Mapping[str, int | None]) -> Json:
     row = snapshot.pairs.filter(is_pair(pair["source"], pair["target"]))
-    weighed = snapshot.run.candidates.filter(is_pair(found["source"], found["target"]))["confidence"]
+    weighed = _untold(snapshot, found).candidates.filter(is_pair(**found))["confidence"]
     state: Json = {
         "relation": "=",
         "confidence": weighed.first(),
@@ -89,7 +121,7 @@ def _state(snapshot: Snapshot, pair: Pair, found: Mapping[str, int | None]) -> J
 
 def _rivals(snapshot: Snapshot, pair: Pair, side: str, entity: int) -> list[Json]:
     """The other pairs of one entity: those under review first, then the run's best."""
-    run, other = snapshot.run, PAIR[side == "source"]
+    run, other = _untold(snapshot, {side: entity}), PAIR[side == "source"]
     columns = [*PAIR, f"{other}_label", "confidence"]
     reviewed = snapshot.pairs.filter(pl.col(side) == pair[side])
     weighed = run.candidates.filter(pl.col(side) == entity).sort("confidence", descending=True)

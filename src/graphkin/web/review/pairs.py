@@ -31,10 +31,14 @@ def gather(run: Run, alignment: Alignment) -> pl.DataFrame:
 def carry_over(before: pl.DataFrame, after: pl.DataFrame, decided: pl.DataFrame) -> pl.DataFrame:
     """The pairs of a new run, with those that it moved in or out marked `changed`.
 
-    Decided pairs keep their old row, so that undoing a decision restores it. Dropped pairs stay in reach.
+    Decided pairs keep their old row, or their lack of one, since the run was told of them: undoing a decision
+    must bring back what stood before it. Dropped pairs stay in reach.
     """
-    dropped = before.filter("listed").with_columns(listed=False, chance=0.0)
-    rows = pl.concat([before.join(decided, on=PAIR, how="semi"), after, dropped], how="diagonal_relaxed")
+    dropped = before.filter("listed").with_columns(listed=False, reserve=False, chance=0.0)
+    rows = pl.concat(
+        [before.join(decided, on=PAIR, how="semi"), after.join(decided, on=PAIR, how="anti"), dropped],
+        how="diagonal_relaxed",
+    )
     rows = rows.unique(PAIR, keep="first", maintain_order=True)
     rows = rows.join(before.select(*PAIR, was="listed"), on=PAIR, how="left", maintain_order="left")
     return rows.with_columns(changed=pl.col("listed") != pl.col("was").fill_null(False)).drop("was")
@@ -57,7 +61,7 @@ def judge(task: Task, pairs: pl.DataFrame, decisions: pl.DataFrame, threshold: f
 
     alone = among(decisions.filter(pl.any_horizontal(pl.col(PAIR).is_null())), PAIR)
     accepted = rows.filter(decision="=")
-    taken = among(accepted, single_sides(pairs))
+    taken = among(accepted, single_sides(task, pairs))
     proposed = pl.col("listed")
     if threshold is not None:
         wanted = proposed | (pl.col("reserve") & ~among(accepted, PAIR))
@@ -74,8 +78,10 @@ def judge(task: Task, pairs: pl.DataFrame, decisions: pl.DataFrame, threshold: f
     return rows.with_columns(doubt=pl.when(settled).then(0).otherwise(own + chance * rivals))
 
 
-def single_sides(pairs: pl.DataFrame) -> list[str]:
-    """The sides whose entities have one equivalent each, as a rule."""
+def single_sides(task: Task, pairs: pl.DataFrame) -> list[str]:
+    """The sides whose entities have one equivalent each: as the user says, or else as a rule."""
+    if (cardinality := task.settings.cardinality) != "auto":
+        return [side for side, partners in zip(PAIR, cardinality[::-2], strict=True) if partners == "1"]
     listed = pairs.filter("listed", relation="=")
     return [side for side in PAIR if listed[side].n_unique() >= (1 - FEW_DUPLICATES) * len(listed)]
 

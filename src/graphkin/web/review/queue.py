@@ -28,7 +28,7 @@ ORDERS = {
     "confidence": -pl.col("confidence"),
     "name": pl.coalesce("source_label", "target_label").str.to_lowercase(),
 }
-ROW = (*PAIR, "source_label", "target_label", "relation", "confidence", "verdict", "included")
+ROW = (*PAIR, "source_label", "target_label", "relation", "confidence", "verdict", "included", "changed")
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,16 @@ def page(snapshot: Snapshot, query: Query) -> dict[str, Any]:
     return {"total": len(rows), "position": position, "start": start, "rows": shown.to_dicts()}
 
 
+def moved(snapshot: Snapshot) -> dict[str, Any]:
+    """The undecided pairs that the last run brought in or took out: how many, and the first page of each."""
+    changed = snapshot.pairs.filter("changed", _OPEN).sort(ORDERS["name"])
+    lists = {"came": changed.filter("listed"), "went": changed.filter(listed=False)}
+    return {
+        name: {"total": len(rows), "rows": rows.select(ROW).head(PAGE).to_dicts()}
+        for name, rows in lists.items()
+    }
+
+
 def unmatched(snapshot: Snapshot, side: str) -> pl.DataFrame:
     """The entities of one side that have no partner. Their doubt is their best candidate's confidence."""
     task, other = snapshot.run.task, PAIR[side == "source"]
@@ -75,6 +85,7 @@ def unmatched(snapshot: Snapshot, side: str) -> pl.DataFrame:
     return entities.join(best, on="id", how="left", maintain_order="left").with_columns(
         *(pl.lit(None, pl.String).alias(name) for name in (other, f"{other}_label", "relation")),
         included=False,
+        changed=False,
         doubt=pl.when(_OPEN).then(pl.col("confidence").fill_null(0)),
     )
 

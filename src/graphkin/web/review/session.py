@@ -1,5 +1,7 @@
 """One review: an alignment, the run behind it, and the decisions so far."""
 
+import hashlib
+import os
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,9 +13,11 @@ from graphkin.alignment import PAIR, Alignment
 from graphkin.errors import GraphkinError
 from graphkin.index import Task
 from graphkin.index.known import verdicts
+from graphkin.results.cards import aligned_fields
 from graphkin.results.run import Run
 from graphkin.web.review import pairs
-from graphkin.web.review.decisions import MANUAL, Change, DecisionFile
+from graphkin.web.review.changes import Change, ConflictError, named
+from graphkin.web.review.decisions import MANUAL, DecisionFile
 
 WORKING_COLUMNS = ("listed", "reserve", "chance", "changed", "decision", "verdict", "included", "doubt")
 
@@ -27,6 +31,8 @@ class Snapshot:
     """As `pairs.judge` gives them."""
     decisions: pl.DataFrame
     threshold: float | None
+    first_run: Run
+    """The run that was told of no decision, and so has a view of its own on every pair."""
 
 
 class Review:
@@ -43,10 +49,15 @@ class Review:
         frame = alignment.frame
         self._extras = frame.select(*PAIR, *frame.columns[frame.columns.index("evidence") + 1 :])
         self._extras = self._extras.drop("rank", strict=False).unique(PAIR, keep="first")
-        run = api.run(self.task)
+        self._first_run = run = api.run(self.task)
+        self.fields = aligned_fields(run)
         self._round = run, pairs.gather(run, Alignment(frame.drop(self._extras.columns[len(PAIR) :])))
-        self._matching = threading.Lock()
+        self._matching, self._deciding = threading.Lock(), threading.Lock()
         self._last: Snapshot | None = None
+        self._last_tabs: dict[tuple[str | None, str | None], str | None] = {}
+        files = decisions.real_path, origin, *(index.graph.origin for index in task.indexes)
+        self.project = hashlib.sha256(ascii([os.path.realpath(each) for each in files]).encode()).hexdigest()
+        """Tells this review from another that was served at the same address."""
 
     def snapshot(self, threshold: float | None = None) -> Snapshot:
         (run, table), decisions = self._round, self.file.read()
@@ -56,29 +67,37 @@ class Review:
             last and last.run is run and last.threshold == threshold and last.decisions.equals(decisions)
         ):
             judged = pairs.judge(self.task, table, decisions, threshold)
-            self._last = last = Snapshot(run, judged, decisions, threshold)
+            self._last = last = Snapshot(run, judged, decisions, threshold, self._first_run)
         return last
 
-    def decide(self, changes: Sequence[Change]) -> None:
-        """Save these changes, all or none."""
-        named = [(change.source, change.target) for change in changes]
-        described = pairs.describe(
-            self.task, pl.DataFrame(named, dict.fromkeys(PAIR, pl.String), orient="row")
-        )
-        if len(set(named)) < len(named):
-            raise GraphkinError("One action cannot decide a pair twice.")
-        self.file.apply(changes, described)
+    def decide(
+        self, changes: Sequence[Change], tab: str | None = None, undoing: bool = False
+    ) -> list[Change]:
+        """Save these changes, all or none, and give those that undo them.
 
-    def rematch(self) -> tuple[int, int]:
-        """Match again with the decisions so far. Gives the numbers of pairs that came and went."""
+        A `tab` cannot undo a decision that another has made too, or made again.
+        """
+        ends = [(change.source, change.target) for change in changes]
+        described = pairs.describe(
+            self.task, pl.DataFrame(ends, dict.fromkeys(PAIR, pl.String), orient="row")
+        )
+        if len(set(ends)) < len(ends):
+            raise GraphkinError("One action cannot decide a pair twice.")
+        with self._deciding:
+            for pair, row in zip(ends, described.to_dicts(), strict=True):
+                if undoing and self._last_tabs.get(pair, tab) != tab:
+                    raise ConflictError(f"Not undone: another tab has decided {named(row)} since.")
+            undo = self.file.apply(changes, described, pairs.single_sides(self.task, self._round[1]))
+            self._last_tabs |= dict.fromkeys(ends, tab)
+        return undo
+
+    def rematch(self) -> None:
+        """Match again with the decisions so far."""
         with self._matching:
             before = self.snapshot()
             run = api.run(replace(self.task, known=self._known(before.decisions)))
             decided = before.pairs.drop_nulls("verdict")
-            table = pairs.carry_over(self._round[1], pairs.gather(run, run.alignment()), decided)
-            self._round = run, table
-        changed = table.filter("changed").join(decided, on=PAIR, how="anti")
-        return len(changed.filter("listed")), len(changed.filter(listed=False))
+            self._round = run, pairs.carry_over(self._round[1], pairs.gather(run, run.alignment()), decided)
 
     def alignment(self, threshold: float | None = None) -> Alignment:
         """The alignment as reviewed: accepted pairs, and undecided ones that reach the threshold."""
@@ -88,7 +107,7 @@ class Review:
             relation=pl.coalesce("decision", "relation"),
             confidence=pl.when(decided).then(1.0).otherwise("confidence"),
             evidence=pl.coalesce("comment", "evidence"),
-        ).drop("comment", *WORKING_COLUMNS)
+        ).drop("comment", "implied", *WORKING_COLUMNS)
         rows = rows.join(self._extras, on=PAIR, how="left", maintain_order="left")
         given = pl.col("justification") if "justification" in rows else None
         rows = rows.with_columns(justification=pl.when(decided).then(pl.lit(MANUAL)).otherwise(given))

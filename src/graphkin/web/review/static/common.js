@@ -1,4 +1,4 @@
-// Building elements and calling the server. A string is only ever added as text, never as markup.
+// Naming pairs and building elements. A string is only ever added as text, never as markup.
 
 export const SIDES = ["source", "target"];
 export const $ = (id) => document.getElementById(id);
@@ -8,6 +8,11 @@ export const score = (confidence) => confidence?.toFixed(2) ?? "–";
 export const sign = (pair) => (pair.verdict ?? pair.relation ?? "").replace("!=", "≠");
 export const shortId = (iri) => iri.replace(/^.*:\/\/.*[/#](?=.)/, "");
 export const samePair = (one, other) => SIDES.every((side) => one?.[side] === other?.[side]);
+export const ends = ({ source, target }) => ({ source, target });
+export const isWhole = (pair) => !!pair && SIDES.every((side) => pair[side] !== null);
+export const labels = (pair) => SIDES.filter((side) => pair[side] !== null)
+  .map((side) => pair.cards?.[side]?.label || pair[`${side}_label`] || shortId(pair[side]));
+export const named = (pair) => labels(pair).map((label) => `“${label}”`).join(" ⇄ ");
 
 export function standing(pair) {
   if (pair.verdict) return pair.verdict === "!=" ? "rejected" : "accepted";
@@ -30,19 +35,9 @@ export function bar(selector, share) {
   return element;
 }
 
-export function url(name, parameters = {}) {
-  const given = Object.entries(parameters).filter(([, value]) => value !== null);
-  return `api/${name}?${new URLSearchParams(given)}`;
+/** A button that does what a key does. */
+export function keyButton(text, key, shown = key.toUpperCase()) {
+  const button = el("button", text, " ", el("kbd", shown));
+  button.dataset.key = key;
+  return button;
 }
-
-export async function request(address, options) {
-  const reply = await fetch(address, { cache: "no-store", ...options }).catch(() => {
-    throw new Error("graphkin does not answer. The decisions that were confirmed are saved.");
-  });
-  if (!reply.ok) throw new Error(await reply.text());
-  return reply;
-}
-
-export const get = async (name, parameters) => (await request(url(name, parameters))).json();
-export const post = async (name, body) =>
-  (await request(url(name), { method: "POST", body: JSON.stringify(body) })).json();

@@ -1,6 +1,9 @@
 // The dialog that finds another partner.
 
-import { $, el, get, shortId } from "./common.js";
+import { $, el, shortId } from "./common.js";
+import { get } from "./server.js";
+
+const PROMPT = "Type part of a name or id.";
 
 /** Let the curator pick an entity of this side as a partner for the card's. */
 export function search(side, card, picked) {
@@ -15,7 +18,8 @@ export function search(side, card, picked) {
     picked(hit.iri);
   }
 
-  function draw() {
+  function draw(otherwise) {
+    $("no-hits").textContent = hits.length ? "" : otherwise;
     $("hits").replaceChildren(...hits.map((hit, index) => {
       const other = ![hit.label, hit.iri].includes(hit.found) && el("span", hit.found);
       const item = el("li", el("span.pair", el("span", hit.label), other), el("code", shortId(hit.iri)));
@@ -27,10 +31,11 @@ export function search(side, card, picked) {
 
   async function load() {
     const text = input.value;
-    const found = await get("search", { side, text, kind: card.kind });
+    let otherwise = text.trim() ? `No ${side} has a name or id like “${text.trim()}”.` : PROMPT;
+    const found = await get("search", { side, text, kind: card.kind }).catch((error) => ((otherwise = error.message), []));
     if (text !== input.value) return;
     [hits, chosen] = [found, 0];
-    draw();
+    draw(otherwise);
   }
 
   input.oninput = () => (loading = load());
@@ -46,6 +51,6 @@ export function search(side, card, picked) {
   };
   $("search-title").textContent = `Find a ${side} for “${card.label}”`;
   input.value = "";
-  draw();
+  draw(PROMPT);
   $("search").showModal();
 }
