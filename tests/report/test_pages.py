@@ -38,6 +38,7 @@ def test_a_match_report_counts_and_lists_what_was_left(tmp_path):
     assert [bar.tail.strip() for bar in page.iter("progress")] == ["50%", "100%"]
     assert MARKUP in section(page, "first.csv").text_content()
     assert len(page.xpath("//svg")) == 2
+    assert section(page, "Size by threshold").find_class("label")[0].text == "2"
 
 
 def test_a_match_report_lists_doubtful_pairs_least_sure_first(tmp_path):
@@ -63,9 +64,15 @@ def test_an_evaluation_report_has_the_curve_and_the_errors(tmp_path):
         (round((x - LEFT) / (RIGHT - LEFT), 2), round((BOTTOM - y) / (BOTTOM - TOP), 2)) for x, y in drawn
     }
     assert points == {(0.25, 1), (0.5, 1), (0.5, 0.67)}
+    assert [label.text for label in curve.find_class("label")] == ["0.80", "0.50", "0.90"]
     assert "F1 peaks at 0.667, with the threshold 0.800" in curve.text_content()
     assert MARKUP in section(page, "Wrong pairs").text_content()
     assert section(page, "Missed").xpath(".//tr/td[1]/text()") == ["c", "d"]
+
+
+def test_scores_are_not_broken_down_where_only_one_kind_is_matched(tmp_path):
+    page = report(tmp_path, "evaluate", "source,target,kind\na,x,instance\n", "source,target\na,x\nb,y\n")
+    assert section(page, "Scores").xpath(".//tr/td[1]/text()") == ["all"]
 
 
 @pytest.mark.parametrize(("name", "cause"), [("report.csv", "Use .html"), ("no/r.html", "does not exist")])

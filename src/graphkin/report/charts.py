@@ -27,8 +27,11 @@ def line_chart(
     y_label: str,
     x_range: Range | None = None,
     y_range: Range | None = None,
+    labels: Iterable[tuple[float, float, str]] = (),
 ) -> str:
     """One line for each name, through its (x, y) points. The axes fit the points unless given.
+
+    `labels` are points with a text. One that would cover an earlier one is left out.
 
     >>> line_chart({"best": [(1, 0.5), (2, 0.8)]}, x_label="trial", y_label="F1").count("<polyline")
     1
@@ -49,6 +52,7 @@ def line_chart(
             f'<polyline points="{path}" fill="none" stroke="{_colour(index)}" '
             f'stroke-width="{2 if len(line) > 1 else 9}" stroke-linejoin="round" stroke-linecap="round"/>'
         )
+    marks += _labelled((x.at(across), y.at(up), text) for across, up, text in labels)
     return _chart(marks, list(points), x, y, x_label, y_label)
 
 
@@ -104,6 +108,19 @@ class _Axis:
 
 def _colour(index: int) -> str:
     return COLOURS[index % len(COLOURS)]
+
+
+def _labelled(points: Iterable[tuple[float, float, str]]) -> list[str]:
+    shown: list[tuple[float, float, str]] = []
+    for x, y, text in points:
+        width = LETTER_WIDTH * (len(text) + 2)
+        if all(abs(x - other[0]) > width or abs(y - other[1]) > LEGEND_ROW for other in shown):
+            shown.append((x, y, text))
+    return [
+        f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3.5" fill="{_colour(0)}"/>'
+        f'<text class="label" x="{x:.1f}" y="{y - 8:.1f}" text-anchor="middle">{escape(text)}</text>'
+        for x, y, text in shown
+    ]
 
 
 def _chart(marks: list[str], names: list[str], x: _Axis, y: _Axis, x_label: str, y_label: str) -> str:

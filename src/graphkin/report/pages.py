@@ -34,6 +34,7 @@ def match_report(alignment: Alignment, source: Graph, target: Graph, kinds: tupl
     unmatched = entities.filter(matched=False).sort("label", "iri")
     doubtful = pairs.filter(pl.col("confidence") < SURE).sort("confidence", *KEY)
     by_kind = pairs.with_columns(pl.col("kind").fill_null("unknown")).sort("kind").partition_by("kind")
+    sizes = _by_threshold(pairs.with_columns(error=None))
     return _render(
         "match.html",
         names={side: PurePath(graph.origin).name for side, graph in graphs.items()},
@@ -49,11 +50,10 @@ def match_report(alignment: Alignment, source: Graph, target: Graph, kinds: tupl
             {rows["kind"][0]: rows["confidence"].to_numpy() for rows in by_kind}, x_label="confidence"
         ),
         curve=line_chart(
-            {
-                "pairs": _thinned(_by_threshold(pairs.with_columns(error=None)))
-                .select("confidence", "judged")
-                .rows()
-            },
+            {"pairs": _thinned(sizes).select("confidence", "judged").rows()},
+            labels=[
+                (at, size, f"{size:,}") for at, size in _tenths(sizes).select("confidence", "judged").rows()
+            ],
             x_label="threshold",
             y_label="pairs that reach it",
             x_range=(0, 1),
@@ -88,18 +88,21 @@ def evaluation_report(
         recall=pl.col("correct") / max(result.expected, 1),
         f1=2 * pl.col("correct") / (pl.col("judged") + result.expected),
     )
+    best = curve.sort("f1", maintain_order=True).tail(1)
+    labelled = pl.concat([best, _tenths(curve)]).select("recall", "precision", "confidence")
     errors = result.errors.sort("confidence", descending=True, maintain_order=True)
     return _render(
         "evaluation.html",
         names=names,
         result=result,
-        best=curve.sort("f1", maintain_order=True).tail(1).to_dicts(),
+        best=best.to_dicts(),
         errors={error: _listing(errors.filter(error=error), MOST_ROWS) for error in ("wrong", "missed")},
         histogram=histogram(
             {name: rows["confidence"].to_numpy() for name, rows in outcomes.items()}, x_label="confidence"
         ),
         curve=line_chart(
             {"alignment": _thinned(curve).select("recall", "precision").rows()},
+            labels=[(recall, precision, f"{at:.2f}") for recall, precision, at in labelled.rows()],
             x_label="recall",
             y_label="precision",
             x_range=(0, 1),
@@ -119,6 +122,11 @@ def _by_threshold(pairs: pl.DataFrame) -> pl.DataFrame:
     """For each distinct confidence, falling: the pairs that reach it, and those without an `error`."""
     steps = pairs.group_by("confidence").agg(judged=pl.len(), correct=pl.col("error").null_count())
     return steps.sort("confidence", descending=True).with_columns(pl.col("judged", "correct").cum_sum())
+
+
+def _tenths(steps: pl.DataFrame) -> pl.DataFrame:
+    """Of the steps of `_by_threshold`, the lowest in each tenth of the confidences, rising."""
+    return steps.reverse().filter((pl.col("confidence") * 10).round(6).floor().is_first_distinct())
 
 
 def _thinned(points: pl.DataFrame) -> pl.DataFrame:

@@ -1,6 +1,7 @@
 """An entity with its context, as a reviewer or a judge is shown it."""
 
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import polars as pl
@@ -12,6 +13,8 @@ from graphkin.results.run import Run
 # Budgets: a card is read at a glance, so each of its lists and texts stops here.
 MOST_ITEMS, MOST_VALUES, MOST_CHILDREN, MOST_CHARACTERS = 30, 200, 6, 10_000
 LEVELS, PER_LEVEL = 4, 3
+# More characters than this fill several lines.
+LONG_VALUE = 160
 
 Json = dict[str, Any]
 
@@ -33,20 +36,36 @@ def aligned_fields(run: Run) -> dict[str, str]:
 
 
 def paired_fields(source: Json | None, target: Json | None, aligned: dict[str, str]) -> list[Json]:
-    """The values of two cards, a field to a line. Aligned fields, and then namesakes, share theirs.
+    """The values of two cards, a field to a line. Aligned fields, namesakes and the labels share theirs.
 
     >>> cost, price = ({"values": [{"property": name, "text": "9"}]} for name in ("cost", "price"))
     >>> paired_fields(cost, price, {"cost": "price"})
     [{'source': {'name': 'cost', 'texts': ['9']}, 'target': {'name': 'price', 'texts': ['9']}}]
     """
     ours, theirs = _fields(source), _fields(target)
-    unaligned = {name.lower(): name for name in theirs if name not in aligned.values()}
+    free = [name for name in theirs if name not in aligned.values()]
+
+    def partner(name: str) -> str:
+        namesakes = (other for other in free if other.lower() == name.lower())
+        labels = (
+            other for other in free if _is_label(ours[name], source) and _is_label(theirs.get(other), target)
+        )
+        return aligned.get(name) or next(chain(namesakes, labels), "")
+
     lines: list[Json] = [
-        {"source": field, "target": theirs.pop(aligned.get(name, unaligned.get(name.lower(), "")), None)}
-        for name, field in ours.items()
+        {"source": field, "target": theirs.pop(partner(name), None)} for name, field in ours.items()
     ]
     lines += [{"source": None, "target": field} for field in theirs.values()]
-    return sorted(lines, key=lambda line: None in line.values())
+    # What can be compared at a glance comes first.
+    return sorted(lines, key=lambda line: (any(map(_is_long, line.values())), None in line.values()))
+
+
+def _is_label(field: Json | None, card: Json | None) -> bool:
+    return bool(field and card and [text.strip() for text in field["texts"]] == [card.get("label")])
+
+
+def _is_long(field: Json | None) -> bool:
+    return field is not None and sum(map(len, field["texts"])) > LONG_VALUE
 
 
 def _fields(card: Json | None) -> dict[str, Json]:

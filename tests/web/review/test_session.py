@@ -158,7 +158,7 @@ def test_any_alignment_can_be_listed_shown_and_matched_again(files, options):
     )
     task = api.prepare(files.source, files.target, model="none", **options or {})
     review = Review(task, alignment, DecisionFile(files.decisions), "pairs")
-    first = alignment.frame.filter(rank=1) if "rank" in alignment.frame else alignment.frame
+    first = alignment.frame.filter(rank=1, relation="=") if "rank" in alignment.frame else alignment.frame
     assert relations(review.alignment()) == relations(Alignment(first))
     with (
         serving(review_app(review)) as url,

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from graphkin.alignment import CORRESPONDENCES, PAIR, Alignment, as_if_chosen
+from graphkin.alignment import CORRESPONDENCES, PAIR, Alignment, as_if_chosen, is_candidate
 from graphkin.graph import Graph
 from graphkin.index import Task
 from graphkin.resolve.selection import select
@@ -19,11 +19,15 @@ def gather(run: Run, alignment: Alignment) -> pl.DataFrame:
 
     `chance` is that of being right. A `reserve` pair joins the alignment when the threshold falls to it.
     """
-    listed = alignment.frame.filter(pl.col("relation") != "!=")
+    # A ranking's best candidate that was not chosen is a near miss.
+    unchosen = is_candidate(alignment.frame)
+    listed = alignment.frame.with_columns(listed=~unchosen, reserve=unchosen).filter(
+        pl.col("relation") != "!="
+    )
     if "rank" in listed:
         listed = as_if_chosen(listed).filter(pl.col("rank").fill_null(1) == 1).drop("rank")
     listed = listed.unique(PAIR, keep="first", maintain_order=True)
-    listed = listed.with_columns(listed=True, reserve=False, chance=_chances(run, listed))
+    listed = listed.with_columns(chance=_chances(run, listed))
     listed = describe(run.task, listed)
     return pl.concat([listed, _near_misses(run, listed)], how="diagonal_relaxed").with_columns(changed=False)
 

@@ -11,8 +11,7 @@ const FULL_SHARE = 4;
 function listItem(row, choose, note) {
   const item = el(`li.${standing(row)}`, el("span.sign", sign(row)),
     el("span.pair", labels(row).map((name) => el("span", name))), note, el("span.score", score(row.confidence)));
-  item.onclick = choose;
-  return item;
+  return Object.assign(item, { onclick: choose, title: named(row) });
 }
 
 /** The row at `position` is `current` unless the pair in hand has left the list. */
@@ -68,8 +67,7 @@ function rivals(pair, visit) {
     const item = el(`li.${standing(rival)}`, el("kbd", `${index + 1}`),
       el("span.pair", el("span", rival.label || shortId(rival[role]))), el("small", role, state && ` · ${state}`),
       el("span.score", score(rival.confidence)));
-    item.onclick = () => visit(rival);
-    return item;
+    return Object.assign(item, { onclick: () => visit(rival), title: rival.label ?? "" });
   });
   return el("section.rivals", el("h3", "Rivals"), items.length ? el("ol", items) : el("small", "None came close."));
 }
