@@ -79,7 +79,7 @@ class Evaluation(Scores):
 
     def rows(self) -> dict[str, Scores]:
         """The lines of a table of scores: all, each kind if there are several, and each other relation."""
-        kinds = self.by_kind if len(self.by_kind) > 1 else {}
+        kinds = self.by_kind if len(self.by_kind.keys() - {"unknown"}) > 1 else {}
         return {"all": self, **kinds, **{f"relation {sign}": each for sign, each in self.by_relation.items()}}
 
     def __repr__(self) -> str:
