@@ -55,7 +55,7 @@ class Review:
         self._matching, self._deciding = threading.Lock(), threading.Lock()
         self._last: Snapshot | None = None
         self._last_tabs: dict[tuple[str | None, str | None], str | None] = {}
-        files = decisions.real_path, origin, *(index.graph.origin for index in task.indexes)
+        files = str(decisions.real_path), origin, *(index.graph.origin for index in task.indexes)
         self.project = hashlib.sha256(ascii([os.path.realpath(each) for each in files]).encode()).hexdigest()
         """Tells this review from another that was served at the same address."""
 
