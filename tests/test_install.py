@@ -59,11 +59,11 @@ def installed(tmp_path_factory):
 
 @pytest.fixture
 def graphkin(installed, tmp_path):
-    def run(*arguments):
+    def run(*arguments, status=0):
         command = [sys.executable, "-c", WITHOUT_EXTRAS, *arguments]
         environment = os.environ | {"PYTHONPATH": str(installed)}
         done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
+        assert done.returncode == status, done.stderr
         return done
 
     return run
@@ -96,7 +96,7 @@ def test_two_languages_match_by_spelling_and_the_summary_names_the_extra(graphki
     "words",
     [
         "match s.ttl t.ttl -o report.html",
-        "match s.ttl t.ttl --method propmatch -o pairs.sssom.tsv",
+        "match s.ttl t.ttl -o pairs.sssom.tsv",
         "network s.ttl t.ttl --broader -o pairs.parquet",
         "tune s.ttl t.ttl -o settings.toml",
     ],
@@ -110,3 +110,9 @@ def test_the_commands_need_only_what_is_declared(graphkin, tmp_path, words):
 
 def test_help_lists_the_commands_of_the_extras_too(graphkin):
     assert "serve" in graphkin("--help").stdout
+
+
+@pytest.mark.parametrize("method", ["propmatch", "kgmatcher"])
+def test_a_published_method_names_its_extra(graphkin, tmp_path, method):
+    both = (turtle(tmp_path, side, classes("Anvil")) for side in "st")
+    assert "[methods]" in graphkin("match", *both, "--method", method, status=1).stderr

@@ -1,7 +1,8 @@
 """Match ontologies, thesauri, knowledge graphs and tables."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from graphkin.imports import import_cleanly
 
 if TYPE_CHECKING:
     from graphkin.alignment import Alignment
@@ -57,7 +58,7 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'graphkin' has no attribute {name!r}")
-    return getattr(import_module(f"graphkin.{_HOMES[name]}"), name)
+    return getattr(import_cleanly(f"graphkin.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,19 +1,28 @@
 """Encoders, which turn names into vectors that lie close when the names mean the same."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from graphkin.errors import GraphkinError, needs_extra
+from graphkin.errors import EXTRA_INSTALL, GraphkinError, needs_extra
 from graphkin.index.vectors import Scores
 
 # Trained on translations, so it also knows how proper names are written in other scripts.
 MULTILINGUAL = "sentence-transformers/LaBSE"
+# A BERT of six layers, which two cores can run over thousands of names in seconds.
+SMALL_TRANSFORMER = "sentence-transformers/all-MiniLM-L6-v2"
+# The models that graphkin picks by itself are pinned, so that a change on the hub changes no result.
+REVISIONS = {
+    MULTILINGUAL: "836121a0533e5664b21c7aacc5d22951f2b8b25b",
+    SMALL_TRANSFORMER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+}
+TOKEN_DATA = Path(__file__).with_name("wordllama")
 
 
 class Encoder(Protocol):
@@ -22,21 +31,14 @@ class Encoder(Protocol):
 
 
 class StaticEncoder:
-    """The mean of WordLlama's English token vectors, which ship in its wheel.
-
-    The two files are read directly: importing the package takes longer than a small match.
-    """
+    """The mean of WordLlama's English token vectors, which graphkin ships in 8 bits with a scale for each."""
 
     def __init__(self) -> None:
-        from safetensors.numpy import load_file
         from tokenizers import Tokenizer
 
-        spec = find_spec("wordllama")
-        if spec is None or spec.origin is None:
-            raise FileNotFoundError("the package wordllama is not installed")
-        folder = Path(spec.origin).parent
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizers/l2_supercat_tokenizer_config.json"))
-        self._vectors = load_file(folder / "weights/l2_supercat_256.safetensors")["embedding.weight"]
+        self._tokenizer = Tokenizer.from_file(str(TOKEN_DATA / "tokenizer.json"))
+        self._vectors = np.load(TOKEN_DATA / "vectors.npy", mmap_mode="r")
+        self._scales = np.load(TOKEN_DATA / "scales.npy")
 
     def encode(self, texts: Sequence[str]) -> Scores:
         lowered = [text.lower() for text in texts]
@@ -48,7 +50,7 @@ class StaticEncoder:
         counts = csr_array(
             (np.ones(len(columns), np.float32), columns, starts), shape=(len(texts), len(used))
         )
-        return unit(counts @ self._vectors[used].astype(np.float32))
+        return unit(counts @ (self._vectors[used] * self._scales[used, None]))
 
 
 class SentenceEncoder:
@@ -60,14 +62,11 @@ class SentenceEncoder:
             raise FileNotFoundError("there is no such folder")
         with needs_extra("neural", f'The model "{model}"'):
             import torch
-            from sentence_transformers import SentenceTransformer
-            from transformers.utils.logging import disable_progress_bar
 
-        disable_progress_bar()
         # Half precision is four times as fast where the processor has it, and finds the same neighbours.
         has = torch.cpu.get_capabilities()
         half = torch.cuda.is_bf16_supported(False) if torch.cuda.is_available() else has.get("avx512_bf16")
-        self._model = SentenceTransformer(
+        self._model = load_transformer(
             model, model_kwargs={"dtype": torch.bfloat16 if half else torch.float32}
         )
 
@@ -80,17 +79,53 @@ class SentenceEncoder:
         return unit(vectors.float().cpu().numpy())
 
 
+def load_transformer(model: str, **options: Any) -> Any:
+    """A sentence-transformers model of its own, at the pinned revision if it has one."""
+    with needs_extra("neural", f'The model "{model}"'):
+        from sentence_transformers import SentenceTransformer
+        from transformers.utils import logging
+
+    had_bars = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()
+    try:
+        if revision := REVISIONS.get(model):
+            # A revision never changes, so the hub need not be asked about one that is here.
+            with suppress(Exception):
+                return SentenceTransformer(model, revision=revision, local_files_only=True, **options)
+        return SentenceTransformer(model, revision=revision, **options)
+    finally:
+        if had_bars:
+            logging.enable_progress_bar()
+
+
 @cache
 def load_encoder(model: str) -> Encoder:
     """The built-in encoder for "auto", else the sentence-transformers model of this name or folder."""
     try:
         return StaticEncoder() if model == "auto" else SentenceEncoder(model)
     except Exception as error:  # Model loaders raise anything from OSError to RuntimeError.
-        cause = str(error).strip().split("\n")[0].rstrip(".")
         raise GraphkinError(
-            f'cannot load the model "{model}": {cause}.\n'
+            f'cannot load the model "{model}": {_cause(error)}.\n'
             "Match without a model with --model none, or name a downloaded one with --model DIR."
         ) from error
+
+
+def multilingual_remedy() -> str | None:
+    """What the user must do to get the default multilingual model, unless it loads."""
+    if find_spec("sentence_transformers") is None:
+        return f"To match them by meaning, run {EXTRA_INSTALL.format(extra='neural')}."
+    try:
+        load_encoder(MULTILINGUAL)
+    except GraphkinError as error:
+        return (
+            f"{MULTILINGUAL} could not be loaded ({_cause(error.__cause__)}). To match them by meaning, "
+            "run again with a connection, or name a downloaded model with --model DIR."
+        )
+    return None
+
+
+def _cause(error: BaseException | None) -> str:
+    return str(error).strip().split("\n")[0].rstrip(".")
 
 
 def unit(vectors: Scores) -> Scores:

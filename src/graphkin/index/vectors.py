@@ -9,10 +9,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array, csr_matrix, get_index_dtype, hstack
-from sparse_dot_topn import sp_matmul_topn
 
-from graphkin.execution.threads import THREADS, once, parallel_map
+from graphkin.execution.threads import once, parallel_map
 from graphkin.index.runs import distinct, firsts, located, ordered, run_starts
+from graphkin.index.top_k import THREADED_ENTRIES, top_entries
 
 Ids = NDArray[np.integer]
 Scores = NDArray[np.float32]
@@ -27,8 +27,6 @@ POSTINGS_PER_ROW = (20_000, 100_000, 300_000, 1_000_000), (700, 300, 300, 200)
 # Features are ranked in bands by their postings, as shares of that budget. Commoner ones are never searched.
 BANDS = 2 ** np.arange(-4, 2.5, 0.5)
 QUERY_BLOCK = 100_000
-# Fewer entries than this are not worth threads.
-THREADED_ENTRIES = 10_000
 
 
 @dataclass(frozen=True)
@@ -290,24 +288,10 @@ def top_products(queries: csr_array, corpus: csr_array, count: int, floor: float
         budget = np.interp(corpus.shape[0], *POSTINGS_PER_ROW)
         for start in range(0, queries.shape[0], QUERY_BLOCK):
             rare = _rarest(queries[start : start + QUERY_BLOCK], np.diff(postings.indptr), budget)
-            row, column = _top(rare, postings, count, floor)
+            row, column = top_entries(rare, postings, count, floor)
             rows.append(row + start)
             columns.append(column)
     return np.concatenate(rows), np.concatenate(columns)
-
-
-def _top(queries: csr_matrix, postings: csr_matrix, count: int, floor: float) -> tuple[Ids, Ids]:
-    threads = THREADS if queries.nnz > THREADED_ENTRIES else None
-    top = sp_matmul_topn(
-        queries, postings, count + 1, threshold=max(floor, 1e-6), sort=True, n_threads=threads
-    )
-    found = np.diff(top.indptr)
-    rows = np.repeat(np.arange(len(found), dtype=np.int32), found)
-    # Rows that tie with the first one left out go with it, or their order would decide among them.
-    cut = np.zeros(len(found), np.float32)
-    cut[found > count] = top.data[top.indptr[1:][found > count] - 1]
-    keep = top.data > cut[rows] * (1 + 1e-5)
-    return rows[keep], top.indices[keep]
 
 
 def _rarest(queries: csr_array, postings: Ids, budget: float) -> csr_matrix:

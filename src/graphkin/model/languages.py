@@ -1,13 +1,10 @@
 """Decides whether a multilingual encoder is worth its time, and on which entities."""
 
-from importlib.util import find_spec
-
 import polars as pl
 
 from graphkin.blocking.search import SETTLED
-from graphkin.errors import EXTRA_INSTALL
 from graphkin.index import Index, Task
-from graphkin.index.encoders import MULTILINGUAL
+from graphkin.index.encoders import MULTILINGUAL, multilingual_remedy
 from graphkin.index.languages import language_gap
 from graphkin.index.translator import Translator
 from graphkin.text.compounds import split_compounds
@@ -28,11 +25,8 @@ def plan_translation(task: Task, candidates: pl.DataFrame) -> tuple[Translator |
     ):
         return None, ()
     differ = f"The names are in different languages ({gap[0]}, {gap[1]})"
-    if model == "auto" and find_spec("sentence_transformers") is None:
-        install = EXTRA_INSTALL.format(extra="neural")
-        return None, (
-            f"{differ}, and were matched by spelling and structure. To match them by meaning, run {install}.",
-        )
+    if model == "auto" and (remedy := multilingual_remedy()):
+        return None, (f"{differ}, and were matched by spelling and structure. {remedy}",)
     texts = _texts(task.source, settled["source"], gap[0]), _texts(task.target, settled["target"], gap[1])
     translator = Translator(MULTILINGUAL if model == "auto" else model, texts)
     return translator, (

@@ -9,14 +9,13 @@ import polars as pl
 import torch
 from scipy.sparse import csr_array
 
+from graphkin.index.encoders import SMALL_TRANSFORMER, load_transformer
 from graphkin.index.names import word_key
 from graphkin.index.vectors import Scores
 from graphkin.methods.kgmatcher.parameters import Parameters
 from graphkin.methods.neural import DEVICE, array, batches, dense_layers, descend, seeded, tensor
 from graphkin.methods.word_vectors import word_vectors
 
-# A BERT of six layers, which two cores can run over thousands of names in seconds.
-TRANSFORMER = "sentence-transformers/all-MiniLM-L6-v2"
 # Small graphs get more epochs, since a net learns next to nothing in fewer steps than this.
 LEAST_STEPS = 200
 # Names labelled at once; their scores for ten thousand classes take 40 MB.
@@ -55,7 +54,7 @@ def votes(
     `votes` is the same mean, with zero for a direction in which the pair did not win.
     """
     transformer = parameters.classifier == "transformer" and model != "none"
-    model = TRANSFORMER if transformer and model == "auto" else model
+    model = SMALL_TRANSFORMER if transformer and model == "auto" else model
     examples = {"source": Examples.of(source, model), "target": Examples.of(target, model)}
     directions = []
     for judge, voter in (("source", "target"), ("target", "source")):
@@ -107,10 +106,9 @@ def _train(examples: Examples, parameters: Parameters, transformer: str | None) 
 
 def _trainable(model: str) -> tuple[Features, torch.nn.Module]:
     """A copy of the model to train, since the engine's is shared."""
-    from sentence_transformers import SentenceTransformer
     from sentence_transformers.util import batch_to_device
 
-    encoder = SentenceTransformer(model, device=str(DEVICE)).train()
+    encoder = load_transformer(model, device=str(DEVICE)).train()
 
     def features(texts: pl.Series, _: Scores) -> torch.Tensor:
         tokens = batch_to_device(encoder.preprocess(texts.to_list()), DEVICE)

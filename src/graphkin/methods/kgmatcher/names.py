@@ -6,14 +6,17 @@ import numpy as np
 import polars as pl
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
-from wordsegment import Segmenter
 
 from graphkin import text
+from graphkin.errors import needs_extra
 from graphkin.index import Index, Task
 from graphkin.index.dense import dense_nearest, dense_products
 from graphkin.index.trigrams import trigram_bag
 from graphkin.index.vectors import Ids, Space, id_pairs, sides
 from graphkin.methods.word_vectors import word_vectors
+
+with needs_extra("methods", "kgmatcher"):
+    from wordsegment import Segmenter
 
 # One-to-one selection has no use for more partners of one name than this.
 NEAREST = 10

@@ -1,9 +1,11 @@
 """Parts of speech, and the words that carry the meaning of a label."""
 
 from collections.abc import Sequence
-from functools import cache
-from importlib.metadata import distribution
-from pathlib import Path
+
+from graphkin.errors import needs_extra
+
+with needs_extra("methods", "propmatch"):
+    from textblob.en import lexicon
 
 # Shorter verbs are mostly "has", "is" and "was", which say nothing.
 SHORTEST_VERB = 5
@@ -37,15 +39,5 @@ def nouns(words: Sequence[str]) -> list[str]:
 
 
 def _tag(word: str) -> str:
-    return _lexicon().get(word, "NN")
-
-
-@cache
-def _lexicon() -> dict[str, str]:
-    """The likeliest Penn Treebank tag of each English word, from Brill's lexicon in TextBlob's wheel.
-
-    The file is read directly: importing the package takes longer than a small match.
-    """
-    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
-    entries = (line.split() for line in path.read_text(encoding="utf-8").splitlines())
-    return {entry[0]: entry[1] for entry in entries if len(entry) == 2}
+    """The likeliest Penn Treebank tag of an English word, by Brill's lexicon."""
+    return str(lexicon.get(word, "NN"))
