@@ -7,35 +7,20 @@ import polars as pl
 
 from graphkin import text
 from graphkin.alignment import PAIR
+from graphkin.compare.fields.agreement import agreements
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
 from graphkin.index.cells import SPELLED_LENGTH
-from graphkin.index.pairs import crossed, sample, summable
+from graphkin.index.pairs import crossed
 from graphkin.index.runs import located
 from graphkin.index.trigrams import spelled_alike
 from graphkin.index.vectors import Scores, pair_keys, sides
 
-ATTRIBUTES = pl.Schema({"property": pl.UInt32, "property_right": pl.UInt32, "agreement": pl.Float32})
-# This many accepted pairs tell which attributes correspond as well as all of them would.
-SAMPLE = 2000
-# Every value meets every other in the sample, so of a very wide table fewer rows are taken.
-MOST_COMPARISONS = 500_000
-
 
 def aligned_attributes(task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) -> pl.DataFrame:
     """How well the values of a `property` and a `property_right` agree on accepted pairs."""
-    if any(index.cells.frame.is_empty() for index in task.indexes):
-        return ATTRIBUTES.to_frame()
-    anchors = executor.on_pairs(task, _with_costs, sample(anchors.select(*PAIR, "confidence"), 10 * SAMPLE))
-    affordable = MOST_COMPARISONS * len(anchors) // max(int(anchors["cost"].sum()), 1)
-    cells = executor.on_pairs(
-        task, _compared, sample(anchors, min(SAMPLE, affordable)).with_row_index("anchor")
-    )
-    best = cells.group_by("anchor", "property", "property_right").agg(pl.col("likeness", "confidence").max())
-    uses = pl.col("anchor").n_unique()
-    best = best.with_columns(uses=(uses.over("property") + 0.5) * (uses.over("property_right") + 0.5))
-    agreement = summable(pl.col("likeness") ** 2 * pl.col("confidence")).sum() / pl.col("uses").first().sqrt()
-    return best.group_by("property", "property_right").agg(agreement=agreement.cast(pl.Float32))
+    found = agreements(task, anchors, executor)
+    return found.select("property", "property_right", agreement=pl.col("usage").cast(pl.Float32))
 
 
 def value_likeness(
@@ -92,11 +77,3 @@ def _likeness(these: pl.DataFrame, those: pl.DataFrame) -> pl.Series:
     texts = likeness.is_null().arg_true()
     starts = (side["text"].gather(texts).str.head(SPELLED_LENGTH) for side in (these, those))
     return likeness.scatter(texts, spelled_alike(*map(text.spelling, starts)))
-
-
-def _with_costs(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
-    """The pairs that have values to compare, and not too many, with the `cost` of doing so."""
-    ours, theirs = (
-        index.cells.spans(ids)[1][1] for index, ids in zip(task.indexes, sides(pairs), strict=True)
-    )
-    return pairs.with_columns(cost=ours * theirs).filter(pl.col("cost").is_between(1, MOST_COMPARISONS - 1))

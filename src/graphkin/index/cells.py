@@ -26,8 +26,10 @@ SPELLED_LENGTH = 120
 SAMPLED_VALUES = 1000
 # A sample spans all but this share of a run of numbers.
 SAMPLED_SPAN = 0.01
-# A value whose datatype is this and the name of a type has that type, whatever it looks like.
+# A value whose datatype is this and the name of a type has that type, whatever it looks like. With or
+# without a name, it is evidence.
 STATED_TYPE = "graphkin:"
+_IS_STATED = pl.col("datatype").str.starts_with(STATED_TYPE).fill_null(False)
 
 Type = pl.Enum(list(TYPES))
 
@@ -47,7 +49,7 @@ class Cells:
         self._counters: pl.Series = sample._counters if sample else _counters(values, spacing)
         folded = _folded(values.filter(~pl.col("property").is_in(self._counters.implode())), graph)
         folded = folded.with_columns(is_name=pl.col("property").is_in(self._names.implode()))
-        self.sample: pl.DataFrame = sample.sample if sample else _sampled(folded, graph)
+        self.sample: pl.DataFrame = sample.sample if sample else _sampled(folded, graph, spacing)
         self.types: dict[int, str] = sample.types if sample else _types(self.sample, values)
         self.formats: dict[int, Format] = sample.formats if sample else self._formats()
         self.frame = self.spelled(folded).with_row_index("cell")
@@ -120,7 +122,9 @@ def _name_properties(values: pl.DataFrame, graph: Graph) -> pl.Series:
 def _counters(values: pl.DataFrame, spacing: int) -> pl.Series:
     """The properties that only number the rows from 0 or 1."""
     number, rows = pl.col("number"), pl.len() * spacing
-    numbers = values.select("property", number=pl.col("text").cast(pl.Float64, strict=False))
+    numbers = values.filter(~_IS_STATED).select(
+        "property", number=pl.col("text").cast(pl.Float64, strict=False)
+    )
     slack = (rows * SAMPLED_SPAN + spacing) * (spacing > 1)
     unbroken = (number.max() - number.min() + 1 - rows).abs() <= slack
     counts = unbroken & number.min().is_between(0, 1 + slack) & (pl.len() > 2)
@@ -146,10 +150,10 @@ def _with_lists_joined(values: pl.DataFrame, graph: Graph) -> pl.DataFrame:
     return pl.concat([values.filter(~listed), lists.agg(pl.col("text").sort().str.join(", "))])
 
 
-def _sampled(values: pl.DataFrame, graph: Graph) -> pl.DataFrame:
+def _sampled(values: pl.DataFrame, graph: Graph, spacing: int) -> pl.DataFrame:
     """Some values of each property, with what types are told from. Full columns give the same rows."""
     lot = pl.col("entity").hash() / 2**64
-    sample = values.filter(lot * pl.len().over("property") < SAMPLED_VALUES)
+    sample = values if spacing > 1 else values.filter(lot * pl.len().over("property") < SAMPLED_VALUES)
     properties = sample["property"].unique().sort()
     headers = header_words(graph.titles.gather(properties) if len(properties) else values["text"])
     in_table = (graph.entities["detail"] == "column").any()
@@ -169,10 +173,9 @@ def header_words(headers: pl.Series) -> pl.Series:
 
 
 def _types(sample: pl.DataFrame, values: pl.DataFrame) -> dict[int, str]:
-    datatype = pl.col("datatype")
-    stated = values.filter(datatype.str.starts_with(STATED_TYPE)).select("property", datatype).unique()
+    stated = dict(values.filter(_IS_STATED).select("property", "datatype").unique().rows())
     told = tell_types(sample)
-    return told | {each: name.removeprefix(STATED_TYPE) for each, name in stated.rows() if each in told}
+    return {each: stated.get(each, "").removeprefix(STATED_TYPE) or type_ for each, type_ in told.items()}
 
 
 def _one_by_one(texts: pl.Series) -> tuple[pl.Series, pl.Series]:

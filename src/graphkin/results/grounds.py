@@ -4,21 +4,24 @@ Each finder takes rows of `pair`, `source` and `target`, and gives the end of a 
 `pair` for which it found something. Where there is a choice, the texts decide, never the ids.
 """
 
+from collections import defaultdict
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
 from graphkin import text
 from graphkin.alignment import PAIR
-from graphkin.compare.attributes import LEAST_AGREEMENT
-from graphkin.compare.likeness import aligned_attributes, value_likeness
+from graphkin.compare.fields import CLOSE, EQUAL, MISSING, VARIANT, Field, field_levels, task_fields
+from graphkin.compare.fields.field import shown_properties
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Index, Task
 
 # Longer names are cut, so that a clause stays one line.
 LONGEST_NAME = 60
-# Two values at least this alike are said to agree.
-AGREEING = 0.75
 MOST_LISTED = 3
+
+_LEVELS = pl.Schema({"order": pl.UInt32, "level": pl.Int8, "holds_names": pl.Boolean, "telling": pl.Boolean})
 
 # What the object of a link is to its subject, and the subject to its object. Others go by their property.
 _ROLES = {
@@ -65,31 +68,67 @@ def bridges(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     return names.select("pair", text=" links both to " + quoted(pl.col("name")))
 
 
-def compared_attributes(task: Task, pairs: pl.DataFrame, executor: Executor = LOCAL) -> pl.DataFrame:
-    """Each `property` with the `property_right` that agrees with it best on these pairs."""
-    agreement = pl.col("agreement")
-    return (
-        aligned_attributes(task, pairs.select(*PAIR, confidence=1.0), executor)
-        .with_columns(agreement.round(4))
-        .filter(agreement > LEAST_AGREEMENT, agreement == agreement.max().over("property"))
-    )
+def compared_attributes(task: Task, pairs: pl.DataFrame, executor: Executor = LOCAL) -> list[Field]:
+    """The fields of the inputs, as these pairs align them."""
+    return task_fields(task, pairs.select(*PAIR, confidence=1.0), executor)
 
 
-def values(task: Task, pairs: pl.DataFrame, attributes: pl.DataFrame) -> pl.DataFrame:
-    """The attributes other than names in which the two agree, or else the rarest words that they share."""
-    columns = attributes.with_columns(
-        name=quoted(pl.lit(task.source.graph.titles.gather(attributes["property"])))
-    )
-    names = columns.sort(-pl.col("agreement"), "name")["name"].unique(maintain_order=True)
-    orders = names.to_frame().with_row_index("order")
-    columns = columns.join(orders, on="name").select("property", "property_right", "order")
-    agree = [pl.DataFrame(schema={"pair": pl.UInt32, "order": pl.UInt32})]
-    for ours, theirs, order in columns.rows():
-        alike = pairs.filter(value_likeness(task, pairs, ours, theirs) >= AGREEING)
-        agree.append(alike.select("pair", order=pl.lit(order, pl.UInt32)))
-    agreeing = _listed(pl.concat(agree), names, " agree in ")
-    rest = pairs.join(agreeing, on="pair", how="anti")
-    return pl.concat([agreeing, _shared_words(task, rest)]) if len(rest) else agreeing
+def values(task: Task, pairs: pl.DataFrame, attributes: Sequence[Field]) -> pl.DataFrame:
+    """The fields other than names in which the two agree or are close, or else their rarest shared words.
+
+    The fields in which they differ follow.
+    """
+    levels, names = _levels(task, pairs, attributes)
+    level, own = pl.col("level"), ~pl.col("holds_names")
+    agreeing = _listed(levels.filter(own, level == EQUAL), names, " agree in ")
+    close = _listed(levels.filter(own, level.is_between(CLOSE, VARIANT)), names, " are close in ")
+    differing = _differing(levels, names)
+    rest = pairs.join(pl.concat([agreeing, close]), on="pair", how="anti")
+    found = _shared_words(task, rest) if len(rest) else agreeing.clear()
+    for more in agreeing, close, differing:
+        both = found.join(more.rename({"text": "more"}), on="pair", how="full", coalesce=True)
+        found = both.select("pair", text=pl.concat_str("text", "more", separator=";", ignore_nulls=True))
+    return found
+
+
+def differences(task: Task, pairs: pl.DataFrame, attributes: Sequence[Field]) -> pl.DataFrame:
+    """Only the fields in which the two differ."""
+    return _differing(*_levels(task, pairs, attributes))
+
+
+def _differing(levels: pl.DataFrame, names: pl.Series) -> pl.DataFrame:
+    return _listed(levels.filter("telling", pl.col("level") < CLOSE), names, " differ in ")
+
+
+def _levels(task: Task, pairs: pl.DataFrame, fields: Sequence[Field]) -> tuple[pl.DataFrame, pl.Series]:
+    """The `level` of each `pair` in each column, by its `order` among the names; the most varied come first.
+
+    A difference is `telling` unless it is between free texts, which nobody expects to be equal.
+    """
+    by_name: dict[tuple[int, str], list[Field]] = defaultdict(list)
+    for field in fields:
+        index = task.target if field.container == 0 else task.source
+        for property_ in shown_properties(field, index, int(field.container == 0)):
+            variety = index.cells.sample.filter(property=property_)["text"].n_unique()
+            by_name[-variety, index.graph.titles[property_]].append(field)
+    found = [pl.DataFrame(schema={"pair": pl.UInt32, **_LEVELS})]
+    for order, (_, own) in enumerate(sorted(by_name.items())):
+        # A full name is two fields, and agrees only as far as both do.
+        levels = np.min([field_levels(field, *task.indexes, pairs).view(np.uint8) for field in own], axis=0)
+        telling = own[0].firm or own[0].type not in ("text", "organisation")
+        facts = (
+            order,
+            pl.Series(levels.view(np.int8)),
+            own[0].holds_names,
+            telling and own[0].container is None,
+        )
+        columns = (
+            pl.lit(fact).cast(dtype).alias(name)
+            for fact, (name, dtype) in zip(facts, _LEVELS.items(), strict=True)
+        )
+        found.append(pairs.select("pair", *columns).filter(pl.col("level") != MISSING))
+    names = pl.DataFrame({"name": [name for _, name in sorted(by_name)]}, {"name": pl.String})
+    return pl.concat(found), names.select(quoted(pl.col("name"))).to_series()
 
 
 def _shared_words(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
@@ -107,7 +146,7 @@ def _shared_words(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
 
 
 def _cell_words(index: Index, entities: pl.Series) -> pl.DataFrame:
-    cells = index.cells.frame.filter(pl.col("entity").is_in(entities.implode()))
+    cells = index.cells.frame.filter(pl.col("entity").is_in(entities.implode()), pl.col("type") != "date")
     words = text.words(cells["text"])
     return cells.select("entity", "is_name")[words["row"]].with_columns(words["word"]).unique()
 

@@ -27,8 +27,8 @@ LISTED = 12
 def command(file: Path, id_column: str | None, encoding: str | None) -> None:
     """Show what is read from an input.
 
-    Counts its entities, names, languages, values and links, and says which columns of a table give ids and
-    names.
+    Counts its entities, names, languages, values and links, says which columns of a table give ids and
+    names, and gives the type of each column or property.
 
     \b
     Examples:
@@ -45,6 +45,9 @@ def command(file: Path, id_column: str | None, encoding: str | None) -> None:
 
 
 def _facts(graph: "Graph") -> list[tuple[str, str | None]]:
+    from graphkin.index import Index
+    from graphkin.results.types import listed_types
+
     matchable = graph.entities.filter("matchable")
     names = graph.names.filter(graph.entities["matchable"].gather(graph.names["entity"]))
     left_out = len(graph) - matchable.height
@@ -64,6 +67,7 @@ def _facts(graph: "Graph") -> list[tuple[str, str | None]]:
         ("values", _counts(graph.values["role"])),
         ("links", _counts(graph.links["role"])),
         ("columns", ", ".join(matchable.filter(detail="column")["iri"])),
+        ("types", listed_types(Index(graph))),
         *examples,
     ]
 

@@ -1,5 +1,7 @@
 """What the values of the properties of two inputs have in common, found by products of sparse matrices."""
 
+from functools import partial
+
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
@@ -9,8 +11,9 @@ from graphkin.alignment import PAIR
 from graphkin.compare.fields.field import sampled_cells
 from graphkin.compare.values import canonical
 from graphkin.compare.values.date import DAY, SERIAL, YEAR
-from graphkin.index import Index
-from graphkin.index.cells import SPELLED_LENGTH
+from graphkin.execution.executor import LOCAL, Executor
+from graphkin.index import Index, Task
+from graphkin.index.cells import SPELLED_LENGTH, Cells
 from graphkin.index.pairs import sample
 
 # A budget: so many anchors tell which properties correspond as well as all of them would.
@@ -22,32 +25,22 @@ PROPERTIES = ["property", "property_right"]
 _MEASURES = {"agreement": (0.5, 0.5), "inside_source": (0.0, 1.0), "inside_target": (1.0, 0.0)}
 
 
-def anchor_tokens(index: Index, entities: pl.DataFrame) -> pl.DataFrame:
-    """The `anchor`, `property` and `token` of the values of each `entity`, which has its `anchor`."""
-    cells = index.cells.frame.filter(pl.col("entity").is_in(entities["entity"].implode()))
-    return entities.join(_tokens(cells), on="entity").drop("entity")
-
-
-def agreements(source: Index, target: Index, anchors: pl.DataFrame) -> pl.DataFrame:
+def agreements(task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) -> pl.DataFrame:
     """For each `property` and `property_right` that share a word on an anchor, how far beyond chance they do.
 
     `agreement` is the mean cosine of the two values' words, and `inside_source` the share of the target's
     words that the source has. Each is Cohen's kappa, lowered to a bound that chance rarely reaches.
-    `usage` is the plain cosine, over all anchors that have either property.
+    `usage` is the cosine less chance, over all anchors that have either property.
     """
     anchors = sample(anchors.select(*PAIR, "confidence").filter(pl.col("confidence") > 0), SAMPLE)
-    anchors = anchors.sort(PAIR).with_row_index("anchor")
-    tokens = [
-        anchor_tokens(index, anchors.select("anchor", entity=side))
-        for index, side in zip((source, target), PAIR, strict=True)
-    ]
-    roots = anchors["confidence"].cast(pl.Float64).sqrt().to_numpy()
-    tokens = [
-        each.with_columns(root=roots[each["anchor"]], size=pl.len().over("anchor", "property")).with_columns(
-            place=pl.col("token") + pl.col("anchor")
-        )
-        for each in tokens
-    ]
+    if anchors.is_empty() or any(index.cells.sample.is_empty() for index in task.indexes):
+        measures = dict.fromkeys([*_MEASURES, "usage"], pl.Float64)
+        return pl.DataFrame(schema={**dict.fromkeys(PROPERTIES, pl.UInt32), **measures})
+    both = executor.on_pairs(task, _anchor_tokens, anchors.with_row_index("anchor"))
+    both = both.with_columns(
+        size=pl.len().over("side", "anchor", "property"), place=pl.col("token") + pl.col("anchor")
+    )
+    tokens = [both.filter(side=side) for side in PAIR]
     present = [each.unique(["anchor", "property"]) for each in tokens]
     root, size = pl.col("root"), pl.col("size")
     found = _products(tokens, "place", (root, root), "shared").join(
@@ -71,7 +64,7 @@ def agreements(source: Index, target: Index, anchors: pl.DataFrame) -> pl.DataFr
         spread = DEVIATIONS * (chance * (1 - chance / count) + 0.25).sqrt()
         if name == "agreement":
             uses = (pl.col("property uses") + 0.5) * (pl.col("property_right uses") + 0.5)
-            found = found.with_columns(usage=seen / uses.sqrt())
+            found = found.with_columns(usage=(seen - chance).clip(0) / uses.sqrt())
         kappa = ((seen - chance - spread) / (count - chance + 1)).clip(0)
         found = found.with_columns(kappa.alias(name)).drop("seen", "all")
     # Rounded, since the last digits of a sum depend on its order.
@@ -81,13 +74,24 @@ def agreements(source: Index, target: Index, anchors: pl.DataFrame) -> pl.DataFr
 def overlaps(source: Index, target: Index) -> pl.DataFrame:
     """The `overlap` of the words of each two properties' samples: their Bhattacharyya coefficient."""
 
-    def shares(index: Index) -> pl.DataFrame:
-        counts = _tokens(sampled_cells(index.cells)).group_by("property", "token").len()
-        return counts.with_columns(root=(pl.col("len") / pl.col("len").sum().over("property")).sqrt())
-
-    both = [index.cells.cached("shares", lambda index=index: shares(index)) for index in (source, target)]  # type: ignore[misc]
+    both = [index.cells.cached("shares", partial(_shares, index.cells)) for index in (source, target)]
     found = _products(both, "token", (pl.col("root"), pl.col("root")), "overlap")
     return found.with_columns(pl.col("overlap").round(4))
+
+
+def _shares(cells: Cells) -> pl.DataFrame:
+    counts = _tokens(sampled_cells(cells)).group_by("property", "token").len()
+    return counts.with_columns(root=(pl.col("len") / pl.col("len").sum().over("property")).sqrt())
+
+
+def _anchor_tokens(task: Task, anchors: pl.DataFrame) -> pl.DataFrame:
+    """The `side`, `anchor`, `property` and `token` of each word, and the `root` of its confidence."""
+    found = []
+    for side, index in zip(PAIR, task.indexes, strict=True):
+        cells = index.cells.frame.filter(pl.col("entity").is_in(anchors[side].implode()))
+        own = anchors.select("anchor", entity=side, root=pl.col("confidence").cast(pl.Float64).sqrt())
+        found.append(own.join(_tokens(cells), on="entity").drop("entity").with_columns(side=pl.lit(side)))
+    return pl.concat(found)
 
 
 def _tokens(cells: pl.DataFrame) -> pl.DataFrame:

@@ -9,11 +9,12 @@ import polars as pl
 
 from graphkin.compare.fields import contained
 from graphkin.compare.fields.agreement import PROPERTIES, agreements, overlaps
-from graphkin.compare.fields.columns import Column, columns_of, format_as, repeats, whole_address
+from graphkin.compare.fields.columns import Column, column_of, columns_of, format_as, repeats, whole_address
 from graphkin.compare.fields.field import Field, read
 from graphkin.compare.fields.headers import NARROWER, OPPOSED, SAME, SAME_NUMBER, SYNONYMOUS, header_likeness
 from graphkin.compare.values import LOOSE, TYPES, Format
-from graphkin.index import Index
+from graphkin.execution.executor import LOCAL, Executor
+from graphkin.index import Index, Task
 
 # A budget: every field costs a comparison of every candidate.
 MOST_FIELDS = 64
@@ -55,13 +56,20 @@ def align_fields(source: Index, target: Index, anchors: pl.DataFrame) -> list[Fi
 
     The anchors (source, target, confidence) may be wrong, and there may be none.
     """
-    indexes = source, target
+    return task_fields(Task(source, target), anchors)
+
+
+def task_fields(task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) -> list[Field]:
+    """`align_fields`, where only an executor may hold the anchors' values."""
+    indexes = source, target = task.indexes
     if any(index.cells.sample.is_empty() for index in indexes):
         return []
     if source is target:
         pairings = [_Pairing(each, each, SAME, 1, 0, (0, 0)) for each in columns_of(source.cells)]
     else:
-        pairings = sorted(_pairings(indexes, anchors), key=lambda each: each.order)
+        pairings = sorted(
+            _pairings(indexes, agreements(task, anchors, executor)), key=lambda each: each.order
+        )
     spare = [list(columns_of(index.cells)) for index in indexes]
     chosen: list[tuple[_Pairing, str]] = []
     for accepts in _is_stated, _looks_alike:
@@ -81,10 +89,20 @@ def align_fields(source: Index, target: Index, anchors: pl.DataFrame) -> list[Fi
     return fields + list(_contained(indexes, pairings, spare))[: MOST_FIELDS - len(chosen)]
 
 
-def _pairings(indexes: Indexes, anchors: pl.DataFrame) -> Iterator[_Pairing]:
+def stated_fields(source: Index, target: Index, ours: int, theirs: int) -> list[Field]:
+    """The fields of two properties that the user has paired. A latitude or a longitude stands for both."""
+    indexes = source, target
+    one, other = column_of(source.cells, ours), column_of(target.cells, theirs)
+    if one is None or other is None:
+        return []
+    pairing = _Pairing(one, other, SAME, 1, 1, (0, 0))
+    return list(_fields(indexes, pairing, _type(indexes, pairing) or "text"))
+
+
+def _pairings(indexes: Indexes, agreed: pl.DataFrame) -> Iterator[_Pairing]:
     columns = [columns_of(index.cells) for index in indexes]
     measures = ["overlap", "agreement", "inside_source", "inside_target"]
-    facts = pl.concat([overlaps(*indexes), agreements(*indexes, anchors)], how="diagonal")
+    facts = pl.concat([overlaps(*indexes), agreed], how="diagonal")
     for name, side in zip(PROPERTIES, columns, strict=True):
         places = {each: place for place, column in enumerate(side) for each in column.properties}
         facts = facts.with_columns(pl.col(name).replace_strict(places, default=None)).drop_nulls(name)
@@ -245,6 +263,7 @@ def _contained(indexes: Indexes, pairings: list[_Pairing], spare: list[list[Colu
         column = pairing.columns[1 - long]
         if (long, column) not in taken:
             taken.add((long, column))
-            vocabulary = contained.vocabulary(indexes[1 - long].cells, column.properties[0])
+            repeated = 2 * column.distinct <= column.count
+            vocabulary = contained.vocabulary(indexes[1 - long], column.properties[0]) if repeated else ()
             ends = pairing.ours.properties, pairing.theirs.properties
             yield Field(*ends, column.type, False, False, container=long, vocabulary=vocabulary)

@@ -42,6 +42,13 @@ def columns_of(cells: Cells) -> list[Column]:
     return cells.cached("columns", lambda: _columns(cells))
 
 
+def column_of(cells: Cells, property_: int) -> Column | None:
+    """A property on its own, unless it is one axis of a place. None if it has no values."""
+    places = (each for each in columns_of(cells) if each.type == "coordinates")
+    singles = _singles(cells, cells.sample.filter(property=property_))
+    return next((each for each in (*places, *singles) if property_ in each.properties), None)
+
+
 def format_as(cells: Cells, column: Column, type_: str) -> Format | None:
     """The format of a column if it is read as a type, or None if most of its values cannot be."""
     if type_ == column.type:
@@ -92,9 +99,9 @@ def whole_address(column: Column, spare: list[Column]) -> Column:
     return replace(column, properties=tuple(each.properties[0] for each in members))
 
 
-def _columns(cells: Cells) -> list[Column]:
+def _singles(cells: Cells, sample: pl.DataFrame) -> list[Column]:
     value = pl.col("text")
-    facts = cells.sample.group_by("property").agg(
+    facts = sample.group_by("property").agg(
         pl.col("header", "is_name").first(),
         words=(value.str.count_matches(r"[ ,;]+") + 1).mean(),
         digits=value.str.contains("[0-9]").mean(),
@@ -102,11 +109,14 @@ def _columns(cells: Cells) -> list[Column]:
         count=pl.len(),
     )
     facts = facts.sort(-pl.col("count").cast(pl.Int64), "header", "property").head(MOST_COLUMNS)
-    columns = [
+    return [
         Column((property_,), cells.types[property_], cells.formats[property_], *rest)
         for property_, *rest in facts.sort("header", "property").rows()
     ]
-    parts = defaultdict(list)
+
+
+def _columns(cells: Cells) -> list[Column]:
+    columns, parts = _singles(cells, cells.sample), defaultdict(list)
     for column in columns:
         parts[part_of(cells, column.properties[0])].append(column)
     for type_, (needed, optional) in _SPLIT.items():

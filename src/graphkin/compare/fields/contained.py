@@ -4,10 +4,9 @@ import numpy as np
 import polars as pl
 
 from graphkin import text
-from graphkin.compare.fields.field import Field, sampled_cells
+from graphkin.compare.fields.field import Field
 from graphkin.compare.values import DIFFERENT, EQUAL, FAINT, MISSING, Levels
 from graphkin.index import Index
-from graphkin.index.cells import Cells
 from graphkin.index.runs import distinct, located
 from graphkin.index.vectors import sides
 from graphkin.text.quantities import spell_quantities
@@ -22,14 +21,18 @@ def keys(field: Field, index: Index, side: int) -> pl.DataFrame:
 
     def compute() -> pl.DataFrame:
         values = index.cells.frame.filter(property=property_)
-        return (_runs(values) if is_container else _wholes(values)).unique(maintain_order=True)
+        found = _runs(values) if is_container else _wholes(values)
+        if field.vocabulary:
+            found = found.filter(pl.col("key").is_in(pl.Series(field.vocabulary, dtype=pl.UInt64).implode()))
+        return found.unique(maintain_order=True)
 
-    return index.cells.cached(("contained", property_, is_container), compute)
+    return index.cells.cached((field, side), compute)
 
 
-def vocabulary(cells: Cells, property_: int) -> tuple[int, ...]:
-    """The keys of a property's sampled values."""
-    return tuple(_wholes(sampled_cells(cells).filter(property=property_))["key"].unique().sort())
+def vocabulary(index: Index, property_: int) -> tuple[int, ...]:
+    """The keys of a property's values, or in a large table of its sample's."""
+    values = (index.sample or index).cells.frame.filter(property=property_)
+    return tuple(_wholes(values)["key"].unique().sort())
 
 
 def levels(field: Field, indexes: tuple[Index, Index], pairs: pl.DataFrame) -> Levels:
@@ -40,9 +43,9 @@ def levels(field: Field, indexes: tuple[Index, Index], pairs: pl.DataFrame) -> L
 
     def prepared() -> tuple[np.ndarray, np.ndarray]:
         otherwise = np.full(len(indexes[long].graph), MISSING, np.int8)
-        otherwise[texts["entity"]] = FAINT
-        known = pl.Series(field.vocabulary, dtype=pl.UInt64).implode()
-        otherwise[texts.filter(pl.col("key").is_in(known))["entity"]] = DIFFERENT
+        otherwise[indexes[long].cells.frame.filter(property=field.properties(long)[0])["entity"]] = FAINT
+        if field.vocabulary:
+            otherwise[texts["entity"]] = DIFFERENT
         return distinct((texts["key"] + texts["entity"]).to_numpy()), otherwise
 
     held, otherwise = indexes[long].cells.cached(field, prepared)

@@ -7,6 +7,7 @@ import polars as pl
 
 from graphkin.compare.values import TYPES, Format, canonical
 from graphkin.compare.values.base import setting
+from graphkin.index import Index
 from graphkin.index.cells import Cells
 
 
@@ -30,7 +31,7 @@ class Field:
     container: int | None = None
     """The side whose longer texts only contain the values of the other, as titles do colours."""
     vocabulary: tuple[int, ...] = dataclasses.field(default=(), repr=False)
-    """The keys of the contained values that were sampled."""
+    """The keys of the contained values, where they repeat as categories do. Others are not looked for."""
 
     def properties(self, side: int) -> tuple[int, ...]:
         return (self.source, self.target)[side]
@@ -61,6 +62,12 @@ def sampled_cells(cells: Cells) -> pl.DataFrame:
 def part_of(cells: Cells, property_: int) -> str:
     """Which part of a split value a property holds, if any."""
     return setting(cells.formats[property_], "part")
+
+
+def shown_properties(field: Field, index: Index, side: int) -> tuple[int, ...]:
+    """The properties by which a user knows a field: of a split name, only the part that is compared."""
+    own = tuple(each for each in field.properties(side) if part_of(index.cells, each) == field.aspect != "")
+    return own or field.properties(side)
 
 
 def _composed(cells: Cells, values: pl.DataFrame, properties: tuple[int, ...], type_: str) -> pl.DataFrame:

@@ -58,7 +58,7 @@ def learn_formats(sample: pl.DataFrame, type_: str) -> dict[int, Format]:
 def canonical(texts: pl.Series, type_: str, format_: Format) -> pl.Series:
     """The canonical form of folded texts, or null. Where they repeat, each is read once."""
     read = TYPES[type_].canonical
-    if 2 * (texts.approx_n_unique() or 0) >= len(texts):
+    if texts.to_frame().select(2 * pl.all().approx_n_unique() >= pl.len()).item():
         return read(texts.alias("text"), format_).alias("text")
     distinct = texts.unique().alias("text")
     return texts.replace_strict(distinct, read(distinct, format_), return_dtype=pl.String).alias("text")
