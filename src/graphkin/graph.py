@@ -73,6 +73,8 @@ class Graph:
     """Whether ids mean something in this input only, as a table's do."""
     notes: tuple[str, ...] = ()
     """What the user should know about the reading, such as imports that were not loaded."""
+    id_column: str | None = None
+    """The header of the column that gave a table's ids."""
 
     def __len__(self) -> int:
         return self.entities.height

@@ -3,7 +3,7 @@
 import dataclasses
 import math
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 from pathlib import Path
@@ -15,6 +15,12 @@ KINDS = ("class", "property", "instance")
 METHODS = ("auto", "domainea", "kgmatcher", "propmatch")
 STRATEGIES = ("auto", "thorough", "all", "naive", "subinternm", "sub-rw-fis", "sub-rw-fis-pairwise")
 CARDINALITIES = ("auto", "1:1", "1:n", "n:1", "n:m")
+VALUE_TYPES = (
+    *("text", "person", "organisation", "address", "date", "number", "phone", "email", "code"),
+    *("latitude", "longitude"),
+)
+# The settings that state what the user knows of the inputs.
+RULES = ("ignore", "require", "name", "type", "source_within", "target_within")
 # What may have a table under [parameters].
 PARAMETER_TABLES = (*METHODS[1:], "sagan", "network")
 # One signal decides alone long before its weight has this factor.
@@ -30,6 +36,12 @@ _COMMENTS = {
     "broader": "Give entities with no equivalent their closest broader or narrower partner.",
     "repair": "Drop pairs that would make a class unsatisfiable.",
     "seed": "The start of every random step.",
+    "ignore": "Columns or properties that are no evidence. A=B names one of each side.",
+    "require": "Columns or properties that must agree where both entities have a value.",
+    "name": "Columns or properties that hold the names.",
+    "type": "The type of a column or property, as FIELD:TYPE.",
+    "source_within": "Match only these namespaces or classes of the source.",
+    "target_within": "Match only these namespaces or classes of the target.",
     "weights": "Factors on the weight of each signal: 0 ignores it, 2 doubles it. One not listed has 1.",
     "parameters": "The parameters of the published methods.",
 }
@@ -60,6 +72,17 @@ class Settings:
     """A factor on the weight of each signal named."""
     parameters: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """The parameters of each published method, by its name."""
+    ignore: Sequence[str] = ()
+    """Fields that are no evidence. A field is a column or a property, and "A=B" names one of each side."""
+    require: Sequence[str] = ()
+    """Fields that must agree where both entities have a value."""
+    name: Sequence[str] = ()
+    """Fields that hold the names."""
+    type: Sequence[str] | Mapping[str, str] = ()
+    """Each as "FIELD:TYPE"."""
+    source_within: Sequence[str] = ()
+    """Namespaces or classes. Only what lies in or below them is matched."""
+    target_within: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         kinds = (self.kinds,) if isinstance(self.kinds, str) else self.kinds
@@ -67,6 +90,8 @@ class Settings:
         object.__setattr__(self, "kinds", tuple(kinds))
         for kind in self.kinds:
             _check_choice("kind", kind, KINDS)
+        for name in RULES:
+            object.__setattr__(self, name, _rules(name, getattr(self, name)))
         _check_choice("method", self.method, METHODS)
         _check_choice("cardinality", self.cardinality, CARDINALITIES)
         _require(
@@ -137,6 +162,19 @@ class Settings:
             Path(path).write_text(self.to_toml(), encoding="utf-8")
         except OSError as error:
             raise GraphkinError(f"{path}: cannot write the settings: {error.strerror}.") from error
+
+
+def _rules(name: str, given: Any) -> tuple[str, ...]:
+    """One text or several; types may also be a table of fields."""
+    rules = [given] if isinstance(given, str) else given
+    if name == "type" and isinstance(given, Mapping):
+        rules = [f"{field}:{type_}" for field, type_ in given.items()]
+    listed = isinstance(rules, list | tuple) and all(isinstance(each, str) and each.strip() for each in rules)
+    _require(listed, name, given, "a name or a list of names")
+    for rule in rules if name == "type" else ():
+        _require(bool(rule.rpartition(":")[0]), name, rule, "FIELD:TYPE, such as born:date")
+        _check_choice("type", rule.rpartition(":")[2], VALUE_TYPES)
+    return tuple(rules)
 
 
 def _within(value: Any, sort: type, low: float, high: float = math.inf) -> bool:

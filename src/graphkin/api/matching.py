@@ -13,6 +13,7 @@ import polars as pl
 from graphkin import pipeline
 from graphkin.alignment import Alignment
 from graphkin.api.arguments import check_arguments
+from graphkin.compare.fields.required import refusing
 from graphkin.errors import GraphkinError
 from graphkin.execution.cluster import check_reachable, whole_copies
 from graphkin.formats import read
@@ -21,6 +22,7 @@ from graphkin.graph import Graph
 from graphkin.index import Index, Task
 from graphkin.index.known import with_known
 from graphkin.index.prepared import File
+from graphkin.index.rules import has_rules, indexed_by_rules
 from graphkin.progress import stage
 from graphkin.results.kept_columns import check_columns
 from graphkin.results.run import Run
@@ -74,7 +76,9 @@ def prepare(
     source, target = _sides_of_folder(source, target)
     inputs = [(source, source_id), (target, target_id), *((extra, None) for extra in background)]
     with stage("read"):
-        first, second, *others = _read_all(inputs, encoding, settings.method == "auto" and cluster is None)
+        go_on = settings.method == "auto" and cluster is None and not has_rules(settings)
+        first, second, *others = _read_all(inputs, encoding, go_on)
+        first, second = indexed_by_rules(settings, [first], [second])
     return with_known(Task(first, second, settings, tuple(others), cluster=cluster), stated)
 
 
@@ -116,7 +120,12 @@ def _in_parts(
     settings = resolve_settings(**options)
     _check_shareable(settings)
     bridged = not isinstance(background, list | tuple) or background
-    if bridged or not isinstance(source, str | Path) or not isinstance(target, str | Path):
+    if (
+        bridged
+        or has_rules(settings)
+        or not isinstance(source, str | Path)
+        or not isinstance(target, str | Path)
+    ):
         return None
     files = File(Path(source), source_id), File(Path(target), target_id)
     return match_in_parts(cluster, files, settings, known_alignments(known, encoding), keep)
@@ -160,4 +169,5 @@ def run(task: Task) -> Run:
     method: Callable[[Task], Run] = (
         pipeline.run if name == "auto" else import_module(f"graphkin.methods.{name}").run
     )
-    return method(task)
+    done = method(task)
+    return done if name == "auto" else dataclasses.replace(done, candidates=refusing(task, done.candidates))

@@ -22,6 +22,7 @@ from graphkin.formats.alignments.terms import INPUTS
 from graphkin.formats.tables.sources import split_sheet_name
 from graphkin.graph import Graph
 from graphkin.index import Index
+from graphkin.index.rules import indexed_by_rules
 from graphkin.network.default import match_by_default
 from graphkin.network.inputs import Network
 from graphkin.network.known import with_known
@@ -108,7 +109,10 @@ def read_network(
         keys = list({**first, **second})
         graphs = threads.map(lambda key: read(given[key][1], id_column=columns[key], encoding=encoding), keys)
         extras = threads.map(lambda extra: Index(read(extra, encoding=encoding)), background)
-        indexes = dict(zip(keys, map(Index, graphs), strict=True))
+        as_read, sources = list(map(Index, graphs)), len(first) if second else 1
+        indexes = dict(
+            zip(keys, indexed_by_rules(settings, as_read[:sources], as_read[sources:]), strict=True)
+        )
         origins = [index.graph.origin for index in indexes.values()]
         names = dict(zip(keys, _names(origins, [given[key][0] for key in keys]), strict=True))
         network = Network(

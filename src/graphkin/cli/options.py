@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from graphkin.settings import CARDINALITIES, KINDS, METHODS
+from graphkin.settings import CARDINALITIES, KINDS, METHODS, VALUE_TYPES
 
 # Unchecked here: a missing file is bad input, which the readers explain, rather than bad usage.
 FILE = click.Path(path_type=Path, readable=False)
@@ -52,6 +52,12 @@ class MatchOptions:
     cardinality: str | None
     top: int | None
     broader: bool | None
+    ignore: tuple[str, ...]
+    require: tuple[str, ...]
+    name: tuple[str, ...]
+    type: tuple[str, ...]
+    source_within: tuple[str, ...]
+    target_within: tuple[str, ...]
 
     def given(self, *, keep: bool = True) -> dict[str, Any]:
         """The keyword arguments for `match`: only those given, so that they override a settings file.
@@ -67,6 +73,14 @@ class MatchOptions:
         return [*self.known, self.settings, *self.background]
 
 
+_RULES = {
+    "--ignore": ("FIELD", "This column or property is no evidence. A=B names one of each side."),
+    "--require": ("FIELD", "Where both entities have a value of it, it must agree."),
+    "--name": ("FIELD", "It holds the names."),
+    "--type": ("FIELD:TYPE", f"Read it as one of: {', '.join(VALUE_TYPES)}."),
+    "--source-within": ("X", "Of the source, match only a namespace, or a class and what lies below it."),
+    "--target-within": ("X", "The same for the target."),
+}
 _OPTIONS = (
     known_option,
     click.option(
@@ -112,6 +126,10 @@ _OPTIONS = (
         is_flag=True,
         default=None,
         help="Give entities with no equivalent their closest broader or narrower partner.",
+    ),
+    *(
+        click.option(name, metavar=metavar, multiple=True, help=f"{text} Repeatable.")
+        for name, (metavar, text) in _RULES.items()
     ),
     click.option("--source-id", metavar="COLUMN", help="The id column of a source table."),
     click.option("--target-id", metavar="COLUMN", help="The id column of a target table."),

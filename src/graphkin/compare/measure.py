@@ -3,6 +3,7 @@
 import polars as pl
 
 from graphkin.compare.background import background
+from graphkin.compare.fields.required import with_requirements
 from graphkin.compare.meaning import meaning
 from graphkin.compare.names import name_signals
 from graphkin.compare.phrases import phrase_signals
@@ -16,7 +17,8 @@ def measure(task: Task, pairs: pl.DataFrame, executor: Executor = LOCAL) -> pl.D
     """The pairs (source, target, pool) with every signal that does not depend on other pairs."""
     pairs = executor.on_pairs(task, _by_text, pairs)
     pairs = pairs.with_columns(meaning(task, pairs), translation(task, pairs), background(task, pairs))
-    return pairs.join(task.known, on=["source", "target"], how="left", maintain_order="left")
+    pairs = pairs.join(task.known, on=["source", "target"], how="left", maintain_order="left")
+    return with_requirements(task, pairs)
 
 
 def _by_text(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:

@@ -4,14 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from graphkin.alignment import PAIR
 from graphkin.blocking.search import propose
 from graphkin.compare.context import Context
+from graphkin.compare.fields.required import broken_requirements
 from graphkin.compare.measure import measure
 from graphkin.explanation.lookup import find
 from graphkin.graph import Graph
+from graphkin.index.vectors import id_pairs
 from graphkin.model.odds import TERMS
 from graphkin.model.propagation import anchors
 from graphkin.results.evidence import LEAST_SHARE, evidence, signal_shares
@@ -55,8 +58,8 @@ class Rival:
 class Explanation:
     """What a run made of one pair.
 
-    `lost` is None for a matched pair, and else the stage: "read", "same IRI", "kind", "refused", "propose",
-    "shortlist", "threshold", "rival", "tie" or "repair". `verdict` says the same in a sentence.
+    `lost` is None for a matched pair, and else the stage: "read", "same IRI", "kind", "refused", "require",
+    "propose", "shortlist", "threshold", "rival", "tie" or "repair". `verdict` says the same in a sentence.
     """
 
     source: Entity
@@ -169,6 +172,8 @@ def _outcome(run: Run, source: int, target: int, weighed: Mapping[str, Any]) -> 
         return None, f"It is a known pair. {placing}"
     if len(verdicts):
         return (None, "It is a known pair.") if verdicts[0] else ("refused", "The known pairs refuse it.")
+    if required := broken_requirements(task, id_pairs(np.array([source]), np.array([target])))[0]:
+        return "require", f'They differ in "{required}", which is required to agree.'
     kinds = _entity(task.source.graph, source).kind, _entity(task.target.graph, target).kind
     if weighed and weighed["lost"] is None:
         if set(kinds).isdisjoint(task.kinds):
@@ -200,6 +205,8 @@ def _barred(run: Run, side: str, entity: int) -> tuple[str, str] | None:
             "annotation": "an annotation property",
         }
         cause = causes.get(graph.entities["detail"][entity], "deprecated, or only describes the file")
+        if within := getattr(task.settings, f"{side}_within"):
+            cause = f"outside {' and '.join(within)}, or else {cause}"
         return "read", f"The {side} is never matched: it is {cause}."
     if entity in task.shared[side]:
         return "same IRI", f"The other input has the {side}'s IRI too, so no other partner is sought for it."

@@ -10,6 +10,7 @@ from graphkin.index.runs import Spans
 from graphkin.index.trigrams import trigram_bag
 from graphkin.index.vectors import Bag, Ids, Keys
 from graphkin.text.edits import amended
+from graphkin.text.quantities import spell_quantities
 
 # An equal name of this weight or less cannot make a match alone.
 LOOSE = 0.7
@@ -51,7 +52,7 @@ class Names:
     def from_graph(cls, graph: Graph) -> "Names":
         names = _weighed(graph)
         readable = text.readable(names["text"])
-        folded = text.spell_signs(text.fold(readable))
+        folded = text.spell_signs(spell_quantities(text.fold(readable)))
         of_property = graph.entities["kind"].gather(names["entity"]) == "property"
         folded = amended(folded, of_property, lambda some: some.str.replace(_AUXILIARY, "$1"))
         words = text.words(folded)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import polars as pl
 
 from graphkin.index import Index, Task
+from graphkin.results.types import listed_types
 
 # With fewer of its entities matched than this, the smaller input is probably about something else.
 UNRELATED = 0.03
@@ -47,7 +48,8 @@ def summary(task: Task, rows: pl.DataFrame) -> tuple[str, ...]:
 
 def reading_notes(name: str, index: Index) -> tuple[str, ...]:
     """Such as "name: 12 classes, 1 property", and what its reader had to say."""
-    return f"{name}: {_counted(index.counts)}.", *index.graph.notes
+    types = [f"{name}: types {listed}."] if (listed := listed_types(index, plain=False)) else []
+    return f"{name}: {_counted(index.counts)}.", *index.graph.notes, *types
 
 
 def _counted(counts: Mapping[str, int]) -> str:

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.compare.fields.aligning import stated_fields
 from graphkin.compare.fields.comparing import field_levels
 from graphkin.compare.fields.field import Field
@@ -28,6 +29,15 @@ def with_requirements(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
         return pairs
     refused = pl.when(broken_requirements(task, pairs).is_not_null()).then(False)
     return pairs.with_columns(known=pl.coalesce("known", refused))
+
+
+def refusing(task: Task, candidates: pl.DataFrame) -> pl.DataFrame:
+    """A published method's candidates, of which those that break a requirement are lost as "refused"."""
+    if not task.settings.require:
+        return candidates
+    known = candidates.select(PAIR).join(task.known, on=PAIR, how="left", maintain_order="left")
+    refused = ~with_requirements(task, known)["known"].fill_null(True)
+    return candidates.with_columns(lost=pl.when(refused).then(pl.lit("refused")).otherwise("lost"))
 
 
 def _fields(task: Task, required: str) -> list[Field]:

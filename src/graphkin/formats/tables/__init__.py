@@ -35,7 +35,8 @@ def sheet_graph(sheet: Sheet, ids: Ids) -> Graph:
     cells = sheet.cells[ids.rows]
     layout = find_layout(cells.gather_every(sample_spacing(len(cells))), ids.header, len(cells))
     notes = (*sheet.notes, f"{sheet.origin}: {layout.note(ids.header, ids.fault)}.")
-    return replace(table_graph(ids.values, cells, layout), origin=sheet.origin, notes=notes)
+    graph = table_graph(ids.values, cells, layout)
+    return replace(graph, origin=sheet.origin, notes=notes, id_column=ids.header)
 
 
 def table_graph(ids: pl.Series, cells: pl.DataFrame, layout: Layout) -> Graph:

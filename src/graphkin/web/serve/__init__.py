@@ -11,6 +11,8 @@ from starlette.routing import Route
 
 from graphkin.api import resolve_settings
 from graphkin.formats import read
+from graphkin.index import Index
+from graphkin.index.rules import indexed_by_rules
 from graphkin.lookup import Lookup
 from graphkin.settings import Settings
 from graphkin.web.local import LOOPBACK, local_app
@@ -39,6 +41,7 @@ def create_app(
     notes: tuple[str, ...] = ()
     if target:
         graph = read(target, id_column=options.get("target_id"), encoding=options.get("encoding"))
+        graph = indexed_by_rules(settings, [], [Index(graph)])[0].graph
         routes += Reconciliation(Lookup(graph, settings)).routes()
         notes = graph.notes
 
