@@ -22,6 +22,10 @@ CORRESPONDENCES = pl.Schema(
 PAIR = ["source", "target"]
 RELATIONS = ("=", "<", ">", "!=", "?")
 DEFAULTS = {"relation": "=", "confidence": 1.0}
+# The evidence of a pair that the user gave.
+KNOWN = "known pair"
+# The column that ties a row to its place in an `Original`. It is never shown or written.
+RECORD = "_record"
 # As many as fit on a screen.
 NOTEBOOK_ROWS = 20
 
@@ -35,6 +39,16 @@ def is_candidate(frame: pl.DataFrame) -> pl.Expr:
 def as_if_chosen(frame: pl.DataFrame) -> pl.DataFrame:
     """With each candidate as the equivalence that it would be, for judging a ranking."""
     return frame.with_columns(relation=pl.when(is_candidate(frame)).then(pl.lit("=")).otherwise("relation"))
+
+
+@dataclass(frozen=True, eq=False)
+class Original:
+    """An SSSOM file as it was read, so that whatever stays unchanged is written back to the letter."""
+
+    header: Mapping[str, Any]
+    cells: pl.DataFrame
+    frame: pl.DataFrame
+    """The correspondences that the cells gave, row for row."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +67,16 @@ class Alignment:
     notes: tuple[str, ...] = ()
     """Sentences for the summary: what was read, found and dropped."""
     metadata: Mapping[str, Any] = field(default_factory=dict)
-    """The header of the SSSOM file that it came from, so that its licence and authors are written back."""
+    """The header to write in SSSOM: that of the file it came from, and what the user gave."""
+    originals: tuple[Original, ...] = ()
+    aside: pl.DataFrame = field(default_factory=CORRESPONDENCES.to_frame)
+    """A curator's rows that are no result, such as refusals. Only SSSOM is written with them."""
+    predicate: str | None = None
+    """The IRI that the user chose for `=`."""
+    versions: Mapping[str, str] = field(default_factory=dict)
+    """The release of the "source" and the "target", where they name one."""
+    types: Mapping[str, str] = field(default_factory=dict)
+    """By IRI, the SSSOM type of the entities whose kind leaves it open: properties and SKOS concepts."""
 
     @classmethod
     def of(cls, pairs: pl.DataFrame | Mapping[str, Any] | None = None, **fields: Any) -> Self:
@@ -73,7 +96,7 @@ class Alignment:
 
     def to_polars(self) -> pl.DataFrame:
         """The correspondences as a Polars frame."""
-        return self.frame.clone()
+        return self.frame.drop(RECORD, strict=False)
 
     def to_pandas(self) -> Any:
         """The correspondences as a pandas frame. It needs pandas, but not pyarrow.
@@ -83,14 +106,14 @@ class Alignment:
         """
         import pandas
 
-        return pandas.DataFrame({column.name: column.to_numpy() for column in self.frame})
+        return pandas.DataFrame({column.name: column.to_numpy() for column in self.to_polars()})
 
     def __repr__(self) -> str:
-        return f"Alignment of {len(self):,} correspondences\n{self.frame}"
+        return f"Alignment of {len(self):,} correspondences\n{self.to_polars()}"
 
     def _repr_html_(self) -> str:
         with pl.Config(tbl_rows=NOTEBOOK_ROWS, fmt_str_lengths=100, tbl_hide_column_data_types=True):
-            table = self.frame._repr_html_()
+            table = self.to_polars()._repr_html_()
         return table + "".join(f"<div>{escape(note)}</div>" for note in self.notes)
 
     def __len__(self) -> int:

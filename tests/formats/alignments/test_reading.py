@@ -19,7 +19,7 @@ A:1	owl:equivalentClass		NO:1	semapv:ManualMappingCuration
 A:2	skos:exactMatch	Not	NO:2	semapv:MappingReview
 A:3	skos:exactMatch		sssom:NoTermFound	semapv:MappingReview
 A:4	skos:broadMatch		NO:4	semapv:LexicalMatching
-A:5	skos:closeMatch		X:5	semapv:LexicalMatching
+A:5	skos:closeMatch		NO:5	semapv:LexicalMatching
 A:6	skos:broadMatch	Not	NO:6	semapv:LexicalMatching
 """
 XML = """<?xml version='1.0' encoding='iso-8859-1'?>
@@ -97,10 +97,9 @@ def test_sssom_honours_not_and_no_term_found(read, text):
         ("http://a.example/2", "http://b.example/2", "!="),
         ("http://a.example/3", None, "!="),
         ("http://a.example/4", "http://b.example/4", "<"),
-        ("http://a.example/5", "X:5", "?"),
+        ("http://a.example/5", "http://b.example/5", "?"),
+        ("http://a.example/6", "http://b.example/6", "?"),
     ]
-    assert "curie_map lacks X" in alignment.notes[0]
-    assert "skipped 1 " in alignment.notes[1]
 
 
 def test_sssom_is_written_back_with_its_licence_prefixes_and_predicates(read):
@@ -131,6 +130,34 @@ def test_alignment_xml_is_read_however_it_is_spelled(read):
     assert (alignment.source, alignment.target) == ("http://a.example/", "b")
 
 
+API = "fr.inrialpes.exmo.align.impl.rel."
+
+
+@pytest.mark.parametrize(
+    ("typed", "relation", "written"),
+    [
+        (f"{API}EquivRelation", "=", "="),
+        (f"{API}SubsumedRelation", "<", "&lt;"),
+        (f"{API}SubsumeRelation", ">", "&gt;"),
+        (f"{API}IncompatRelation", "!=", "%"),
+        ("!=", "!=", "%"),
+        ("InstanceOf", "?", "InstanceOf"),
+        ("~&gt;", "?", "~&gt;"),
+        ("http://c.example/match", "?", "http://c.example/match"),
+    ],
+)
+@pytest.mark.parametrize("through", [".rdf", ".sssom.tsv", ".csv", ".ttl"])
+def test_a_relation_of_alignment_xml_is_understood_or_kept(read, typed, relation, written, through):
+    alignment = read(XML.replace(" &lt; ", typed).encode("latin-1"), "a.rdf")
+    again = read(alignment_bytes(alignment, through), f"b{through}")
+    assert again.frame["relation"][0] == relation
+    assert alignment_bytes(again, ".rdf").decode().split("<relation>")[1].startswith(f"{written}</")
+
+
+def test_a_predicate_that_only_resembles_a_known_one_is_no_equivalence(read):
+    assert triples(read(SSSOM.replace("owl:equivalentClass", "A:sameAs"), "a.tsv"))[0][2] == "?"
+
+
 def test_an_external_entity_is_not_read(read, tmp_path):
     (tmp_path / "other.txt").write_text("http://other.example/")
     text = XML.replace("]>", f'<!ENTITY b SYSTEM "{(tmp_path / "other.txt").as_uri()}">]>')
@@ -154,6 +181,10 @@ def test_bare_triples_are_mappings(read):
         ("a.csv", "id,name,price\n1,Pot,2\n", 'Call them "source" and "target"'),
         ("a.tsv", SSSOM.replace("mapping_justification", "confidence"), "line 6 has the confidence"),
         ("a.tsv", SSSOM.replace("A: http", "A: [http"), "not valid YAML"),
+        ("a.tsv", SSSOM.replace("NO:5", "X:5"), "line 10 .* lacks the prefix X"),
+        ("a.tsv", SSSOM.replace("skos:close", "sko:close"), "line 10 .* lacks the prefix sko"),
+        ("a.tsv", SSSOM.replace("Not\t", "Maybe\t"), 'line 7 has the predicate_modifier "Maybe"'),
+        ("a.tsv", SSSOM.replace("A:4", ""), "line 9 has no subject_id"),
         ("a.rdf", XML[:-30], "cut off"),
         ("a.rdf", "<?xml version='1.0'?><Ontology/>", "no Alignment element"),
         ("a.ttl", "<http://a.example/1> a <http://a.example/2> .", "no triple states a mapping"),

@@ -62,7 +62,7 @@ def sssom_rows(alignment):
     return pl.read_csv(alignment_bytes(alignment, ".sssom.tsv"), separator="\t", comment_prefix="#")
 
 
-@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("suffix", sorted(set(SUFFIXES) - {".owl"}))
 def test_every_format_keeps_the_columns_and_the_ranks(tmp_path, suffix):
     ranked = Alignment(PAIRS.frame.with_columns(rank=pl.int_range(1, 6)))
     assert round_trip(ranked, tmp_path / f"a{suffix}")[ranked.frame.columns].rows() == ranked.frame.rows()
@@ -86,7 +86,7 @@ ROW = st.tuples(
 )
 
 
-@pytest.mark.parametrize("suffix", sorted(set(SUFFIXES) - {".xml"}))
+@pytest.mark.parametrize("suffix", sorted(set(SUFFIXES) - {".xml", ".owl"}))
 @settings(derandomize=True, deadline=None, max_examples=30)
 @given(rows=st.lists(ROW, min_size=1, max_size=8))
 def test_any_ids_and_labels_survive(tmp_path_factory, suffix, rows):
@@ -122,7 +122,9 @@ def test_no_cell_of_sssom_is_a_formula_and_its_text_reads_back(tmp_path):
 
 def test_an_apostrophe_in_sssom_from_elsewhere_stays(tmp_path):
     path = tmp_path / "a.sssom.tsv"
-    path.write_text("subject_id\tsubject_label\tpredicate_id\tobject_id\nA:1\t'-itis\tskos:exactMatch\tB:1\n")
+    path.write_text(
+        "subject_id\tsubject_label\tpredicate_id\tobject_id\nurn:a:1\t'-itis\tskos:exactMatch\turn:b:1\n"
+    )
     assert read_alignment(path).frame["source_label"][0] == "'-itis"
 
 

@@ -9,9 +9,10 @@ import polars as pl
 
 from graphkin.alignment import PAIR, Alignment
 from graphkin.errors import GraphkinError
+from graphkin.formats.alignments.predicates import GRAPHKIN, IS_PAIR, meaning, optional, to_state
 from graphkin.formats.alignments.terms import (
     ANNOTATIONS,
-    GRAPHKIN,
+    IRI,
     IRI_START,
     alignment_from_text,
     as_ids,
@@ -29,24 +30,21 @@ FLOAT = XSD + "float"
 ANY_IRI = IRI_START + r"[^\p{Cc}\x{FFFE}\x{FFFF}]*[^\s\p{Cc}\x{FFFE}\x{FFFF}]$"
 ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"}
 NOT_XML = r"[\x00-\x08\x0B\x0C\x0E-\x1F\x{FFFE}\x{FFFF}]"
+NOTES = (*ANNOTATIONS, "predicate", "predicate_modifier")
 COLUMNS = {"entity1": "source", "entity2": "target", "relation": "relation", "measure": "confidence"}
 
 
 def write(alignment: Alignment) -> bytes:
     """The format has no way to say that an entity has no partner, so such rows are left out."""
-    frame = alignment.frame.drop_nulls(PAIR)
+    frame = _with_relations(alignment.frame.filter(IS_PAIR), alignment.predicate)
     equal = frame.filter(relation="=")
     arity = "".join("*" if equal[side].is_duplicated().any() else "?" for side in PAIR)
-    notes = [
-        _element(f"      <gk:{name}>{{}}</gk:{name}>\n", pl.col(name))
-        for name in ANNOTATIONS
-        if name in frame
-    ]
+    notes = [element(f"      <gk:{name}>{{}}</gk:{name}>\n", pl.col(name)) for name in NOTES if name in frame]
     cell = pl.concat_str(
-        _element('  <map>\n    <Cell>\n      <entity1 rdf:resource="{}"/>\n', pl.col("source")),
-        _element('      <entity2 rdf:resource="{}"/>\n', pl.col("target")),
-        _element("      <relation>{}</relation>\n", pl.col("relation")),
-        _element(f'      <measure rdf:datatype="{FLOAT}">{{}}</measure>\n', pl.col("confidence")),
+        element('  <map>\n    <Cell>\n      <entity1 rdf:resource="{}"/>\n', pl.col("source")),
+        element('      <entity2 rdf:resource="{}"/>\n', pl.col("target")),
+        element("      <relation>{}</relation>\n", pl.col("relation")),
+        element(f'      <measure rdf:datatype="{FLOAT}">{{}}</measure>\n', pl.col("confidence")),
         *notes,
         pl.lit("    </Cell>\n  </map>\n"),
         ignore_nulls=True,
@@ -61,7 +59,21 @@ def write(alignment: Alignment) -> bytes:
     return document(head, frame, cell, "</Alignment>\n</rdf:RDF>\n")
 
 
-def _element(template: str, value: pl.Expr) -> pl.Expr:
+def _with_relations(frame: pl.DataFrame, chosen: str | None) -> pl.DataFrame:
+    """With the format's sign for each relation. Where it has none, the predicate stands in its place."""
+    own, relation = optional(frame, "predicate"), pl.col("relation")
+    predicate, negated = to_state(frame, chosen)
+    fitting = pl.when(predicate == own).then(own)
+    named = pl.when(relation == "?", ~negated).then(fitting)
+    return frame.with_columns(
+        relation=pl.coalesce(named, relation.replace("!=", "%")),
+        predicate=pl.when(named.is_null()).then(fitting),
+        predicate_modifier=pl.when(negated, relation == "?").then(pl.lit("Not")),
+    )
+
+
+def element(template: str, value: pl.Expr) -> pl.Expr:
+    """The template with a value that stays text in XML; null where the value is."""
     return pl.format(template, value.cast(pl.String).str.replace_all(NOT_XML, " ").str.replace_many(ESCAPES))
 
 
@@ -69,7 +81,7 @@ def _ontology(tag: str, side: str, name: str | None) -> str:
     if not name:
         return ""
     template = f'  <{tag}><Ontology rdf:about="{{}}"/></{tag}>\n'
-    return str(pl.select(_element(template, pl.lit(input_iri(side, name)))).item())
+    return str(pl.select(element(template, pl.lit(input_iri(side, name)))).item())
 
 
 def read(data: bytes, origin: str) -> Alignment:
@@ -78,15 +90,15 @@ def read(data: bytes, origin: str) -> Alignment:
     rows, lines, inputs, is_alignment = [], [], {}, False
     tags = [f"{{*}}{name}" for name in ("Cell", "Alignment", "onto1", "onto2", "uri1", "uri2")]
     try:
-        for _, element in etree.iterparse(io.BytesIO(data), tag=tags, resolve_entities="internal"):
-            name = _name(element.tag)
+        for _, node in etree.iterparse(io.BytesIO(data), tag=tags, resolve_entities="internal"):
+            name = _name(node.tag)
             if name == "Cell":
-                rows.append(_cell(element, origin))
-                lines.append(element.sourceline)
-                element.clear()
+                rows.append(_cell(node, origin))
+                lines.append(node.sourceline)
+                node.clear()
             elif name == "Alignment":
                 is_alignment = True
-            elif value := _reference(element) or (element.text or "").strip():
+            elif value := _reference(node) or (node.text or "").strip():
                 inputs[PAIR[name.endswith("2")]] = as_ids(pl.Series([value]))[0]
     except etree.XMLSyntaxError as error:
         raise GraphkinError(
@@ -94,10 +106,15 @@ def read(data: bytes, origin: str) -> Alignment:
         ) from error
     if not is_alignment:
         raise GraphkinError(f"{origin}: this XML has no Alignment element. Is it an ontology or a web page?")
-    frame = pl.DataFrame(rows, schema=dict.fromkeys([*COLUMNS.values(), *ANNOTATIONS], pl.String))
-    frame = frame.drop(name for name in ANNOTATIONS if not frame[name].count())
-    # The format lets a tool invent relations, such as InstanceOf.
-    frame = frame.with_columns(relation=relation_of(pl.col("relation").fill_null("=")).fill_null("?"))
+    used = set().union(*rows)
+    names = [*COLUMNS.values(), *(name for name in NOTES if name in used)]
+    frame = pl.DataFrame(rows, schema=dict.fromkeys(names, pl.String))
+    # The format lets a tool invent relations, such as InstanceOf. Those are kept as they are.
+    typed = pl.col("relation").fill_null("=")
+    sign = pl.when(typed.str.contains(IRI)).then(meaning(typed)).otherwise(relation_of(typed)).fill_null("?")
+    invented = pl.when(sign == "?", typed != "?", ~typed.str.ends_with(".Unknown")).then(typed)
+    frame = frame.with_columns(relation=sign, predicate=pl.coalesce(optional(frame, "predicate"), invented))
+    frame = frame.drop(name for name in NOTES if name in frame and not frame[name].count())
     return alignment_from_text(frame, lambda row: f"{origin}: the cell on line {lines[row]}", **inputs)
 
 
@@ -112,7 +129,7 @@ def _cell(cell: Any, origin: str) -> dict[str, str | None]:
                     f"{origin}: the cell on line {cell.sourceline} holds a complex (EDOAL) expression. "
                     "graphkin reads only pairs of named entities; remove such cells."
                 )
-        elif column in ANNOTATIONS:
+        elif column in NOTES:
             row[column] = child.text
         elif column:
             row[column] = (child.text or "").strip() or None
@@ -122,7 +139,7 @@ def _cell(cell: Any, origin: str) -> dict[str, str | None]:
 @lru_cache
 def _column(tag: str) -> str | None:
     name = _name(tag)
-    return name if name in ANNOTATIONS and tag.startswith(f"{{{GRAPHKIN}}}") else COLUMNS.get(name)
+    return name if name in NOTES and tag.startswith(f"{{{GRAPHKIN}}}") else COLUMNS.get(name)
 
 
 @lru_cache
@@ -130,9 +147,9 @@ def _name(tag: str) -> str:
     return tag.rpartition("}")[2]
 
 
-def _reference(element: Any) -> str | None:
+def _reference(parent: Any) -> str | None:
     """The IRI that an element, or the node inside it, points at."""
-    for node in (element, *element.iterchildren("{*}*")) if len(element) else (element,):
+    for node in (parent, *parent.iterchildren("{*}*")) if len(parent) else (parent,):
         for key, value in node.items():
             if _name(key) in ("resource", "about"):
                 return str(value.strip() if ":" in value else urljoin(node.base or "", value))

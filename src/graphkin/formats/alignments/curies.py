@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from graphkin.formats.alignments.terms import GRAPHKIN, SSSOM
+from graphkin.formats.alignments.predicates import GRAPHKIN
+from graphkin.formats.alignments.terms import SSSOM
 from graphkin.formats.vocabulary import OBO, OWL, RDF, RDFS, SKOS, XSD
 
 # SSSOM declares these itself, and forbids other meanings for them.
@@ -29,9 +30,12 @@ USUAL = {
     "foaf": "http://xmlns.com/foaf/0.1/",
     "obo": OBO,
     "oboInOwl": "http://www.geneontology.org/formats/oboInOwl#",
+    "orcid": "https://orcid.org/",
     "Orphanet": "http://www.orpha.net/ORDO/Orphanet_",
+    "ror": "https://ror.org/",
     "schema": "http://schema.org/",
     "wd": "http://www.wikidata.org/entity/",
+    "graphkin": GRAPHKIN,
     "source": f"{GRAPHKIN}source:",
     "target": f"{GRAPHKIN}target:",
 }
@@ -51,7 +55,9 @@ def compress(iris: pl.Series, declared: Mapping[str, str]) -> tuple[pl.DataFrame
     # A CURIE that began with a sign would be a formula to a spreadsheet.
     prefixes = {prefix: iri for prefix, iri in declared.items() if re.match(r"\w", prefix)} | BUILT_IN
     coded = [
-        namespace for namespace in (*USUAL.values(), *declared.values()) if not namespace.endswith(("/", "#"))
+        namespace
+        for namespace in (*USUAL.values(), *declared.values())
+        if not namespace.endswith(("/", "#", GRAPHKIN))
     ]
     starts = "|".join(pl.escape_regex(namespace) for namespace in sorted(coded, key=len, reverse=True))
     patterns = [

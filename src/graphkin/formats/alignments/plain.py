@@ -68,7 +68,7 @@ def unguarded(texts: pl.Series) -> pl.Series:
 
 def write_parquet(alignment: Alignment) -> bytes:
     buffer = io.BytesIO()
-    alignment.frame.write_parquet(buffer)
+    alignment.to_polars().write_parquet(buffer)
     return buffer.getvalue()
 
 
@@ -80,7 +80,8 @@ def read(sheet: Sheet, escaped: bool) -> Alignment:
     """Read pairs under any usual header, or under none. `escaped` undoes the guard against formulas."""
     if sheet.cells.width < 2:
         raise sheet.error("an alignment needs two columns, source and target, but this has one.")
-    if any(_plain(column.name) == "predicatemodifier" and is_filled(column).any() for column in sheet.cells):
+    negated = any(_plain(each.name) == "predicatemodifier" and is_filled(each).any() for each in sheet.cells)
+    if negated and not {"relation", "predicate_modifier"} <= set(sheet.cells.columns):
         raise sheet.error("these look like SSSOM rows, some of them negated. Save them as .sssom.tsv.")
     cells, places = _named_cells(sheet)
     if "relation" not in cells:

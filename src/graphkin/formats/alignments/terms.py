@@ -1,45 +1,47 @@
 """How relations, confidences and ids are spelled in the files of other tools."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import PurePath
 from urllib.parse import quote, unquote
 
 import polars as pl
 
-from graphkin.alignment import PAIR, RELATIONS, Alignment, is_candidate
+from graphkin.alignment import PAIR, RELATIONS, Alignment
 from graphkin.errors import GraphkinError
-from graphkin.formats.vocabulary import SKOS
+from graphkin.formats.alignments.predicates import GRAPHKIN, WORDS, optional, to_state
+from graphkin.formats.alignments.slots import FURTHER, ROLES
 from graphkin.text.edits import rewritten
 
 SSSOM = "https://w3id.org/sssom/"
 NO_TERM = f"{SSSOM}NoTermFound"
-# Holds the ids that are no IRIs, and the columns that a format has no place for.
-GRAPHKIN = "urn:graphkin:"
 INPUT = f"{GRAPHKIN}input:"
-# Unlike any property of SKOS, it claims no relation between its two entities.
-CANDIDATE = f"{GRAPHKIN}candidate"
+# Holds the relations that other tools invent, such as InstanceOf.
+RELATION = f"{GRAPHKIN}relation:"
 INPUTS = ("source_input", "target_input")
 
-# A refusal is a negated equivalence.
-PREDICATES = {
-    "=": f"{SKOS}exactMatch",
-    "!=": f"{SKOS}exactMatch",
-    "<": f"{SKOS}broadMatch",
-    ">": f"{SKOS}narrowMatch",
-    "?": f"{SKOS}mappingRelation",
-}
+# With the names that the Alignment API has for its relations.
 SPELLINGS = {
     "=": "== ≡ exactmatch equivalentclass equivalentproperty sameas equivalent equivalence same exact match "
-    "yes y true 1 1.0",
-    "<": "<= ⊑ broadmatch subclassof subpropertyof",
-    ">": ">= ⊒ narrowmatch",
-    "!=": "<> ≠ % differentfrom disjointwith different not no n false 0 0.0",
-    "?": "unknown unsure maybe mappingrelation closematch relatedmatch hasdbxref close related",
+    "yes y true 1 1.0 equivrelation classmapping",
+    "<": "<= ⊑ broadmatch subclassof subpropertyof subsumedrelation subsumedby",
+    ">": ">= ⊒ narrowmatch subsumerelation subsumes",
+    "!=": "<> ≠ % differentfrom disjointwith different not no n false 0 0.0 incompatrelation disjoint "
+    "disjointfrom incompatible ><",
+    "?": f"unknown unsure maybe mappingrelation {' '.join(WORDS)}",
 }
 MEANINGS = {word: sign for sign in RELATIONS for word in (sign, *SPELLINGS[sign].split())}
 # The columns that XML and Turtle carry as annotations.
-ANNOTATIONS = ("kind", "source_label", "target_label", "evidence", "rank", "justification", *INPUTS)
+ANNOTATIONS: tuple[str, ...] = (
+    "kind",
+    "source_label",
+    "target_label",
+    "evidence",
+    "rank",
+    "justification",
+    *INPUTS,
+)
+ANNOTATIONS += tuple(slot for slot in FURTHER if slot != "predicate_modifier")
 
 # An id such as "GO:1" or "12:30" has the shape of an IRI, but is none.
 IRI_START = r"^(?:[A-Za-z][A-Za-z0-9+.-]*://|(?:urn|tag|mailto|file|info):)"
@@ -51,20 +53,32 @@ ROWS_AT_ONCE = 10_000
 
 def relation_of(text: pl.Expr) -> pl.Expr:
     """The relation that a sign, a word or a predicate means; null if it is not known."""
-    word = text.str.replace(r"^.*[#/:]", "").str.replace_all(r"[\s_']", "").str.to_lowercase()
-    return word.replace_strict(MEANINGS, default=None, return_dtype=pl.String)
+    return _word(text).replace_strict(MEANINGS, default=None, return_dtype=pl.String)
 
 
-def predicate_of(frame: pl.DataFrame) -> pl.Expr:
-    """Each row's predicate as an IRI: the one that it was read with, if that still states its relation."""
-    usual = pl.col("relation").replace_strict(PREDICATES, default=PREDICATES["?"], return_dtype=pl.String)
-    usual = pl.when(is_candidate(frame)).then(pl.lit(CANDIDATE)).otherwise(usual)
-    if "predicate" not in frame:
-        return usual
-    own = pl.col("predicate")
-    fits = own.str.contains(IRI) & (relation_of(own).fill_null("?") == pl.col("relation"))
-    # A refusal is written with a negation, which would turn owl:differentFrom into its opposite.
-    return pl.when(fits, pl.col("relation") != "!=").then(own).otherwise(usual)
+def _word(text: pl.Expr) -> pl.Expr:
+    local = text.str.replace(r"^.*[#/:]|^(?:[a-z]+\.)+", "")
+    return local.str.replace_all(r"[\s_']", "").str.to_lowercase()
+
+
+def statements(frame: pl.DataFrame, chosen: str | None) -> tuple[pl.Series, pl.Series]:
+    """The IRI of each row's predicate, and whether it is negated."""
+    predicate, negated = to_state(frame, chosen)
+    said = frame.with_columns(predicate=predicate, negated=negated)
+    words = ~said["predicate"].str.contains(IRI)
+    iris = (RELATION + _quoted(said["predicate"], words)).zip_with(words, said["predicate"])
+    return iris.alias("predicate"), said["negated"]
+
+
+def entity_types(frame: pl.DataFrame, types: Mapping[str, str]) -> dict[str, pl.Expr]:
+    """For each side, the SSSOM type that a row states or that `Alignment.types` has."""
+    return {
+        side: pl.coalesce(
+            optional(frame, f"{role}_type"),
+            pl.col(side).replace_strict(dict(types), default=None, return_dtype=pl.String),
+        )
+        for side, role in ROLES.items()
+    }
 
 
 def as_iris(ids: pl.Series, iri: str = IRI, inputs: pl.Series | None = None) -> pl.Series:
@@ -103,7 +117,7 @@ def input_iri(side: str, name: str) -> str:
 
 def as_ids(iris: pl.Series) -> pl.Series:
     """Undo `as_iris` or `input_iris`."""
-    ids = iris.str.replace(f"^(?:{GRAPHKIN}(?:source|target):|{INPUT}(?:[^:]*:)?)", "")
+    ids = iris.str.replace(f"^(?:{GRAPHKIN}(?:source|target|relation):|{INPUT}(?:[^:]*:)?)", "")
     return rewritten(ids, (ids != iris) & ids.str.contains("%", literal=True), unquote)
 
 
@@ -133,7 +147,7 @@ def alignment_from_text(
 
     frame = frame.with_columns(pl.col(pl.String).replace("", None))
     if iris:
-        frame = frame.with_columns(as_ids(frame[side]) for side in PAIR)
+        frame = frame.with_columns(as_ids(frame[name]) for name in (*PAIR, "predicate") if name in frame)
     for name, dtype, most, rule in (
         ("confidence", pl.Float64, 1, "a number from 0 to 1"),
         ("rank", pl.UInt32, 2**32 - 1, "a whole number"),
@@ -151,9 +165,22 @@ def alignment_from_text(
         frame = frame.with_columns(relation_of(pl.lit(typed)).alias("relation"))
         unknown = frame["relation"].is_null() & typed.is_not_null()
         refuse(unknown, f'has the relation "{{}}". Use one of {" ".join(RELATIONS)}.', typed)
+        worded = pl.select(_word(pl.lit(typed)).replace_strict(WORDS, default=None)).to_series()
+        if worded.count():
+            frame = frame.with_columns(predicate=pl.coalesce(optional(frame, "predicate"), worded))
+    if "predicate_modifier" in frame:
+        modifiers = frame["predicate_modifier"].str.strip_chars()
+        fault = 'has the predicate_modifier "{}". Only Not is known, and only with the relation ?.'
+        refuse(
+            (modifiers.str.to_lowercase() != "not") | modifiers.is_not_null() & (frame["relation"] != "?"),
+            fault,
+            modifiers,
+        )
     alignment = Alignment.of(frame, **fields)
     for side, other in (PAIR, PAIR[::-1]):
         allowed = (alignment.frame["relation"] == "!=") & frame[other].is_not_null()
+        if "predicate" in frame:  # Such as a literal, or "nothing is broader".
+            allowed |= (alignment.frame["relation"] == "?") & frame["predicate"].is_not_null()
         fault = f"has no {side}. Add it, or give the relation != to say that the {other} has no partner."
         refuse(frame[side].is_null() & ~allowed, fault, frame[other])
     return alignment

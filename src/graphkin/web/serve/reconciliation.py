@@ -12,7 +12,8 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from graphkin.errors import GraphkinError
-from graphkin.formats.alignments.terms import GRAPHKIN, input_iri
+from graphkin.formats.alignments.predicates import GRAPHKIN
+from graphkin.formats.alignments.terms import input_iri
 from graphkin.formats.vocabulary import OWL
 from graphkin.lookup import Lookup
 from graphkin.lookup.catalogue import KIND_TYPES, suggest_among
