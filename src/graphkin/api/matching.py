@@ -15,7 +15,7 @@ from graphkin.alignment import Alignment
 from graphkin.api.arguments import check_arguments
 from graphkin.compare.fields.required import refusing
 from graphkin.errors import GraphkinError
-from graphkin.execution.cluster import check_reachable, whole_copies
+from graphkin.execution.cluster import Indivisible, check_reachable, whole_copies
 from graphkin.formats import read
 from graphkin.formats.alignments import GivenAlignment, known_alignments
 from graphkin.graph import Graph
@@ -27,6 +27,8 @@ from graphkin.progress import stage
 from graphkin.results.kept_columns import check_columns
 from graphkin.results.run import Run
 from graphkin.settings import Settings
+
+NEVER_DIVIDED = "only a match that writes an alignment divides tables"
 
 Input = str | Path | Graph | pl.DataFrame | Any
 """A path, a Graph, or a pandas, Polars or Arrow frame or DuckDB relation."""
@@ -44,11 +46,16 @@ def match(source: Input, target: Input, *, keep: str | Sequence[str] = (), **opt
     """
     check_arguments(keep=keep)
     keep = [keep] if isinstance(keep, str) else keep
-    if options.get("cluster") and (alignment := _in_parts(source, target, keep, **options)) is not None:
-        return alignment
+    why_whole = NEVER_DIVIDED
+    if options.get("cluster"):
+        try:
+            return _in_parts(source, target, keep, **options)
+        except Indivisible as cause:
+            why_whole = str(cause)
     task = prepare(source, target, **options)
     check_columns(task, keep)
-    return run(task).alignment(keep)
+    done = run(task) if task.cluster is None else _on_whole_copies(task, task.cluster, why_whole)
+    return done.alignment(keep)
 
 
 def prepare(
@@ -113,22 +120,27 @@ def _in_parts(
     target_id: str | None = None,
     encoding: str | None = None,
     **options: Any,
-) -> Alignment | None:
-    """The alignment of two tables that only the workers read, if they and the options allow it."""
+) -> Alignment:
+    """The alignment of two tables that only the workers read. Raises `Indivisible` if they cannot."""
     from graphkin.execution.cluster.partitioned import match_in_parts
 
     settings = resolve_settings(**options)
     _check_shareable(settings)
-    bridged = not isinstance(background, list | tuple) or background
-    if (
-        bridged
-        or has_rules(settings)
-        or not isinstance(source, str | Path)
-        or not isinstance(target, str | Path)
-    ):
-        return None
+    if has_rules(settings):
+        raise Indivisible("rules about fields or classes, such as --ignore, need them")
+    if not isinstance(background, list | tuple) or background:
+        raise Indivisible("--background needs them")
+    if not isinstance(source, str | Path) or not isinstance(target, str | Path):
+        raise Indivisible("an input was given in memory, not as a Parquet file")
     files = File(Path(source), source_id), File(Path(target), target_id)
     return match_in_parts(cluster, files, settings, known_alignments(known, encoding), keep)
+
+
+def _on_whole_copies(task: Task, address: str, cause: str) -> Run:
+    _check_shareable(task.settings)
+    note = f"Each worker held both inputs whole, because {cause}."
+    with whole_copies(address) as executor:
+        return pipeline.run(dataclasses.replace(task, cluster=None, notes=(*task.notes, note)), executor)
 
 
 def _check_shareable(settings: Settings) -> None:
@@ -162,9 +174,7 @@ def resolve_settings(settings: Settings | str | Path | None = None, **overrides:
 def run(task: Task) -> Run:
     """Run the method that the task's settings name. A cluster is connected only meanwhile."""
     if task.cluster is not None:
-        _check_shareable(task.settings)
-        with whole_copies(task.cluster) as executor:
-            return pipeline.run(dataclasses.replace(task, cluster=None), executor)
+        return _on_whole_copies(task, task.cluster, NEVER_DIVIDED)
     name = task.settings.method
     method: Callable[[Task], Run] = (
         pipeline.run if name == "auto" else import_module(f"graphkin.methods.{name}").run

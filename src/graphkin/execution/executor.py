@@ -24,7 +24,8 @@ class Executor(Protocol):
         """`work(task, some_pairs, *arguments)` for shares of the pairs, with the results stacked.
 
         `work` may read only its own pairs' entities, the samples and the statistics, since its task may
-        hold just a part of two tables. Rows may come back in any order.
+        hold just a part of two tables, under ids of its own. Only the columns `source` and `target` are
+        renumbered. If the result keeps them, sorted pairs come back in order; otherwise any order may.
         """
 
     def in_parts(self, task: Task, search: Callable[..., Result], *arguments: Any) -> list[Result]:

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from polars.testing import assert_frame_equal
 
 from benchmarks.generate import tables as generated
-from graphkin import Alignment, GraphkinError, api, match
+from graphkin import Alignment, GraphkinError, api, match, pipeline
 from graphkin.cli import cli
 from graphkin.execution.cluster import connection, partitioned
 from graphkin.index.prepared import MANY_ROWS
@@ -84,17 +84,21 @@ def test_the_command_writes_what_a_local_one_does(address, tables, request):
 
 
 def test_a_worker_holds_only_its_parts_and_the_client_only_survivors(client, address, tables, monkeypatch):
-    seen, propagate = {}, partitioned.propagate
+    seen, run = {}, pipeline.run
 
-    def look(task, measured, executor):
+    def look(task, executor, blocker):
+        done = run(task, executor, blocker)
         seen["tiles"] = client.gather(client.map(lambda tile: len(tile.source.positions), executor.tiles))
         seen["holders"] = {
             worker for workers in client.who_has(executor.tiles).values() for worker in workers
         }
-        seen["client"] = len(measured), len(task.source.graph), len(task.target.graph)
-        return propagate(task, measured, executor)
+        seen["client"] = (
+            len(done.candidates),
+            *(each.graph.values["entity"].n_unique() for each in task.indexes),
+        )
+        return done
 
-    monkeypatch.setattr(partitioned, "propagate", look)
+    monkeypatch.setattr(pipeline, "run", look)
     match(*tables, cluster=address)
     assert seen["tiles"] == [ROWS // 2] * 2
     assert len(seen["holders"]) == 2
@@ -103,7 +107,7 @@ def test_a_worker_holds_only_its_parts_and_the_client_only_survivors(client, add
     assert max(sampled) < ROWS / 10
 
 
-@pytest.mark.parametrize("waits_before", [4, 6])  # While the tiles are made; while the client decides.
+@pytest.mark.parametrize("waits_before", [4, 8])  # While the tiles are made; while the client decides.
 def test_a_worker_killed_half_way_changes_nothing(
     client, address, tables, alone, unread, monkeypatch, waits_before
 ):
@@ -121,7 +125,11 @@ def test_a_worker_killed_half_way_changes_nothing(
 
 def test_a_table_that_the_workers_see_otherwise_is_sent_whole(address, tables, alone, monkeypatch):
     monkeypatch.setattr(partitioned, "signature", lambda path: "as only this machine has it")
-    assert_same(match(*tables, keep="price", cluster=address), alone)
+    shared = match(*tables, keep="price", cluster=address)
+    assert_frame_equal(shared.frame, alone.frame, check_exact=True)
+    assert set(shared.notes) - set(alone.notes) == {
+        f"Each worker held both inputs whole, because a worker lacks {tables[0]}, or has another file there."
+    }
 
 
 def test_a_repeated_id_is_named_as_in_a_local_run(address, frames, tables, tmp_path):

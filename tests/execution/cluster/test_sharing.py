@@ -18,7 +18,7 @@ from benchmarks.cluster import loopback_cluster, parquet_tables
 from benchmarks.generate import ontologies, ontology_network
 from graphkin import GraphkinError, api, match, match_network, pipeline, tune
 from graphkin.cli import cli
-from graphkin.execution.cluster import connect, connection, whole_copies, worker
+from graphkin.execution.cluster import connect, connection, software, whole_copies, worker
 from graphkin.index.translator import Translator
 
 
@@ -109,7 +109,7 @@ def test_a_run_leaves_no_connection_and_no_inputs_behind(client, address, tables
 
     before = clients()
     assert api.run(api.prepare(*tables, cluster=address)).task.cluster is None
-    assert set(client.run(lambda: len(worker.HOLDINGS)).values()) == {0}
+    assert set(client.run(lambda: len(worker.CACHES)).values()) == {0}
     deadline = time.monotonic() + 10
     while clients() - before and time.monotonic() < deadline:
         time.sleep(0.05)
@@ -135,15 +135,44 @@ def test_explain_and_tune_see_the_local_run(address, tables, alone):
     assert (shared.settings, shared.tuned) == (local.settings, local.tuned)
 
 
-def test_a_worker_with_other_software_is_refused(address, tables, monkeypatch):
-    monkeypatch.setattr(connection, "version", lambda name: "0.1")
-    with pytest.raises(GraphkinError, match=r"has polars \S+, and this machine 0\.1"):
+@pytest.mark.parametrize("library", ["polars", "rapidfuzz", "pystemmer", "pyoxigraph", "anyascii"])
+def test_a_worker_with_another_version_of_a_library_is_refused(address, tables, monkeypatch, library):
+    version = software.version
+    monkeypatch.setattr(software, "version", lambda name: "0.1" if name == library else version(name))
+    with pytest.raises(GraphkinError, match=rf"has {library} \S+, and this machine 0\.1\. Install"):
         match(*tables, cluster=address)
+
+
+@pytest.mark.parametrize("file", ["model/weights.npz", "text/words.py"])
+def test_any_file_of_the_package_is_part_of_its_version(tmp_path, monkeypatch, file):
+    assert (software._PACKAGE / "pipeline.py").is_file()
+    monkeypatch.setattr(software, "_PACKAGE", tmp_path)
+    (path := tmp_path / file).parent.mkdir()
+    digests = []
+    for content in (b"one\n", b"one\r\n", b"two\n"):
+        path.write_bytes(content)
+        digests.append(software.software([])["graphkin"])
+    assert digests[0] == digests[1] != digests[2]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({}, "source.parquet has no more than 20,000 rows"),
+        ({"top": 2}, "--top needs them"),
+        ({"background": pl.DataFrame({"name": ["saw"]})}, "--background needs them"),
+    ],
+)
+def test_the_summary_says_why_workers_held_whole_inputs(address, tables, options, cause):
+    shared, local = (match(*tables, cluster=at, **options).notes for at in (address, None))
+    [note] = set(shared) - set(local)
+    assert note.startswith("Each worker held both inputs whole, because ")
+    assert note.endswith(f"{cause}.")
 
 
 def test_a_worker_that_cannot_import_the_code_is_refused(address, tables, monkeypatch):
     absent = ModuleType("only_on_this_machine")
-    exec("def software(): return {}", vars(absent))
+    exec("def software(names): return {}", vars(absent))
     monkeypatch.setitem(sys.modules, absent.__name__, absent)
     monkeypatch.setattr(connection, "software", absent.software)
     with pytest.raises(GraphkinError, match="cannot load graphkin"):
@@ -166,13 +195,13 @@ def test_a_worker_killed_half_way_changes_nothing(client, address, tables, alone
 
 
 def test_a_scheduler_without_workers_is_an_error(tables, monkeypatch):
-    monkeypatch.setattr(connection, "PATIENCE", 0.1)
+    monkeypatch.setattr(connection, "WORKER_TIMEOUT", 0.1)
     with loopback_cluster(0) as idle, pytest.raises(GraphkinError, match="has had no worker"):
         match(*tables, cluster=idle.scheduler.address)
 
 
 def test_a_scheduler_that_goes_away_is_an_error(monkeypatch):
-    monkeypatch.setattr(connection, "GREET", 2)
+    monkeypatch.setattr(connection, "HANDSHAKE_TIMEOUT", 2)
     monkeypatch.setattr(connection, "_check_software", lambda connection: None)
     with (
         loopback_cluster(0) as idle,

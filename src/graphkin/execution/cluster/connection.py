@@ -1,6 +1,5 @@
 """The one way to a Dask scheduler, and what is said when it or its workers fail."""
 
-import hashlib
 import socket
 import time
 from collections.abc import Callable, Iterator
@@ -8,22 +7,19 @@ from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from importlib.metadata import version
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from graphkin.errors import GraphkinError, needs_extra
+from graphkin.execution.cluster.software import NEURAL, difference, libraries, software
 
 # Seconds. A host that is up accepts at once, but a busy scheduler may be slow to say who it is.
-ACCEPT, GREET = 5, 15
+ACCEPT_TIMEOUT, HANDSHAKE_TIMEOUT = 5, 15
 # Seconds without any worker before a run gives up: enough for a killed one to be started again.
-PATIENCE = 30.0
+WORKER_TIMEOUT = 30.0
 # Seconds between two looks at whether any worker is left.
 POLL = 0.5
-# Their hashes and rounding are part of a result.
-LIBRARIES = ("polars", "numpy", "scipy")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +31,11 @@ class Connection(Executor):
 
     def workers(self) -> list[str]:
         """The addresses of the workers, as soon as there is one."""
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + WORKER_TIMEOUT
         while not (threads := self.client.nthreads()):
             if time.monotonic() > deadline:
                 raise GraphkinError(
-                    f"{self.address}: the scheduler has had no worker for {PATIENCE:g} seconds. "
+                    f"{self.address}: the scheduler has had no worker for {WORKER_TIMEOUT:g} seconds. "
                     f'Start some with "dask worker {self.address}".'
                 )
             time.sleep(POLL)
@@ -80,7 +76,7 @@ def check_reachable(address: str) -> None:
         parts = urlsplit(address if "://" in address else f"tcp://{address}")
         if parts.scheme not in ("tcp", "tls") or not parts.hostname or not parts.port:
             raise ValueError(address)
-        socket.create_connection((parts.hostname, parts.port), ACCEPT).close()
+        socket.create_connection((parts.hostname, parts.port), ACCEPT_TIMEOUT).close()
     except ValueError as error:
         raise GraphkinError(
             f'"{address}" is not the address of a Dask scheduler. Write it as tcp://HOST:PORT or tls://HOST:PORT.'
@@ -98,7 +94,7 @@ def connect(address: str) -> Iterator[Connection]:
     from distributed.comm import CommClosedError
 
     try:
-        client = Client(address, timeout=GREET, set_as_default=False)
+        client = Client(address, timeout=HANDSHAKE_TIMEOUT, set_as_default=False)
     except (OSError, TypeError) as error:  # A TypeError stands for TLS without certificates.
         raise _unreachable(address, str(error)) from error
     # Data goes inside jobs on purpose: scattered data would be lost with the worker that holds it.
@@ -118,19 +114,13 @@ def connect(address: str) -> Iterator[Connection]:
             raise
 
 
-def software() -> dict[str, str]:
-    """What must be the same in every process. Clones share a version, so graphkin's code is hashed."""
-    files = sorted(Path(__file__).parents[1].rglob("*.py"), key=Path.as_posix)
-    code = hashlib.sha256("".join(path.read_text("utf-8") for path in files).encode())
-    return {"graphkin": code.hexdigest()[:8]} | {name: version(name) for name in LIBRARIES}
-
-
 def _check_software(connection: Connection) -> None:
     connection.workers()
-    ours, remedy = software(), "Install the same graphkin and libraries on every machine."
+    names = [*libraries(), *NEURAL]
+    ours, remedy = software(names), "Install the same graphkin and libraries on every machine."
     try:
-        connection.client.run_on_scheduler(software)  # It unpickles every job, but computes none.
-        answers = connection.client.run(software, on_error="return")
+        connection.client.run_on_scheduler(software, ())  # It unpickles every job, but computes none.
+        answers = connection.client.run(software, names, on_error="return")
     except ImportError as error:
         answers = {connection.address: error}
     for address, theirs in answers.items():
@@ -138,11 +128,8 @@ def _check_software(connection: Connection) -> None:
             continue
         if isinstance(theirs, Exception):
             raise GraphkinError(f"{address} cannot load graphkin ({theirs}). {remedy}")
-        for name in ours:
-            if theirs.get(name) != ours[name]:
-                raise GraphkinError(
-                    f"{address} has {name} {theirs.get(name)}, and this machine {ours[name]}. {remedy}"
-                )
+        if unlike := difference(ours, theirs):
+            raise GraphkinError(f"{address} {unlike}. {remedy}")
 
 
 def _same(value: object) -> object:

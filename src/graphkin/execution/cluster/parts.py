@@ -14,8 +14,8 @@ import polars as pl
 
 from graphkin.alignment import PAIR
 from graphkin.blocking.keys import keys, meetings, merged, promising
-from graphkin.compare.measure import measure
 from graphkin.errors import GraphkinError
+from graphkin.execution.cluster.sharing import Indivisible
 from graphkin.execution.executor import LOCAL
 from graphkin.execution.threads import once
 from graphkin.formats.tables import table_graph
@@ -26,10 +26,6 @@ from graphkin.index import Index, Task
 from graphkin.index.statistics import Frequencies
 from graphkin.index.vectors import Counts, Ids, Keys
 from graphkin.settings import Settings
-
-
-class Indivisible(Exception):
-    """A table has to be read whole, which may yet succeed, or else names the fault."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +70,7 @@ class Outline:
     no_rows: Rows
 
 
-class Census(NamedTuple):
+class Occurrences(NamedTuple):
     """How often the words of names, the words of values and the codes occur in a part or a table."""
 
     words: Counts
@@ -82,14 +78,14 @@ class Census(NamedTuple):
     codes: Counts
 
 
-class Part(Index):
+class Part:
     """Some rows of a table, after its columns."""
 
     def __init__(self, rows: Rows, outline: Outline) -> None:
         graph = table_graph(rows.cells[outline.table.id_header], rows.cells, outline.layout)
-        super().__init__(replace(graph, origin=outline.table.name))
+        sample = Index(outline.sample, outline.table.height)
+        self.index = Index(replace(graph, origin=outline.table.name)).with_parts(sample=sample)
         self.columns = len(outline.layout.columns)
-        self.sample = Index(outline.sample, outline.table.height)
         self.positions = rows.places["position"].to_numpy()
         self.numbers = np.append(np.arange(self.columns), rows.places["number"].to_numpy() + self.columns)
 
@@ -102,29 +98,18 @@ class Part(Index):
     def _order(self) -> Ids:
         return self.numbers.argsort()
 
-    def count_holders(self, census: Census) -> None:
-        """A code is as common as it is in the whole table."""
-        holders = census.codes.at(self.identifiers["key"].to_numpy()).clip(1)
-        self.identifiers = self.identifiers.with_columns(holders=holders.astype(np.uint32))
-
     def __sizeof__(self) -> int:
         """Tells Dask to bring jobs to a part, and not the part to a job."""
-        return 20 * int(self.graph.values.estimated_size())
+        return 20 * int(self.index.graph.values.estimated_size())
 
 
 @dataclass(frozen=True, eq=False)
 class Tile:
-    """A part of the source against the target rows that it met. Words weigh as in the whole tables."""
+    """A part of the source, the target rows that share a key with it, and the task of matching them."""
 
     source: Part
     target: Part
-    settings: Settings
-    censuses: Sequence[Census]
-
-    @once
-    def task(self) -> Task:
-        words, values, _ = zip(*self.censuses, strict=True)
-        return Task(self.source, self.target, self.settings, whole=Frequencies(words=words, values=values))
+    task: Task
 
     def __sizeof__(self) -> int:
         return self.source.__sizeof__() + self.target.__sizeof__()
@@ -145,9 +130,9 @@ def numbers_by_part(table: Table) -> list[pl.Series]:
     try:
         numbers = number_rows(table.path, table.id_header)
     except GraphkinError as error:
-        raise Indivisible from error
+        raise Indivisible(f"{table.name} has no column of unique ids") from error
     if len(numbers) != table.height:
-        raise Indivisible
+        raise Indivisible(f"some rows of {table.name} have no id")
     return [numbers.slice(start, table.size) for start in table.starts]
 
 
@@ -165,35 +150,37 @@ def named(rows: Rows, table: Table, ids: pl.Series) -> Rows:
     return rows.at(rows.cells[table.id_header].is_in(ids.implode()).arg_true())
 
 
-def count(part: Part) -> Census:
-    """The census of a part. The headers, which every part has, count in the first."""
-    words, values = part.names.word_bag, part.attribute_words
-    headers = 0 if part.positions[0] == 0 else int((part.names.frame["entity"] < part.columns).sum())
-    codes, holders = np.unique(part.identifiers["key"].to_numpy(), return_counts=True)
-    return Census(
+def count(part: Part) -> Occurrences:
+    """The occurrences in a part. The headers, which every part has, count in the first."""
+    words, values = part.index.names.word_bag, part.index.attribute_words
+    headers = 0 if part.positions[0] == 0 else int((part.index.names.frame["entity"] < part.columns).sum())
+    codes, holders = np.unique(part.index.identifiers["key"].to_numpy(), return_counts=True)
+    return Occurrences(
         Counts.of(words.amounts[headers:], words.features),
         Counts.of(values.amounts, values.features),
         Counts(codes, holders, len(part.positions)),
     )
 
 
-def add_up(censuses: Sequence[Census]) -> Census:
-    words, values, codes = (Counts.sum(parts) for parts in zip(*censuses, strict=True))
+def add_up(totals: Sequence[Occurrences]) -> Occurrences:
+    words, values, codes = (Counts.sum(parts) for parts in zip(*totals, strict=True))
     shared = codes.rows > 1
-    return Census(words, values, replace(codes, features=codes.features[shared], rows=codes.rows[shared]))
+    return Occurrences(
+        words, values, replace(codes, features=codes.features[shared], rows=codes.rows[shared])
+    )
 
 
 def keys_by_range(
-    part: Part, side: int, other: Outline, censuses: Sequence[Census], settings: Settings, ranges: int
+    part: Part, side: int, other: Outline, totals: Sequence[Occurrences], settings: Settings, ranges: int
 ) -> list[Keys]:
     """The keys of a part, with positions in place of ids, cut into ranges of their hashes."""
     bare = Part(other.no_rows, other)
     source, target = (bare, part) if side else (part, bare)
-    found = keys(Tile(source, target, settings, censuses).task, side, ranges)
+    found = keys(_task(source.index, target.index, settings, totals), side, ranges)
     return [piece - np.uint64(part.columns) + part.positions[0] for piece in found]
 
 
-def meet(pieces: Sequence[Keys], bits: int, source: Table) -> list[pl.DataFrame]:
+def join_keys(pieces: Sequence[Keys], bits: int, source: Table) -> list[pl.DataFrame]:
     """The positions of the pairs that share a key of one range, by part of the source."""
     return by_part(meetings(pieces, bits), "source", source)
 
@@ -202,8 +189,8 @@ def gather(pieces: Sequence[pl.DataFrame], known: pl.DataFrame) -> pl.DataFrame:
     return merged(pl.concat([*pieces, known.with_columns(sure=True)]))
 
 
-def wanted_by_part(met: pl.DataFrame, target: Table) -> list[pl.DataFrame]:
-    return by_part(met.select(pl.col("target").unique().sort()), "target", target)
+def wanted_by_part(blocked: pl.DataFrame, target: Table) -> list[pl.DataFrame]:
+    return by_part(blocked.select(pl.col("target").unique().sort()), "target", target)
 
 
 def pick(rows: Rows, requests: Sequence[pl.DataFrame]) -> list[Rows]:
@@ -211,23 +198,34 @@ def pick(rows: Rows, requests: Sequence[pl.DataFrame]) -> list[Rows]:
 
 
 def make_tile(
-    source: Part, targets: Sequence[Rows], outline: Outline, censuses: Sequence[Census], settings: Settings
+    source: Part, targets: Sequence[Rows], outline: Outline, totals: Sequence[Occurrences], settings: Settings
 ) -> Tile:
-    tile = Tile(source, Part(Rows.concat(targets), outline), settings, censuses)
-    tile.source.count_holders(censuses[0])
-    tile.target.count_holders(censuses[1])
-    return tile
+    target = Part(Rows.concat(targets), outline)
+    these, those = (
+        _with_holders(part.index, whole) for part, whole in zip((source, target), totals, strict=True)
+    )
+    return Tile(source, target, _task(these, those, settings, totals))
 
 
-def survivors(tile: Tile, met: pl.DataFrame) -> pl.DataFrame:
-    """Those of the pairs that met which are worth deciding on, with their signals."""
-    met = met.with_columns(
-        pl.Series(side, np.searchsorted(part.positions, met[side].to_numpy()) + part.columns, pl.UInt32)
+def _with_holders(index: Index, whole: Occurrences) -> Index:
+    """A code is as common as it is in the whole table."""
+    holders = whole.codes.at(index.identifiers["key"].to_numpy()).clip(1).astype(np.uint32)
+    return index.with_parts(identifiers=index.identifiers.with_columns(holders=holders))
+
+
+def _task(source: Index, target: Index, settings: Settings, totals: Sequence[Occurrences]) -> Task:
+    """Words weigh as in the whole tables."""
+    words, values, _ = zip(*totals, strict=True)
+    return Task(source, target, settings, whole=Frequencies(words=words, values=values))
+
+
+def candidates(tile: Tile, blocked: pl.DataFrame) -> pl.DataFrame:
+    """Those of the pairs that share a key which are worth comparing."""
+    blocked = blocked.with_columns(
+        pl.Series(side, np.searchsorted(part.positions, blocked[side].to_numpy()) + part.columns, pl.UInt32)
         for side, part in zip(PAIR, (tile.source, tile.target), strict=True)
     )
-    return numbered(
-        measure(tile.task, tile.task.in_pools(promising(tile.task, met))), tile.source, tile.target
-    )
+    return numbered(promising(tile.task, blocked), tile.source, tile.target)
 
 
 def on_pairs(
@@ -254,4 +252,4 @@ def _check_same(table: Table) -> None:
     except OSError:
         same = False
     if not same:
-        raise Indivisible
+        raise Indivisible(f"a worker lacks {table.path}, or has another file there")

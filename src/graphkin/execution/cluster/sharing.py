@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 
 from graphkin.execution.cluster.connection import Connection, connect
-from graphkin.execution.cluster.worker import Lacking, Ticket, do, fingerprint, forget
+from graphkin.execution.cluster.worker import MissingInputs, TaskKey, do, fingerprint, forget
 from graphkin.execution.executor import PairWork
 from graphkin.execution.threads import Result
 from graphkin.index import Task
@@ -19,6 +19,10 @@ from graphkin.index.pairs import blocks
 
 # The fields of a task that do not travel as they are.
 HELD_BACK = ("source", "target", "background")
+
+
+class Indivisible(Exception):
+    """The inputs cannot be matched in parts, and need `whole_copies`. Its message follows "because"."""
 
 
 @contextmanager
@@ -35,7 +39,7 @@ class WholeCopies:
         self.connection, self._name, self._turn = connection, uuid.uuid4().hex, Lock()
         self.sent: dict[str, Any] = {}
         """By fingerprint, the inputs that some worker could not read."""
-        self._variants: dict[Task, tuple[Ticket, Any]] = {}
+        self._variants: dict[Task, tuple[TaskKey, Any]] = {}
         self._fingerprint = cache(fingerprint)
 
     def prepare(self, task: Task) -> None:
@@ -56,20 +60,20 @@ class WholeCopies:
 
     def _run(self, task: Task, work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> list[Result]:
         graphs = {self._fingerprint(index.graph): index.graph for index in (*task.indexes, *task.background)}
-        ticket, fields = self._describe(task)
+        key, fields = self._describe(task)
         waiting, results = dict(enumerate(self._with_common_arguments_sent(jobs))), {}
         # Jobs first go without inputs, since a worker that is prepared has no use for them.
         attached: dict[str, Any] = {}
         while waiting:
             workers = self.connection.workers()
-            start = partial(self.connection.submit, do, ticket, fields, dict(attached), work)
+            start = partial(self.connection.submit, do, key, fields, dict(attached), work)
             started = {
                 number: start(*job, workers=[workers[number % len(workers)]], allow_other_workers=True)
                 for number, job in waiting.items()
             }
             for number in list(started):
                 answer = started.pop(number).result()
-                if isinstance(answer, Lacking):
+                if isinstance(answer, MissingInputs):
                     self.sent |= {
                         m: self.connection.send(graphs[m]) for m in answer.fingerprints - self.sent.keys()
                     }
@@ -85,13 +89,13 @@ class WholeCopies:
             with suppress(OSError):
                 self.connection.client.run(forget, self._name, on_error="ignore")
 
-    def _describe(self, task: Task) -> tuple[Ticket, Any]:
+    def _describe(self, task: Task) -> tuple[TaskKey, Any]:
         if task not in self._variants:
             indexes = (*task.indexes, *task.background)
             inputs = tuple((self._fingerprint(index.graph), index.file) for index in indexes)
             names = (field.name for field in dataclasses.fields(task) if field.name not in HELD_BACK)
             fields = self.connection.send({name: getattr(task, name) for name in names})
-            self._variants[task] = Ticket(self._name, len(self._variants), inputs), fields
+            self._variants[task] = TaskKey(self._name, len(self._variants), inputs), fields
         return self._variants[task]
 
     def _with_common_arguments_sent(self, jobs: Sequence[tuple[Any, ...]]) -> Sequence[tuple[Any, ...]]:

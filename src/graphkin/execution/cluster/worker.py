@@ -18,7 +18,7 @@ LONGEST_IDLE = 1800
 
 
 @dataclass(frozen=True)
-class Ticket:
+class TaskKey:
     """Tells a worker which task a job belongs to."""
 
     run: str
@@ -29,14 +29,14 @@ class Ticket:
 
 
 @dataclass(frozen=True)
-class Lacking:
+class MissingInputs:
     """A worker's answer if it cannot get the inputs with these fingerprints by itself."""
 
     fingerprints: frozenset[str]
 
 
 @dataclass(eq=False)
-class Holding:
+class RunCache:
     """What one process keeps for one run."""
 
     indexes: dict[str, Index | None] = field(default_factory=dict)
@@ -45,7 +45,7 @@ class Holding:
     expiry: threading.Timer | None = None
 
 
-HOLDINGS: dict[str, Holding] = {}
+CACHES: dict[str, RunCache] = {}
 # Indexes fill their caches and sort their matrices in place, so a process does one job at a time. A job
 # uses all cores by itself.
 _BUSY = threading.Lock()
@@ -61,20 +61,20 @@ def fingerprint(graph: Graph) -> str:
 
 
 def do(
-    ticket: Ticket, fields: Mapping[str, Any], sent: Mapping[str, Graph], work: Callable[..., Any], *job: Any
+    key: TaskKey, fields: Mapping[str, Any], sent: Mapping[str, Graph], work: Callable[..., Any], *job: Any
 ) -> Any:
-    """`work(task, *job)`, or `Lacking`. `sent` has inputs by fingerprint, `fields` the rest of the task."""
+    """`work(task, *job)`, or `MissingInputs`. `sent` has inputs by fingerprint, and `fields` the rest."""
     with _BUSY:
-        holding = HOLDINGS.setdefault(ticket.run, Holding())
+        cache = CACHES.setdefault(key.run, RunCache())
         try:
-            task = holding.tasks.get(ticket.variant) or _prepare(holding, ticket, fields, sent)
-            return task if isinstance(task, Lacking) else work(task, *job)
+            task = cache.tasks.get(key.variant) or _prepare(cache, key, fields, sent)
+            return task if isinstance(task, MissingInputs) else work(task, *job)
         finally:
-            if holding.expiry:
-                holding.expiry.cancel()
-            holding.expiry = threading.Timer(LONGEST_IDLE, forget, [ticket.run])
-            holding.expiry.daemon = True
-            holding.expiry.start()
+            if cache.expiry:
+                cache.expiry.cancel()
+            cache.expiry = threading.Timer(LONGEST_IDLE, forget, [key.run])
+            cache.expiry.daemon = True
+            cache.expiry.start()
 
 
 def alone(job: Callable[..., Any], *arguments: Any) -> Any:
@@ -85,23 +85,23 @@ def alone(job: Callable[..., Any], *arguments: Any) -> Any:
 
 def forget(run: str) -> None:
     """Free what this process keeps for a run."""
-    if (holding := HOLDINGS.pop(run, None)) and holding.expiry:
-        holding.expiry.cancel()
+    if (cache := CACHES.pop(run, None)) and cache.expiry:
+        cache.expiry.cancel()
 
 
 def _prepare(
-    holding: Holding, ticket: Ticket, fields: Mapping[str, Any], sent: Mapping[str, Graph]
-) -> Task | Lacking:
-    for mark, file in ticket.inputs:
-        if mark in sent and not holding.indexes.get(mark):
-            holding.indexes[mark] = Index(sent[mark])
-        elif mark not in holding.indexes:
-            holding.indexes[mark] = _read(file, mark)
-    if lacking := frozenset(mark for mark, index in holding.indexes.items() if not index):
-        return Lacking(lacking)
-    source, target, *background = filter(None, (holding.indexes[mark] for mark, _ in ticket.inputs))
-    holding.tasks = {ticket.variant: Task(source, target, background=tuple(background), **fields)}
-    return holding.tasks[ticket.variant]
+    cache: RunCache, key: TaskKey, fields: Mapping[str, Any], sent: Mapping[str, Graph]
+) -> Task | MissingInputs:
+    for mark, file in key.inputs:
+        if mark in sent and not cache.indexes.get(mark):
+            cache.indexes[mark] = Index(sent[mark])
+        elif mark not in cache.indexes:
+            cache.indexes[mark] = _read(file, mark)
+    if missing := frozenset(mark for mark, index in cache.indexes.items() if not index):
+        return MissingInputs(missing)
+    source, target, *background = filter(None, (cache.indexes[mark] for mark, _ in key.inputs))
+    cache.tasks = {key.variant: Task(source, target, background=tuple(background), **fields)}
+    return cache.tasks[key.variant]
 
 
 def _read(file: File | None, mark: str) -> Index | None:
