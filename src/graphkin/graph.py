@@ -45,6 +45,7 @@ LINKS = pl.Schema(
         "group": pl.UInt32(),
     }
 )
+RETIRED = pl.Schema({"iri": pl.String(), "successor": pl.String()})
 
 
 def sample_spacing(rows: int) -> int:
@@ -73,6 +74,10 @@ class Graph:
     """Whether ids mean something in this input only, as a table's do."""
     notes: tuple[str, ...] = ()
     """What the user should know about the reading, such as imports that were not loaded."""
+    version: str | None = None
+    """The IRI or the name of this release."""
+    retired: pl.DataFrame = field(default_factory=RETIRED.to_frame)
+    """The IRIs of obsolete and merged terms, each with every successor that is named for it, or with none."""
     id_column: str | None = None
     """The header of the column that gave a table's ids."""
 

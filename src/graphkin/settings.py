@@ -42,6 +42,8 @@ _COMMENTS = {
     "type": "The type of a column or property, as FIELD:TYPE.",
     "source_within": "Match only these namespaces or classes of the source.",
     "target_within": "Match only these namespaces or classes of the target.",
+    "predicate": "Written in place of skos:exactMatch.",
+    "metadata": "The header of an SSSOM file.",
     "weights": "Factors on the weight of each signal: 0 ignores it, 2 doubles it. One not listed has 1.",
     "parameters": "The parameters of the published methods.",
 }
@@ -83,6 +85,10 @@ class Settings:
     source_within: Sequence[str] = ()
     """Namespaces or classes. Only what lies in or below them is matched."""
     target_within: Sequence[str] = ()
+    predicate: str | None = None
+    """A CURIE or an IRI to write in place of skos:exactMatch."""
+    metadata: str | Path | Mapping[str, Any] = field(default_factory=dict)
+    """The header of an SSSOM file: its entries, or a YAML file of them."""
 
     def __post_init__(self) -> None:
         kinds = (self.kinds,) if isinstance(self.kinds, str) else self.kinds
@@ -92,6 +98,12 @@ class Settings:
             _check_choice("kind", kind, KINDS)
         for name in RULES:
             object.__setattr__(self, name, _rules(name, getattr(self, name)))
+        _require(isinstance(self.predicate, str | None), "predicate", self.predicate, "a CURIE")
+        _require(
+            isinstance(self.metadata, str | Path | Mapping), "metadata", self.metadata, "a file or a table"
+        )
+        if isinstance(self.metadata, Path):
+            object.__setattr__(self, "metadata", str(self.metadata))
         _check_choice("method", self.method, METHODS)
         _check_choice("cardinality", self.cardinality, CARDINALITIES)
         _require(
@@ -131,6 +143,8 @@ class Settings:
             fields = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
             for name in fields:
                 _check_choice("setting", name, tuple(field.name for field in dataclasses.fields(cls)))
+            if isinstance(fields.get("metadata"), str):
+                fields["metadata"] = Path(path).parent / fields["metadata"]
             return cls(**fields)
         except OSError as error:
             raise GraphkinError(f"{path}: cannot read the settings: {error.strerror}.") from error

@@ -18,6 +18,7 @@ from graphkin.errors import GraphkinError
 from graphkin.execution.cluster import Indivisible, check_reachable, whole_copies
 from graphkin.formats import read
 from graphkin.formats.alignments import GivenAlignment, known_alignments
+from graphkin.formats.alignments.publishing import published
 from graphkin.graph import Graph
 from graphkin.index import Index, Task
 from graphkin.index.known import with_known
@@ -168,7 +169,10 @@ def _sides_of_folder(source: Input, target: Input) -> tuple[Input, Input]:
 def resolve_settings(settings: Settings | str | Path | None = None, **overrides: Any) -> Settings:
     """Settings from an object, a TOML file or the defaults, with some fields replaced."""
     base = Settings.load(settings) if isinstance(settings, str | Path) else settings or Settings()
-    return dataclasses.replace(base, **overrides)
+    chosen = dataclasses.replace(base, **overrides)
+    # Read and tried now, so that a fault in them is found before any long work.
+    header = published(Alignment.of(), chosen.metadata, chosen.predicate).metadata
+    return dataclasses.replace(chosen, metadata=header)
 
 
 def run(task: Task) -> Run:

@@ -19,7 +19,7 @@ output_option = click.option(
     type=FILE,
     metavar="FILE",
     callback=lambda context, option, path: None if path == Path("-") else path,
-    help="Write here. The suffix picks the format: .tsv, .csv, .parquet, .sssom.tsv, .rdf, .xml or .ttl.",
+    help="Write here. The suffix picks the format: .tsv, .csv, .parquet, .sssom.tsv, .rdf, .xml, .ttl, .owl.",
 )
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The encoding of text that is not UTF-8, such as cp1252."
@@ -30,6 +30,15 @@ known_option = click.option(
     metavar="FILE",
     multiple=True,
     help="Pairs that are settled, and always kept. The relation != refuses a pair. Repeatable.",
+)
+metadata_option = click.option(
+    "--metadata",
+    type=FILE,
+    metavar="FILE",
+    help="The header of an SSSOM file, as YAML: licence, authors, title.",
+)
+predicate_option = click.option(
+    "--predicate", metavar="CURIE", help="Write this in place of skos:exactMatch."
 )
 
 
@@ -58,6 +67,8 @@ class MatchOptions:
     type: tuple[str, ...]
     source_within: tuple[str, ...]
     target_within: tuple[str, ...]
+    metadata: Path | None
+    predicate: str | None
 
     def given(self, *, keep: bool = True) -> dict[str, Any]:
         """The keyword arguments for `match`: only those given, so that they override a settings file.
@@ -70,7 +81,7 @@ class MatchOptions:
     @property
     def files(self) -> list[Path | None]:
         """The files that these options read."""
-        return [*self.known, self.settings, *self.background]
+        return [*self.known, self.settings, self.metadata, *self.background]
 
 
 _RULES = {
@@ -140,6 +151,8 @@ _OPTIONS = (
         multiple=True,
         help="Copy this column of the tables into the output. Repeatable.",
     ),
+    metadata_option,
+    predicate_option,
     click.option("--cluster", metavar="ADDRESS", help="Run on the Dask scheduler at this address."),
 )
 

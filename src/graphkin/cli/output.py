@@ -99,8 +99,10 @@ def emit(alignment: "Alignment", output: Path | None) -> None:
 
 
 def _readable(alignment: "Alignment") -> str:
-    frame = alignment.frame.head(TERMINAL_ROWS)
-    extra = [name for name in frame.columns[frame.columns.index("evidence") + 1 :] if name != "justification"]
+    from graphkin.formats.alignments.slots import PROVENANCE
+
+    frame = alignment.to_polars().head(TERMINAL_ROWS)
+    extra = [name for name in frame.columns[frame.columns.index("evidence") + 1 :] if name not in PROVENANCE]
     rows = [
         (
             _named(row["source"], row["source_label"]),

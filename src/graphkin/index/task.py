@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
+from graphkin.alignment import Alignment
 from graphkin.execution.threads import once
 from graphkin.index.languages import language_gap
 from graphkin.index.pools import assign_pools
@@ -39,6 +40,8 @@ class Task:
     """What the user should know about the known pairs."""
     subsumptions: pl.DataFrame = field(default_factory=SUBSUMPTIONS.to_frame)
     """Pairs that the user knows as `<` or `>`. As equivalences, they are among the refused."""
+    stated: Alignment = field(default_factory=Alignment.of)
+    """The known pairs as their files have them."""
     translator: Translator | None = None
     whole: Frequencies = field(default_factory=Frequencies)
     """Where the inputs are parts of larger ones, the frequencies in those."""

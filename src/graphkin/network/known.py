@@ -8,8 +8,9 @@ import polars as pl
 
 from graphkin.alignment import PAIR, Alignment
 from graphkin.errors import GraphkinError
+from graphkin.formats.alignments.predicates import optional
 from graphkin.formats.alignments.terms import INPUTS
-from graphkin.index.known import subsumptions, verdicts
+from graphkin.index.known import settles, subsumptions, verdicts
 from graphkin.network.inputs import Network
 
 
@@ -35,9 +36,13 @@ def with_known(network: Network, known: Sequence[tuple[str, Alignment]]) -> Netw
 
 def _placed(network: Network, alignment: Alignment, origin: str) -> pl.DataFrame:
     """The rows that state a relation, once for each two inputs that they speak of."""
-    stated = alignment.frame.filter(pl.col("relation") != "?").with_row_index("row")
+    stated = alignment.frame.filter(settles(alignment.frame)).with_row_index("row")
     sources, targets = (_holders(network, alignment, stated, side) for side in PAIR)
-    placed = stated.select("row", *PAIR, "relation").join(sources, on="row").join(targets, on="row")
+    placed = (
+        stated.select("row", *PAIR, "relation", optional(stated, "predicate"))
+        .join(sources, on="row")
+        .join(targets, on="row")
+    )
     placed = placed.filter(pl.col("source_input") != pl.col("target_input"))
     if len(network.pairs) == 1:  # As in `match`, the source is the first input unless it cannot be.
         forward = pl.col("source_input") == network.pairs[0][0]

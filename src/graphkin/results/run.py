@@ -15,6 +15,7 @@ from graphkin.resolve.selection import DECIMALS, rank
 from graphkin.results.evidence import evidence
 from graphkin.results.grounds import compared_attributes
 from graphkin.results.kept_columns import with_cells
+from graphkin.results.stated import as_stated
 from graphkin.results.summary import summary
 
 Explainer = Callable[[Task, pl.DataFrame], pl.DataFrame]
@@ -68,14 +69,12 @@ class Run:
             ],
             how="diagonal_relaxed",
         )
-        source, target = (index.graph for index in task.indexes)
         order = ["source", "rank", "target"] if top else [-pl.col("confidence"), "source", "target"]
-        return Alignment.of(
+        found = Alignment.of(
             rows.filter(pl.col("kind").is_in(task.kinds)).sort(order),
-            source=source.iri or source.origin,
-            target=target.iri or target.origin,
             notes=summary(task, rows) + self.notes + self.conflicts,
         )
+        return as_stated(task, found)
 
     def explained(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """These candidates with their `evidence` in words."""

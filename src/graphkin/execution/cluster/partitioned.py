@@ -118,7 +118,9 @@ def _with_known(
     ours, theirs = sides(pairs.filter(of_rows))
     positions = id_pairs(source.positions[ours - source.columns], target.positions[theirs - target.columns])
     known, subsumptions = (parts.numbered(each, source, target) for each in (few.known, few.subsumptions))
-    return replace(task, known=known, subsumptions=subsumptions, notes=few.notes), positions
+    return replace(
+        task, known=known, subsumptions=subsumptions, stated=few.stated, notes=few.notes
+    ), positions
 
 
 def _rows(jobs: Jobs, table: Table, side: int) -> list[Future]:

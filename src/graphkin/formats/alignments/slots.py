@@ -33,6 +33,7 @@ RENAMED = {
     "comment": "evidence",
 }
 FURTHER = tuple(slot for slot in SLOTS if slot not in RENAMED)
+PROVENANCE = ("justification", *FURTHER)
 REQUIRED = _names("subject_id predicate_id object_id mapping_justification")
 # These hold one CURIE.
 REFERENCES = REQUIRED + _names(

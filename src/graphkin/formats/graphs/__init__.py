@@ -7,6 +7,7 @@ from graphkin.errors import GraphkinError
 from graphkin.formats.graphs import benchmark
 from graphkin.formats.graphs.build import build_graph
 from graphkin.formats.graphs.modules import read_documents
+from graphkin.formats.graphs.releases import version
 from graphkin.formats.graphs.syntax import blamed_on
 from graphkin.graph import Graph
 
@@ -22,8 +23,11 @@ def read_graph(path: Path, encoding: str | None = None) -> Graph:
             graph = replace(build_graph(triples), local_ids=local_ids)
         else:
             documents = read_documents(path, encoding)
-            graph = build_graph(documents.triples())
-            graph = replace(graph, iri=documents.iri or graph.iri, notes=(*documents.notes, *graph.notes))
+            triples = documents.triples()
+            graph = build_graph(triples)
+            iri = (documents.iri or graph.iri) if documents.has_root else None
+            notes = (*documents.notes, *graph.notes)
+            graph = replace(graph, iri=iri, version=version(triples, iri), notes=notes)
     if not graph.entities["matchable"].any():
         remedy = " ".join(graph.notes) or "Check that it is the right file, and that it is whole."
         raise GraphkinError(f"{path}: holds no class, property or named instance to match. {remedy}")

@@ -9,6 +9,7 @@ from graphkin.formats.graphs.canonical import renumbered
 from graphkin.formats.graphs.kinds import FACTUAL_PROPERTIES, Kinds, classify
 from graphkin.formats.graphs.links import NULL, LinkList, code, column
 from graphkin.formats.graphs.local_names import local_names
+from graphkin.formats.graphs.releases import retired
 from graphkin.formats.graphs.statements import Ids, Mask, Statements, matches
 from graphkin.formats.vocabulary import OWL, SKOS
 from graphkin.graph import ENTITIES, NAMES, VALUES, Detail, Graph, Kind, NameRole, ValueRole
@@ -35,7 +36,12 @@ def build_graph(triples: pl.DataFrame) -> Graph:
     deprecated = int(kinds.deprecated[entities["id"].to_numpy()].sum())
     note = f"{deprecated:,} deprecated term{' was' if deprecated == 1 else 's were'} left out."
     frames = renumbered(entities, names, values, links)
-    return Graph(*frames, iri=_header_iri(st), notes=(note,) if deprecated else ())
+    return Graph(
+        *frames,
+        iri=_header_iri(st),
+        notes=(note,) if deprecated else (),
+        retired=retired(st, kinds.deprecated),
+    )
 
 
 def _texts(

@@ -33,6 +33,8 @@ class Documents:
     notes: list[str] = field(default_factory=list)
     iri: str | None = None
     """The ontology of the file that was named, which its imports may import in turn."""
+    has_root: bool = True
+    """Whether one document stands for them all: the file that was named, or one that imports the others."""
 
     def add(self, files: dict[Path, bytes]) -> None:
         """Parse one file, or those of an archive's files that are modules."""
@@ -116,6 +118,9 @@ def read_documents(path: Path, encoding: str | None) -> Documents:
         )
     if len(documents.frames) == 1:
         documents.iri = min(_ontologies(documents.triples()), default=None)
+    else:
+        imported = {_bare(iri) for iri in _objects(documents.triples(), OWL + "imports")}
+        documents.has_root = sum(not _names(frame) & imported for frame in documents.frames.values()) == 1
     documents.add_imports(path if path.is_dir() else path.parent)
     return documents
 

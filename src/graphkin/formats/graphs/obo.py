@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from graphkin.formats import vocabulary as v
+from graphkin.formats.graphs.releases import REPLACED_BY
 from graphkin.formats.graphs.triples import Unreadable, triples
 from graphkin.formats.vocabulary import OBO, OBO_IN_OWL, OWL, RDFS
 
@@ -23,6 +24,7 @@ LINKS = {
     "equivalent_to": OWL + "equivalentClass",
     "disjoint_from": OWL + "disjointWith",
     "intersection_of": v.SUBCLASS,
+    "replaced_by": REPLACED_BY,
 }
 TYPEDEF_LINKS = {
     "is_a": v.SUBPROPERTY,
@@ -31,6 +33,7 @@ TYPEDEF_LINKS = {
     "inverse_of": OWL + "inverseOf",
     "domain": RDFS + "domain",
     "range": RDFS + "range",
+    "replaced_by": REPLACED_BY,
 }
 FLAGS = {
     "is_transitive": OWL + "TransitiveProperty",
@@ -69,11 +72,15 @@ def parse(data: bytes, base: str) -> pl.DataFrame:
     naming = Naming(ontology, {space[0]: space[1] for space in spaces if len(space) > 1}, _shorthands(lines))
     ids = lines.filter(TAG == "id").select("stanza", subject=naming.iri(_word(VALUE)))
     lines = lines.join(ids.unique("stanza", keep="first"), on="stanza")
-    imports = pl.DataFrame({"value": header.get("import", [])}, {"value": pl.String})
+    imports, versions = (
+        pl.DataFrame({"value": header.get(tag, [])}, {"value": pl.String})
+        for tag in ("import", "data-version")
+    )
     return pl.concat(
         [
             triples(pl.DataFrame({"subject": [ontology]}), predicate=v.TYPE, object=OWL + "Ontology"),
             triples(imports, subject=ontology, predicate=OWL + "imports", object=VALUE),
+            triples(versions, subject=ontology, predicate=OWL + "versionInfo", text=VALUE),
             *_declarations(lines),
             *_texts(lines, naming),
             _synonyms(lines, header),

@@ -37,6 +37,7 @@ _META = _record(
 )
 _GRAPH = _record(
     "id",
+    meta=_record("version"),
     nodes=pl.List(_record("id", "lbl", "type", "propertyType", meta=_META)),
     edges=pl.List(_record("sub", "pred", "obj")),
     equivalentNodesSets=pl.List(_record(nodeIds=_TEXTS)),
@@ -75,6 +76,12 @@ def parse(data: bytes, base: str) -> pl.DataFrame:
     return pl.concat(
         [
             triples(graphs, subject=iri("id"), predicate=v.TYPE, object=OWL + "Ontology"),
+            triples(
+                graphs.unnest("meta"),
+                subject=iri("id"),
+                predicate=OWL + "versionInfo",
+                text=pl.col("version"),
+            ),
             *_descriptions(nodes, iri("pred")),
             triples(
                 edges.filter(~is_relation), predicate=pl.col("pred").replace(EDGES), object=pl.col("second")

@@ -12,6 +12,7 @@ BY_HAND = ("ManualMappingCuration", "MappingReview")
 # SSSOM 1.0 has no justification for structure or instances, so these count as composite.
 JUSTIFICATIONS = {
     "same IRI": "LogicalReasoning",
+    "replacement": "LogicalReasoning",
     "known pair": "UnspecifiedMatching",
     "same name": "LexicalMatching",
     "same identifier": "LexicalMatching",

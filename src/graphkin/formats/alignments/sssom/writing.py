@@ -54,10 +54,10 @@ def write(alignment: Alignment) -> bytes:
 
 def _with_originals(alignment: Alignment) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
     """All rows, those of the originals first; and beside each, how it was read and the cells that it had."""
-    frame, originals = (
-        pl.concat([alignment.frame, alignment.aside], how="diagonal_relaxed"),
-        alignment.originals,
-    )
+    frame, aside, originals = alignment.frame, alignment.aside, alignment.originals
+    if RECORD in frame and RECORD in aside:  # A row that is shown the other way round is written as it was.
+        frame = frame.join(aside, on=RECORD, how="anti", maintain_order="left")
+    frame = pl.concat([frame, aside], how="diagonal_relaxed")
     if not originals or RECORD not in frame:
         return frame, pl.DataFrame(schema={FILE: pl.Int32}).clear(len(frame)), pl.DataFrame()
     read = pl.concat(
