@@ -7,6 +7,8 @@ from graphkin.imports import import_cleanly
 if TYPE_CHECKING:
     from graphkin.alignment import Alignment
     from graphkin.api import match
+    from graphkin.api.deduplicating import dedupe, find_duplicates
+    from graphkin.api.evaluating import evaluate
     from graphkin.api.joining import join
     from graphkin.api.networks import match_network
     from graphkin.api.repairing import repair
@@ -16,7 +18,6 @@ if TYPE_CHECKING:
     from graphkin.formats.alignments import read_alignment, write_alignment
     from graphkin.graph import Graph
     from graphkin.network.result import NetworkAlignment
-    from graphkin.results.evaluation import evaluate
     from graphkin.settings import Settings
 
 __all__ = [
@@ -25,7 +26,9 @@ __all__ = [
     "GraphkinError",
     "NetworkAlignment",
     "Settings",
+    "dedupe",
     "evaluate",
+    "find_duplicates",
     "join",
     "match",
     "match_network",
@@ -43,7 +46,9 @@ _HOMES = {
     "GraphkinError": "errors",
     "NetworkAlignment": "network.result",
     "Settings": "settings",
-    "evaluate": "results.evaluation",
+    "dedupe": "api.deduplicating",
+    "evaluate": "api.evaluating",
+    "find_duplicates": "api.deduplicating",
     "join": "api.joining",
     "match": "api",
     "match_network": "api.networks",

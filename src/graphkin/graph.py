@@ -80,6 +80,8 @@ class Graph:
     """The IRIs of obsolete and merged terms, each with every successor that is named for it, or with none."""
     id_column: str | None = None
     """The header of the column that gave a table's ids."""
+    inputs: pl.Series | None = None
+    """Where several inputs were stacked into this graph, the number of each entity's."""
 
     def __len__(self) -> int:
         return self.entities.height

@@ -1,6 +1,7 @@
 """What the commands and the web call: reads the inputs, picks the method, and runs it."""
 
 import dataclasses
+import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from importlib import import_module
@@ -25,6 +26,7 @@ from graphkin.index.known import with_known
 from graphkin.index.prepared import File
 from graphkin.index.rules import has_rules, indexed_by_rules
 from graphkin.progress import stage
+from graphkin.results.clustering import find_clusters
 from graphkin.results.kept_columns import check_columns
 from graphkin.results.run import Run
 from graphkin.settings import Settings
@@ -33,6 +35,7 @@ NEVER_DIVIDED = "only a match that writes an alignment divides tables"
 
 Input = str | Path | Graph | pl.DataFrame | Any
 """A path, a Graph, or a pandas, Polars or Arrow frame or DuckDB relation."""
+SAME_FILE = "Both inputs are one file, so each entity matches itself. To find its duplicates, use dedupe."
 
 
 def match(source: Input, target: Input, *, keep: str | Sequence[str] = (), **options: Any) -> Alignment:
@@ -82,12 +85,14 @@ def prepare(
     stated = known_alignments(known, encoding)
     background = background if isinstance(background, list | tuple) else [background]
     source, target = _sides_of_folder(source, target)
+    hint = [SAME_FILE] if is_one_file(source, target) else []
     inputs = [(source, source_id), (target, target_id), *((extra, None) for extra in background)]
     with stage("read"):
         go_on = settings.method == "auto" and cluster is None and not has_rules(settings)
         first, second, *others = _read_all(inputs, encoding, go_on)
         first, second = indexed_by_rules(settings, [first], [second])
-    return with_known(Task(first, second, settings, tuple(others), cluster=cluster), stated)
+    task = with_known(Task(first, second, settings, tuple(others), cluster=cluster), stated)
+    return dataclasses.replace(task, notes=(*task.notes, *hint))
 
 
 def _read_all(inputs: Sequence[tuple[Input, str | None]], encoding: str | None, go_on: bool) -> list[Index]:
@@ -151,6 +156,12 @@ def _check_shareable(settings: Settings) -> None:
         )
 
 
+def is_one_file(source: Input, target: Input) -> bool:
+    """Whether two inputs are one file, or one sheet of it, by whatever paths."""
+    paths = [os.path.realpath(each) for each in (source, target) if isinstance(each, str | Path)]
+    return len(paths) == 2 and paths[0] == paths[1] and not Path(paths[0]).is_dir()
+
+
 def _sides_of_folder(source: Input, target: Input) -> tuple[Input, Input]:
     """A benchmark folder that is given as both inputs stands for its two graphs."""
     if (
@@ -177,6 +188,16 @@ def resolve_settings(settings: Settings | str | Path | None = None, **overrides:
 
 def run(task: Task) -> Run:
     """Run the method that the task's settings name. A cluster is connected only meanwhile."""
+    return find_clusters(task, _run_standin) if task.source is task.target else _run(task)
+
+
+def _run_standin(task: Task) -> Run:
+    index = Index(dataclasses.replace(task.source.graph, local_ids=True))
+    settings = dataclasses.replace(task.settings, cardinality="n:m")
+    return _run(dataclasses.replace(task, source=index, target=index, settings=settings))
+
+
+def _run(task: Task) -> Run:
     if task.cluster is not None:
         return _on_whole_copies(task, task.cluster, NEVER_DIVIDED)
     name = task.settings.method

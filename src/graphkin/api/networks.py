@@ -5,8 +5,7 @@ import os
 from collections.abc import Hashable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
-from itertools import count
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -19,6 +18,7 @@ from graphkin.execution.threads import THREADS
 from graphkin.formats import read
 from graphkin.formats.alignments import GivenAlignment, known_alignments
 from graphkin.formats.alignments.terms import INPUTS
+from graphkin.formats.input_names import input_names
 from graphkin.formats.tables.sources import split_sheet_name
 from graphkin.graph import Graph
 from graphkin.index import Index
@@ -114,7 +114,7 @@ def read_network(
             zip(keys, indexed_by_rules(settings, as_read[:sources], as_read[sources:]), strict=True)
         )
         origins = [index.graph.origin for index in indexes.values()]
-        names = dict(zip(keys, _names(origins, [given[key][0] for key in keys]), strict=True))
+        names = dict(zip(keys, input_names(origins, [given[key][0] for key in keys]), strict=True))
         network = Network(
             {names[key]: index for key, index in indexes.items()},
             tuple(names[key] for key in first),
@@ -137,22 +137,6 @@ def _distinct(inputs: Inputs) -> dict[Hashable, tuple[str | None, api.Input]]:
             key = (os.path.normcase(os.path.realpath(path)), sheet)
         distinct.setdefault(key, (name, item))
     return distinct
-
-
-def _names(origins: Sequence[str], given: Sequence[str | None]) -> list[str]:
-    """A distinct name for each input: the one given, or else the shortest end of its path that tells it.
-
-    >>> _names(["2024/terms.csv", "2025/terms.csv", "2025/units.obo"], [None] * 3)
-    ['2024/terms.csv', '2025/terms.csv', 'units.obo']
-    """
-    paths = [PurePath(os.path.abspath(origin)).parts for origin in origins]  # noqa: PTH100
-    names: list[str] = []
-    for path, name in zip(paths, given, strict=True):
-        rivals = set(paths) - {path}
-        length = next(n for n in count(1) if all(rival[-n:] != path[-n:] for rival in rivals))
-        name = name or PurePath(*path[-length:]).as_posix()
-        names.append(next(each for n in count(1) if (each := f"{name} {n}" if n > 1 else name) not in names))
-    return names
 
 
 def _check_columns(network: Network, columns: Sequence[str]) -> None:

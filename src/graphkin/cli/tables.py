@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,9 +32,9 @@ def table_option(more: str = "") -> Callable[[Command], Command]:
 
 
 def emit_table(
-    frame: "pl.DataFrame", output: Path | None, notes: Iterable[str], by: Sequence[str] = ()
+    frame: "pl.DataFrame", output: Path | None, notes: Iterable[str], by: "pl.Series | None" = None
 ) -> None:
-    """Write to the file, else TSV to a pipe or a readable table, sorted `by` some columns, to a terminal."""
+    """Write to the file, else TSV to a pipe or a readable table, sorted `by` a key, to a terminal."""
     from graphkin.formats.frames.table import plain_text
     from graphkin.formats.frames.writing import frame_bytes, write_frame
 
@@ -46,7 +46,7 @@ def emit_table(
         sys.stdout.buffer.write(frame_bytes(frame, Path("standard output.tsv")))
         sys.stdout.buffer.flush()
     else:
-        shown = (frame.sort(by, maintain_order=True) if by else frame).head(TERMINAL_ROWS)
+        shown = (frame if by is None else frame[by.to_numpy().argsort(kind="stable")]).head(TERMINAL_ROWS)
         rows = zip(*map(plain_text, shown), strict=True)
         click.echo(format_table([frame.columns, *rows], shutil.get_terminal_size().columns))
         if len(frame) > TERMINAL_ROWS:

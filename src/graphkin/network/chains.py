@@ -3,23 +3,17 @@
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from graphkin.alignment import PAIR
 from graphkin.index.vectors import Ids, row_products, sides
 from graphkin.network.inputs import Network
+from graphkin.resolve.clusters import components
 
 # Most clusters are sound down to one of these confidences, and need not be grown link by link that far.
 LEVELS = (1.0, 0.99, 0.95, 0.8, 0.6, 0.0)
 
 Members = tuple[Ids, Ids]
 """For each entity, its input and its group of twins."""
-
-
-def components(these: Ids, those: Ids, size: int) -> Ids:
-    """For each of `size` things, a number that it shares with all that these links lead to."""
-    links = csr_array((np.ones(len(these), bool), (these, those)), shape=(size, size))
-    return np.asarray(connected_components(links, directed=False)[1])
 
 
 def consistent_clusters(network: Network, links: pl.DataFrame) -> Ids:

@@ -11,10 +11,10 @@ from graphkin.alignment import PAIR, Alignment
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments.terms import INPUTS
 from graphkin.index.vectors import sides
-from graphkin.network.chains import components
 from graphkin.network.inputs import Network, Pair
 from graphkin.network.pairwise import Outcome
 from graphkin.network.picture import overlap_picture
+from graphkin.resolve.clusters import components
 from graphkin.results.summary import reading_notes
 from graphkin.settings import KINDS
 

@@ -35,17 +35,17 @@ def match_report(alignment: Alignment, source: Graph, target: Graph, kinds: tupl
     doubtful = pairs.filter(pl.col("confidence") < SURE).sort("confidence", *KEY)
     by_kind = pairs.with_columns(pl.col("kind").fill_null("unknown")).sort("kind").partition_by("kind")
     sizes = _by_threshold(pairs.with_columns(error=None))
-    return _render(
+    return render(
         "match.html",
         names={side: PurePath(graph.origin).name for side, graph in graphs.items()},
-        notes=[_without_folders(note, source, target) for note in alignment.notes],
+        notes=[without_folders(note, source, target) for note in alignment.notes],
         total=len(pairs),
         ranked="rank" in pairs,
         relations=pairs["relation"].value_counts(sort=True).rows(),
         coverage=coverage.sort("kind", "side").to_dicts(),
         sure=SURE,
-        doubtful=_listing(doubtful, MOST_ROWS),
-        unmatched={side: _listing(unmatched.filter(side=side), MOST_UNMATCHED) for side in graphs},
+        doubtful=listing(doubtful, MOST_ROWS),
+        unmatched={side: listing(unmatched.filter(side=side), MOST_UNMATCHED) for side in graphs},
         histogram=histogram(
             {rows["kind"][0]: rows["confidence"].to_numpy() for rows in by_kind}, x_label="confidence"
         ),
@@ -91,12 +91,12 @@ def evaluation_report(
     best = curve.sort("f1", maintain_order=True).tail(1)
     labelled = pl.concat([best, _tenths(curve)]).select("recall", "precision", "confidence")
     errors = result.errors.sort("confidence", descending=True, maintain_order=True)
-    return _render(
+    return render(
         "evaluation.html",
         names=names,
         result=result,
         best=best.to_dicts(),
-        errors={error: _listing(errors.filter(error=error), MOST_ROWS) for error in ("wrong", "missed")},
+        errors={error: listing(errors.filter(error=error), MOST_ROWS) for error in ("wrong", "missed")},
         histogram=histogram(
             {name: rows["confidence"].to_numpy() for name, rows in outcomes.items()}, x_label="confidence"
         ),
@@ -133,18 +133,18 @@ def _thinned(points: pl.DataFrame) -> pl.DataFrame:
     return points[np.linspace(0, len(points) - 1, min(len(points), MOST_POINTS)).round().astype(int)]
 
 
-def _listing(rows: pl.DataFrame, most: int) -> dict[str, Any]:
+def listing(rows: pl.DataFrame, most: int) -> dict[str, Any]:
     return {"rows": rows.head(most).to_dicts(), "total": len(rows)}
 
 
-def _without_folders(note: str, *graphs: Graph) -> str:
+def without_folders(note: str, *graphs: Graph) -> str:
     """The sender's folders are no business of the reader."""
     for graph in graphs:
         note = note.replace(graph.origin, PurePath(graph.origin).name)
     return note
 
 
-def _render(template: str, **values: Any) -> str:
+def render(template: str, **values: Any) -> str:
     pages = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,

@@ -11,7 +11,10 @@ from graphkin.cli.options import FILE, encoding_option
 from graphkin.cli.output import REPORTS, TABLES, check_file, emit_report
 
 if TYPE_CHECKING:
+    from graphkin.results.cluster_scores import ClusterEvaluation
     from graphkin.results.evaluation import Evaluation
+
+HEADER = ("", "precision", "recall", "f1", "correct", "judged", "expected")
 
 
 @click.command()
@@ -50,40 +53,56 @@ def command(
     target: Path | None,
     encoding: str | None,
 ) -> None:
-    """Score an alignment against a reference.
+    """Score an alignment or clusters against a reference.
 
-    Prints precision, recall and F1, and for the output of `match --top` also Hits@k and MRR.
+    Prints precision, recall and F1, and for the output of `match --top` also Hits@k and MRR. The output of
+    `dedupe` is scored against a table of id and cluster, by its pairs and by B-cubed.
 
     \b
     Examples:
       graphkin evaluate pairs.tsv reference.rdf
+      graphkin evaluate clusters.csv truth.csv
       graphkin evaluate pairs.tsv sample.csv --partial --json
       graphkin evaluate pairs.tsv reference.rdf -o report.html
       graphkin evaluate pairs.tsv reference.rdf --source a.owl --target b.owl --errors errors.csv
     """
+    from graphkin.alignment import Alignment
+    from graphkin.api.evaluating import read_both
     from graphkin.formats import read
-    from graphkin.formats.alignments import read_alignment, write_table
+    from graphkin.formats.alignments import write_table
     from graphkin.results.evaluation import evaluate
 
     inputs = [alignment, reference, source, target]
     check_file(errors, inputs, *TABLES)
     check_file(output, inputs, *REPORTS)
-    found, expected = (read_alignment(path, encoding=encoding) for path in (alignment, reference))
-    graphs = [read(path, encoding=encoding) if path else None for path in (source, target)]
-    result = evaluate(found, expected, partial=partial, source=graphs[0], target=graphs[1])
+    found, expected = read_both(alignment, reference, encoding)
+    names = alignment.name, reference.name
+    result: Evaluation | ClusterEvaluation
+    if isinstance(found, Alignment) and isinstance(expected, Alignment):
+        graphs = [read(path, encoding=encoding) if path else None for path in (source, target)]
+        result = evaluate(found, expected, partial=partial, source=graphs[0], target=graphs[1])
+        table = _report(result)
+        if output:
+            from graphkin.report.pages import evaluation_report
+
+            emit_report(evaluation_report(result, found, expected, names), output)
+    else:
+        from graphkin.report.duplicates import cluster_evaluation_report
+        from graphkin.results.cluster_scores import evaluate_clusters
+
+        result = evaluate_clusters(found, expected, partial)
+        table = format_table([HEADER, *result.lines()])
+        if output:
+            emit_report(cluster_evaluation_report(result, names), output)
     if errors:
         write_table(result.errors, errors)
-    if output:
-        from graphkin.report.pages import evaluation_report
-
-        emit_report(evaluation_report(result, found, expected, (alignment.name, reference.name)), output)
-    click.echo(json.dumps(result.to_dict(), indent=2) if as_json else _report(result))
+    click.echo(json.dumps(result.to_dict(), indent=2) if as_json else table)
     print_summary([*found.notes, *expected.notes, *result.notes, *[f"Wrote {errors}."] * bool(errors)])
 
 
 def _report(result: "Evaluation") -> str:
     rows = [(name, *scores.cells()) for name, scores in result.rows().items()]
-    table = format_table([("", "precision", "recall", "f1", "correct", "judged", "expected"), *rows])
+    table = format_table([HEADER, *rows])
     if result.mrr is None:
         return table
     hits = "  ".join(f"Hits@{k} {share:.3f}" for k, share in result.hits.items())

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from graphkin.cli.console import format_table, printable, showing_progress
+from graphkin.cli.duplicates import duplicate_options, prepare_task
 from graphkin.cli.options import FILE, MatchOptions, match_options
 
 if TYPE_CHECKING:
@@ -24,9 +25,16 @@ BAR, TEXT_WIDTH = 16, 100
 @click.argument("target", type=FILE)
 @click.argument("source_entity", metavar="SOURCE_ID")
 @click.argument("target_entity", metavar="[TARGET_ID]", required=False)
+@duplicate_options
 @match_options
 def command(
-    source: Path, target: Path, source_entity: str, target_entity: str | None, options: MatchOptions
+    source: Path,
+    target: Path,
+    source_entity: str,
+    target_entity: str | None,
+    dedupe: bool,
+    also: tuple[Path, ...],
+    options: MatchOptions,
 ) -> None:
     """Show why a pair was matched, or why not.
 
@@ -38,18 +46,22 @@ def command(
     Examples:
       graphkin explain ours.owl theirs.obo Violin
       graphkin explain shop.csv catalogue.csv 1042 B-77 --source-id sku
+      graphkin explain customers.csv customers.csv 17 230
     """
     with showing_progress():
         from graphkin import api
         from graphkin.explanation import explain
+        from graphkin.explanation.duplicates import explain_duplicates
         from graphkin.explanation.lookup import find
+        from graphkin.results.clustering import Clustering
 
-        task = api.prepare(source, target, **options.given(keep=False))
+        task = prepare_task(source, target, dedupe, also, options)
         # A mistyped id should not cost a whole run.
         for index, entity in zip(task.indexes, (source_entity, target_entity), strict=True):
             if entity is not None:
                 find(index.graph, entity)
-        explanation = explain(api.run(task), source_entity, target_entity)
+        run, ids = api.run(task), (source_entity, target_entity)
+        explanation = explain_duplicates(run, *ids) if isinstance(run, Clustering) else explain(run, *ids)
     click.echo("\n\n".join(filter(None, _blocks(explanation))))
 
 

@@ -36,7 +36,7 @@ class Records:
         """The row of each of these entities, or null."""
         listed = self.entities.is_not_null().arg_true()
         rows = pl.repeat(None, len(self.graph), dtype=pl.UInt32, eager=True)
-        return rows.scatter(self.entities.gather(listed), listed).gather(entities)
+        return rows.scatter(self.entities.gather(listed), listed).gather(entities, null_on_oob=True)
 
     @property
     def ids(self) -> Column:

@@ -1,0 +1,143 @@
+"""`graphkin.dedupe`."""
+
+from pathlib import Path
+
+import pandas as pd
+import polars as pl
+import pytest
+
+import graphkin
+from tests.matching import classes, table, turtle
+
+CUSTOMERS = pl.read_csv(Path(__file__).parents[2] / "examples/customers.csv")
+TOOLS = table(
+    """
+    id | name         | maker
+    1  | Coping saw   | Bahco
+    2  | Spirit level | Stabila
+    3  | Coping saw   | Bahco
+    4  | Garden hose  | Hozelock
+    5  | Coping saw   | Bahco
+    """
+)
+
+
+def groups(rows, column="id"):
+    return sorted(
+        sorted(ids) for ids in rows.group_by("cluster").agg(column)[column].to_list() if len(ids) > 1
+    )
+
+
+def test_every_row_comes_back_once_and_as_it_was():
+    rows = graphkin.dedupe(CUSTOMERS)
+    assert rows.drop("cluster", "confidence").equals(CUSTOMERS)
+    assert [2, 6] in groups(rows)
+    assert rows["confidence"].is_between(0, 1).all()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_order_of_the_rows_changes_nothing(seed):
+    shuffled = CUSTOMERS.sample(fraction=1, shuffle=True, seed=seed)
+    assert graphkin.dedupe(shuffled).sort("id").equals(graphkin.dedupe(CUSTOMERS))
+
+
+@pytest.mark.parametrize("columns", [["name"], ["id", "name", "maker"]])
+def test_a_thousand_identical_rows_are_one_cluster_and_cost_no_pairs(columns):
+    found = graphkin.find_duplicates(pl.concat([TOOLS[:1]] * 1000).select(columns))
+    assert found.rows()["cluster"].unique().to_list() == [1]
+    assert found.clustering.candidates.is_empty()
+    assert len(found.pairs()) == 999
+
+
+def test_rows_that_say_nothing_are_not_duplicates():
+    rows = graphkin.dedupe(pl.DataFrame({"id": [1, 2, 3, 4], "name": ["Saw", None, None, "File"]}))
+    assert groups(rows) == []
+
+
+def test_a_refusal_parts_identical_rows_and_a_known_pair_joins_unlike_ones():
+    clusters = graphkin.dedupe(TOOLS, known=[(3, 1, "!="), (4, 2)])["cluster"]
+    assert clusters[0] != clusters[2]
+    assert clusters[1] == clusters[3]
+
+
+def test_a_row_that_has_no_partner_stays_alone():
+    assert groups(graphkin.dedupe(TOOLS, known=[(1, None, "!=")])) == [["3", "5"]]
+
+
+def test_several_tables_keep_their_columns_and_may_share_ids():
+    other = TOOLS[:2].with_columns(id=pl.Series([2, 1])).rename({"maker": "Maker"})
+    found = graphkin.find_duplicates({"shop": TOOLS, "shed": other}, known=[("shop:4", "shed:1")])
+    assert found.rows().columns == ["id", "name", "maker", "Maker", "cluster", "confidence", "input"]
+    assert found.rows()["input"].to_list() == ["shop"] * 5 + ["shed"] * 2
+    assert found.golden().select("maker", "size", "members").rows()[1] == (
+        "Bahco",
+        4,
+        "shed:2|shop:1|shop:3|shop:5",
+    )
+
+
+def test_columns_under_other_headers_are_aligned():
+    other = CUSTOMERS.with_columns(pl.col("id") + 10).rename({"town": "city", "born": "dob"})
+    found = graphkin.find_duplicates(CUSTOMERS, other)
+    assert "Columns aligned: city = town, dob = born." in found.notes
+    assert [3, 13] in groups(found.rows())
+
+
+def test_pandas_keeps_its_index_and_types():
+    tools = TOOLS.to_pandas().astype({"id": "int16", "maker": "category"}).set_index("id")
+    rows = graphkin.dedupe(tools)
+    pd.testing.assert_frame_equal(rows[["name", "maker"]], tools)
+    assert graphkin.dedupe(tools, golden=True).dtypes[["id", "maker"]].tolist() == [
+        tools.index.dtype,
+        "category",
+    ]
+
+
+def test_a_graph_gives_its_ids_and_labels(tmp_path):
+    rows = graphkin.dedupe(
+        turtle(tmp_path, "s", classes("Heart valve", "Liver", "heart valves")), model="none"
+    )
+    assert rows.columns == ["id", "label", "cluster", "confidence"]
+    assert groups(rows, "label") == [["Heart valve", "heart valves"]]
+
+
+def test_the_golden_row_has_the_best_supported_value_of_each_column():
+    rows = table(
+        """
+        id | name       | town    | phone
+        1  | A. Bell    | Lodnon  | N/A
+        2  | ANNA BELL  | London  | N/A
+        3  | Anna Bell  |         | 555 0100
+        4  | Carl Young | London  |
+        """
+    )
+    golden = graphkin.dedupe(rows, known=[(1, 2), (2, 3), (3, 4, "!=")], golden=True)
+    assert golden.drop("id").row(0) == ("Anna Bell", "London", "555 0100", 1, 3, "1|2|3")
+
+
+@pytest.mark.parametrize("columns", [["id", "name", "maker"], ["name", "maker"]])
+def test_earlier_cluster_ids_are_kept_when_rows_are_added(columns):
+    previous = graphkin.dedupe(TOOLS[columns]).with_columns(pl.col("cluster") * 10)
+    more = pl.concat([table("id|name|maker\n0|Anvil|Record\n6|Garden hose|Hozelock"), TOOLS])[columns]
+    assert graphkin.dedupe(more, previous=previous)["cluster"].to_list() == [31, 30, 10, 20, 10, 30, 10]
+
+
+def test_the_summary_counts_merges_and_splits():
+    previous = TOOLS.with_columns(cluster=pl.Series(list("abacd")).replace("c", "b"))
+    found = graphkin.find_duplicates(TOOLS, previous=previous)
+    assert found.rows()["cluster"].to_list() == ["a", "b", "a", "1", "a"]
+    assert found.notes[-1].endswith("1 merge, 1 split.")
+
+
+def test_an_earlier_result_as_input_loses_no_column():
+    again = graphkin.dedupe(graphkin.dedupe(TOOLS).with_columns(cluster=pl.Series([1, 2, 3, 2, 5])))
+    assert again["cluster"].to_list() == [1, 2, 3, 2, 5]
+    assert again["cluster_2"].to_list() == [1, 2, 1, 3, 1]
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"golden": "x.csv"}, {"previous": 5}, {"previous": TOOLS}, {"top": 2}, {"keep": "a"}]
+)
+def test_a_wrong_argument_is_named(wrong):
+    with pytest.raises(graphkin.GraphkinError, match=next(iter(wrong))):
+        graphkin.dedupe(TOOLS, **wrong)
