@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 import graphkin
+from graphkin import api
 from graphkin.cli import cli
 from graphkin.errors import GraphkinError
 from tests.matching import classes, ids, match, paired, turtle
@@ -190,3 +191,26 @@ def test_two_releases_of_one_ontology_give_the_replacements(tmp_path):
     )
     found = graphkin.match(saved(tmp_path, old, "old.obo"), saved(tmp_path, new, "new.obo"))
     assert ids(found) == paired("KIT_1=KIT_1 KIT_2=KIT_4 KIT_3=KIT_1")
+
+
+def test_a_review_writes_back_what_it_did_not_decide_and_adds_to_what_a_person_signed(curated):
+    from graphkin.web.review.changes import Change, Decision
+    from graphkin.web.review.decisions import DecisionFile
+    from graphkin.web.review.session import Review
+
+    folder = curated[0]
+    task, given = (
+        api.prepare(folder / "s.ttl", folder / "t.ttl"),
+        graphkin.read_alignment(folder / "known.sssom.tsv"),
+    )
+    review = Review(task, given, DecisionFile(folder / "decisions.sssom.tsv"), "known")
+    header, rows = content(folder / "known.sssom.tsv")
+    assert written(folder, review.alignment())[1] == rows
+    review.decide([Change("http://s.example/c2", "http://t.example/c2", None, Decision("=", "Seen"))])
+    after, decided = written(folder, review.alignment())
+    assert after["mapping_set_id"] == header["mapping_set_id"]
+    assert decided[:3] + decided[4:] == rows[:3] + rows[4:]
+    assert (decided[3]["comment"], decided[3]["mapping_justification"]) == (
+        "Seen",
+        "semapv:ManualMappingCuration",
+    )

@@ -110,7 +110,7 @@ def test_a_decision_reads_back_as_it_was_made(tmp_path_factory, name, relation, 
 
 def test_a_file_with_rows_that_would_be_lost_is_refused(files):
     files.decisions.write_text("subject_id\tpredicate_id\tobject_id\n\tskos:exactMatch\towl:Thing\n")
-    with pytest.raises(GraphkinError, match="--decisions"):
+    with pytest.raises(GraphkinError, match="line 2 has no subject_id"):
         DecisionFile(files.decisions)
 
 

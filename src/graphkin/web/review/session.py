@@ -9,12 +9,13 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from graphkin import api
-from graphkin.alignment import PAIR, Alignment
+from graphkin.alignment import CORRESPONDENCES, PAIR, Alignment
 from graphkin.errors import GraphkinError
 from graphkin.index import Task
 from graphkin.index.known import verdicts
 from graphkin.results.cards import aligned_fields
 from graphkin.results.run import Run
+from graphkin.results.stated import as_reviewed, is_signed
 from graphkin.web.review import pairs
 from graphkin.web.review.changes import Change, ConflictError, named
 from graphkin.web.review.decisions import MANUAL, DecisionFile
@@ -45,13 +46,11 @@ class Review:
         known = pl.concat([task.known, stated.filter(~pl.col("known"))]).unique(PAIR, keep="last")
         self.task = replace(task, known=known.sort(PAIR), settings=replace(task.settings, top=None))
         self.file, self.origin, self._alignment = decisions, origin, alignment
-        # The file's other columns wait here, where their names cannot clash with the working ones.
-        frame = alignment.frame
-        self._extras = frame.select(*PAIR, *frame.columns[frame.columns.index("evidence") + 1 :])
-        self._extras = self._extras.drop("rank", strict=False).unique(PAIR, keep="first")
+        # The file's other columns stay behind, where their names cannot clash with the working ones.
+        frame = alignment.frame.select(name for name in (*CORRESPONDENCES, "rank") if name in alignment.frame)
         self._first_run = run = api.run(self.task)
         self.fields = aligned_fields(run)
-        self._round = run, pairs.gather(run, Alignment(frame.drop(self._extras.columns[len(PAIR) :])))
+        self._round = run, pairs.gather(run, Alignment(frame))
         self._matching, self._deciding = threading.Lock(), threading.Lock()
         self._last: Snapshot | None = None
         self._last_tabs: dict[tuple[str | None, str | None], str | None] = {}
@@ -97,27 +96,28 @@ class Review:
             before = self.snapshot()
             run = api.run(replace(self.task, known=self._known(before.decisions)))
             decided = before.pairs.drop_nulls("verdict")
-            self._round = run, pairs.carry_over(self._round[1], pairs.gather(run, run.alignment()), decided)
+            found = Alignment(run.alignment().frame.select(CORRESPONDENCES.names()))
+            self._round = run, pairs.carry_over(self._round[1], pairs.gather(run, found), decided)
 
     def alignment(self, threshold: float | None = None) -> Alignment:
         """The alignment as reviewed: accepted pairs, and undecided ones that reach the threshold."""
-        rows = self.snapshot(threshold).pairs.filter("included")
+        judged = self.snapshot(threshold).pairs
+        rows = judged.filter("included")
         decided = rows["decision"].is_not_null()
         rows = rows.with_columns(
             relation=pl.coalesce("decision", "relation"),
             confidence=pl.when(decided).then(1.0).otherwise("confidence"),
             evidence=pl.coalesce("comment", "evidence"),
-        ).drop("comment", "implied", *WORKING_COLUMNS)
-        rows = rows.join(self._extras, on=PAIR, how="left", maintain_order="left")
-        given = pl.col("justification") if "justification" in rows else None
-        rows = rows.with_columns(justification=pl.when(decided).then(pl.lit(MANUAL)).otherwise(given))
-        source, target = (index.graph.iri or index.graph.origin for index in self.task.indexes)
-        # It is another mapping set now, under the same licence and authors.
-        header = {key: value for key, value in self._alignment.metadata.items() if key != "mapping_set_id"}
-        return Alignment.of(rows, source=source, target=target, metadata=header)
+            justification=pl.when(decided).then(pl.lit(MANUAL)),
+        ).select(*CORRESPONDENCES, "justification")
+        return as_reviewed(self.task, self._alignment, rows, judged.drop_nulls("verdict"))
 
     def _known(self, decisions: pl.DataFrame) -> pl.DataFrame:
         """The task's known pairs, overruled by the decisions on entities that the inputs still have."""
         decisions = pairs.present(self.task, decisions)
         decided = pairs.ids(self.task, decisions).with_columns(known=decisions["decision"] == "=")
-        return pl.concat([self.task.known, decided]).unique(PAIR, keep="last").sort(PAIR)
+        # What a person has signed in the file is not the matcher's to drop.
+        frame = self._alignment.frame
+        signed = pairs.ids(self.task, frame.filter(is_signed(frame), relation="=")).drop_nulls()
+        known = [signed.with_columns(known=True), self.task.known, decided]
+        return pl.concat(known).unique(PAIR, keep="last").sort(PAIR)

@@ -124,7 +124,7 @@ def _unchanged(
     table: pl.DataFrame, read: pl.DataFrame, cells: pl.DataFrame, alignment: Alignment
 ) -> dict[str, pl.Series]:
     """For each slot, the rows whose cell can be written as their original has it."""
-    if cells.is_empty():
+    if not cells.width:
         return {}
     before, files = _slots(read.drop(FILE), alignment), read[FILE]
     prefixes = headers.prefixes_of(alignment.metadata).items()
