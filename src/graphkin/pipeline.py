@@ -23,28 +23,28 @@ Blocker = Callable[[Task, Executor], pl.DataFrame]
 """Gives the distinct pairs (source, target, pool) that are worth comparing, in the order of their ids."""
 
 
-def run(task: Task, executor: Executor = LOCAL, blocker: Blocker = propose) -> Run:
+def run(task: Task, executor: Executor = LOCAL, blocker: Blocker = propose, grow: bool = True) -> Run:
     """Weigh the candidates, again with a multilingual encoder if that is called for, and conclude."""
     default_weights(task.settings.weights)  # An unknown signal is refused before any long work.
     with stage("prepare"):
         executor.prepare(task)
-    candidates, calibrations = weigh(task, executor, blocker)
+    candidates, calibrations = weigh(task, executor, blocker, grow)
     translator, notes = plan_translation(task, candidates)
     if translator:
         task = dataclasses.replace(task, translator=translator)
-        candidates, calibrations = weigh(task, executor, blocker)
+        candidates, calibrations = weigh(task, executor, blocker, grow)
     return conclude(task, *reweigh(task, candidates, calibrations), notes)
 
 
 def weigh(
-    task: Task, executor: Executor = LOCAL, blocker: Blocker = propose
+    task: Task, executor: Executor = LOCAL, blocker: Blocker = propose, grow: bool = True
 ) -> tuple[pl.DataFrame, Calibrations]:
     """Propose, measure, decide and propagate."""
     with stage("propose"):
         pairs = blocker(task, executor)
     with stage("measure"):
         candidates = measure(task, pairs, executor)
-    return propagate(task, candidates, executor)
+    return propagate(task, candidates, executor, grow)
 
 
 def reweigh(

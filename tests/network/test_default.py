@@ -12,6 +12,7 @@ from benchmarks.generate import ontology_network
 from benchmarks.network import inputs_of, network_scores
 from graphkin import Alignment, GraphkinError, match, read
 from graphkin.api.networks import match_network
+from graphkin.network import default
 
 IRI = "http://example.org/{}".format
 
@@ -212,3 +213,16 @@ def test_third_inputs_that_give_two_entities_different_partners_count_against_th
 def test_a_pair_that_no_third_input_speaks_of_keeps_its_matches(ontology, pairs):
     inputs = [ontology("a", "Flute"), ontology("b", "Flute"), ontology("c", "Invoice"), table("7")]
     assert pairs(match_network(inputs, model="none")) == {"a#Flute b#Flute"}
+
+
+def test_one_search_of_all_names_finds_nearly_what_a_search_of_each_pair_does(tmp_path, monkeypatch):
+    monkeypatch.setattr(default, "MANY_PAIRS", 3)
+    monkeypatch.setattr(default, "MANY_ENTITIES", 50)
+    inputs = sorted(
+        {path for case in ontology_network(tmp_path, 200, 3) for path in (case.source, case.target)}
+    )
+    quick, thorough = (match_network(inputs, strategy=strategy) for strategy in ("auto", "thorough"))
+    assert "For 3 pairs of inputs, candidates came from one search" in " ".join(quick.notes)
+    assert "one search" not in " ".join(thorough.notes)
+    both = quick.frame.join(thorough.frame, on=["source", "target"])
+    assert len(both) > 0.9 * max(len(quick), len(thorough), 100)

@@ -51,18 +51,21 @@ def decide(
 
 
 def propagate(
-    task: Task, measured: pl.DataFrame, executor: Executor = LOCAL
+    task: Task, measured: pl.DataFrame, executor: Executor = LOCAL, grow: bool = True
 ) -> tuple[pl.DataFrame, Calibrations]:
-    """Decide measured candidates, with what they say about each other. New ones appear on the way."""
+    """Decide measured candidates, with what they say about each other. New ones appear on the way.
+
+    Unless they may `grow`, links propose no candidates, and are weighed in a single round.
+    """
     with stage("decide"):
         candidates, calibrations = _first_decision(task, measured)
     measured, accepted, searched_at = _sorted(measured), _accepted(candidates), -1
     earlier: list[pl.DataFrame] = []
-    for number in range(MOST_ROUNDS if task.has_context else 0):
+    for number in range((MOST_ROUNDS if grow else 1) if task.has_context else 0):
         widely = len(accepted) > GROWTH * searched_at
         searched_at = len(accepted) if widely else searched_at
         with stage("propagate"):
-            candidates, measured = _grow(task, candidates, measured, widely, executor)
+            candidates, measured = _grow(task, candidates, measured, widely, executor, grow)
         with stage("decide"):
             candidates, calibrations = decide(task, candidates, calibrations)
         accepted, earlier = _accepted(candidates), [accepted, *earlier[:1]]
@@ -97,7 +100,7 @@ def _is_settled(before: pl.DataFrame, after: pl.DataFrame, stable: float) -> boo
 
 
 def _grow(
-    task: Task, candidates: pl.DataFrame, measured: pl.DataFrame, widely: bool, executor: Executor
+    task: Task, candidates: pl.DataFrame, measured: pl.DataFrame, widely: bool, executor: Executor, grow: bool
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The candidates and those that their context proposes, with its signals; and all pairs measured.
 
@@ -105,9 +108,9 @@ def _grow(
     """
     context = Context(task, anchors(task, candidates), executor)
     found = [context.usage.select(*PAIR, late=False)]
-    if task.has_links:
+    if task.has_links and grow:
         found.append(by_neighbours(task, context.neighbourhood.space, candidates).with_columns(late=True))
-    if task.has_links and widely:
+    if task.has_links and grow and widely:
         found.append(by_neighbours(task, context.neighbourhood.space).with_columns(late=False))
     sought = task.in_pools(pl.concat(found))
     pairs = distinct_pairs(candidates, sought)

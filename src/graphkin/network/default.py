@@ -1,4 +1,4 @@
-"""graphkin's own way through a network: match each pair, hear the triangles, and break faulty chains."""
+"""graphkin's own way through a network: match each pair, weigh the triangles, and break faulty chains."""
 
 from collections.abc import Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -6,6 +6,7 @@ from functools import partial
 
 import polars as pl
 
+from graphkin import pipeline
 from graphkin.index import Index
 from graphkin.index.vectors import sides
 from graphkin.network import pairwise
@@ -15,7 +16,7 @@ from graphkin.network.pairwise import Matcher, Method, Outcome
 from graphkin.network.result import NetworkAlignment, counted, finished, gathered, with_verdicts
 from graphkin.network.scheduling import map_pairs
 from graphkin.network.triangles import revisions
-from graphkin.network.vocabulary import alike_names, in_same_words
+from graphkin.network.vocabulary import alike_names, by_vocabulary, in_same_words
 from graphkin.progress import stage
 
 # From this many pairs of inputs with this many entities each, searching pair by pair is most of the work.
@@ -35,7 +36,7 @@ def match_by_default(
             indexes = (*network.indexes.values(), *network.background)
             complete = partial(pairwise.complete, settings=network.settings)
             list(threads.map(complete if executor else Index.prepare, indexes))
-        methods = {} if thorough else _quick_methods(network)
+        methods = {} if thorough else _by_one_search(network)
         if methods:
             notes.append(
                 f"For {counted(len(methods), 'pair')} of inputs, candidates came from one search of all "
@@ -56,8 +57,8 @@ def match_by_default(
     return finished(network, kept, outcomes, notes)
 
 
-def _quick_methods(network: Network) -> dict[Pair, Method]:
-    """The shorter method, for the pairs of a large network that it suits."""
+def _by_one_search(network: Network) -> dict[Pair, Method]:
+    """For the pairs of a large network that it suits, the default method with one search of all names."""
     settings, indexes = network.settings, network.indexes
     large = [
         pair for pair in network.pairs if all(len(indexes[name].graph) >= MANY_ENTITIES for name in pair)
@@ -69,7 +70,7 @@ def _quick_methods(network: Network) -> dict[Pair, Method]:
         if len(suited) < MANY_PAIRS:
             return {}
         alike = alike_names((indexes[name] for name in {name for pair in suited for name in pair}), settings)
-    return dict.fromkeys(suited, partial(pairwise.quick, alike))
+    return dict.fromkeys(suited, partial(pipeline.run, blocker=partial(by_vocabulary, alike), grow=False))
 
 
 def _after_triangles(

@@ -8,15 +8,9 @@ import polars as pl
 
 from graphkin import pipeline
 from graphkin.alignment import PAIR, Alignment
-from graphkin.blocking.search import equal_names, nearest
-from graphkin.compare.context import Context
-from graphkin.compare.measure import measure
 from graphkin.graph import Graph
 from graphkin.index import Index, Task
 from graphkin.model.calibration import Calibration
-from graphkin.model.propagation import anchors, decide
-from graphkin.network.vocabulary import alike_classes
-from graphkin.progress import stage
 from graphkin.results.run import Run
 from graphkin.settings import Settings
 
@@ -60,24 +54,6 @@ def by_matcher(matcher: Matcher, task: Task) -> Outcome:
     rows = (found if isinstance(found, Alignment) else Alignment.of(found)).frame
     rows = rows.filter(pl.col("relation").is_in(["=", "<", ">"]))
     return Outcome(rows, _comparisons(task))
-
-
-def quick(alike: pl.DataFrame, task: Task) -> Run:
-    """The default method without its searches: the network proposes classes, and neighbours speak once."""
-    with stage("propose"):
-        pairs = [
-            task.statistics.identifiers,
-            task.statistics.bridges,
-            task.known.drop_nulls(),
-            equal_names(task),
-        ]
-        pairs.append(alike_classes(task, alike))
-        for pool in set(task.shared_pools) - {"class"}:
-            pairs.extend(nearest(task, pool, *task.members(pool)))
-        proposed = task.in_pools(pl.concat(each.select(PAIR) for each in pairs).unique()).sort(PAIR)
-    candidates, calibrations = decide(task, measure(task, proposed), {}, cardinality="1:1")
-    candidates = Context(task, anchors(task, candidates)).measure(candidates)
-    return pipeline.conclude(task, *pipeline.reweigh(task, *decide(task, candidates, calibrations)))
 
 
 def reconsidered(task: Task, outcome: Outcome, revisions: pl.DataFrame) -> Outcome:

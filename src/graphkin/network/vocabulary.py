@@ -6,10 +6,13 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from graphkin.blocking.names import equal_names
 from graphkin.blocking.search import nearest
 from graphkin.compare.measure import measure
+from graphkin.execution.executor import Executor
 from graphkin.graph import ENTITIES, NAMES, Graph
 from graphkin.index import Index, Task
+from graphkin.index.vectors import distinct_pairs
 from graphkin.model.odds import default_weights, log_odds
 from graphkin.settings import Settings
 
@@ -36,7 +39,18 @@ def alike_names(indexes: Iterable[Index], settings: Settings) -> pl.DataFrame:
     return pl.DataFrame({"key": these.clone().append(those), "key_right": those.clone().append(these)})
 
 
-def alike_classes(task: Task, alike: pl.DataFrame) -> pl.DataFrame:
+def by_vocabulary(alike: pl.DataFrame, task: Task, executor: Executor) -> pl.DataFrame:
+    """The blocker of one pair of inputs, which looks classes up among the `alike_names` of the network."""
+    statistics = task.statistics
+    found = [statistics.identifiers, statistics.bridges, task.known.drop_nulls(), equal_names(task)]
+    found.append(_alike_classes(task, alike))
+    for pool in task.shared_pools:
+        if pool != "class":
+            found += nearest(task, pool, *task.members(pool), executor)
+    return task.in_pools(distinct_pairs(*found))
+
+
+def _alike_classes(task: Task, alike: pl.DataFrame) -> pl.DataFrame:
     """The pairs of classes with `alike` names, among those that have no namesake on the other side."""
     source, target = (class_names(index).select("entity", "key") for index in task.indexes)
     source, target = (
