@@ -1,4 +1,4 @@
-"""graphkin beside LogMap, LogMapLt, pyJedAI and Splink, as whole processes in one run."""
+"""graphkin beside LogMap, LogMapLt, pyJedAI, Splink and GoldenMatch, as whole processes in one run."""
 
 import dataclasses
 import gzip
@@ -23,13 +23,15 @@ from benchmarks.harness import (
     total,
     work_option,
 )
+from benchmarks.harness.duplicates import read_duplicates
 from benchmarks.harness.options import peers_option
+from benchmarks.harness.processes import GRAPHKIN
 from benchmarks.harness.report import target_cells
 from benchmarks.peers.install import install
-from benchmarks.peers.runners import run_peer
+from benchmarks.peers.runners import dedupe_command, run_peer
 from graphkin.results.evaluation import Scores
 
-GENERATED = "generated tables"
+GENERATED, DUPLICATES = "generated tables", "duplicates"
 NO_MODEL = ("--model", "none")
 
 Result = tuple[Cost, Scores]
@@ -62,6 +64,10 @@ COMPARISONS = {
     "dblp-acm": Comparison("tables/dblp-acm", "pyJedAI", 2),
     "amazon-google": Comparison("tables/amazon-google", "pyJedAI", 2),
     "splink": Comparison(GENERATED, "Splink", 2, higher_f1=True),
+    "splink-febrl": Comparison(f"{DUPLICATES}/febrl3", "Splink", 1),
+    "splink-historical": Comparison(f"{DUPLICATES}/historical-50k", "Splink", 2, higher_f1=True),
+    "goldenmatch-febrl": Comparison(f"{DUPLICATES}/febrl3", "GoldenMatch", 1, higher_f1=True),
+    "goldenmatch-historical": Comparison(f"{DUPLICATES}/historical-50k", "GoldenMatch", 2, higher_f1=True),
 }
 
 
@@ -82,10 +88,10 @@ def command(
     rows: int,
     installing: bool,
 ) -> None:
-    """Time graphkin beside LogMap, LogMapLt, pyJedAI and Splink.
+    """Time graphkin beside LogMap, LogMapLt, pyJedAI, Splink and GoldenMatch.
 
     NAMES: anatomy, anatomy-lite, disease, disease-lite, conference, graph, abt-buy, dblp-acm, amazon-google,
-    splink. Default: all.
+    splink, splink-febrl, splink-historical, goldenmatch-febrl, goldenmatch-historical. Default: all.
     """
     chosen = [COMPARISONS[name] for name in names or COMPARISONS]
     if installing:
@@ -110,6 +116,9 @@ def command(
     try:
         for comparison in chosen:
             click.echo(f"{comparison.track} beside {comparison.peer}", err=True)
+            if comparison.track.startswith(DUPLICATES):
+                table.append(_on_duplicates(comparison, tracks, peers, runs))
+                continue
             peer_result = theirs(comparison.peer, comparison.peer_track or comparison.track)
             ours = _summed(
                 time_match(case, *comparison.options, runs=runs) for case in cases(comparison.track)
@@ -119,6 +128,14 @@ def command(
         # A failure late in a long run should not cost the rows before it.
         if table:
             print_table(table, "Beside the peers")
+
+
+def _on_duplicates(comparison: Comparison, tracks: Path | None, peers: Path, runs: int) -> dict[str, object]:
+    if tracks is None:
+        raise click.UsageError(f"{comparison.track} needs --tracks.")
+    [case] = read_duplicates(tracks, comparison.track)
+    theirs = case.timed([*dedupe_command(comparison.peer, peers), *case.tables], runs)
+    return compared(comparison, case.timed([*GRAPHKIN, "dedupe", *case.tables, "-o"], runs), theirs)
 
 
 def compared(comparison: Comparison, ours: Result, theirs: Result) -> dict[str, object]:

@@ -45,6 +45,14 @@ def run_peer(peer: str, folder: Path, case: Case, runs: int) -> tuple[Cost, Alig
         )
 
 
+def dedupe_command(peer: str, folder: Path) -> list[object]:
+    """What runs Splink or GoldenMatch, as installed in `folder`, when a table and an output are added."""
+    python = _installed(folder.absolute() / peer.lower() / "bin/python")
+    # GoldenMatch has optional online services, so it gets a network of its own with nothing on it.
+    offline = ["unshare", "--map-root-user", "--net"] * (peer == "GoldenMatch")
+    return [*offline, python, "-I", Path(__file__).with_name(f"run_{peer.lower()}_dedupe.py")]
+
+
 def _logmap(peer: str, jar: Path, case: Case, runs: int, scratch: Path) -> tuple[Cost, Alignment]:
     inputs = case.source, case.target
     for path in inputs:

@@ -141,7 +141,7 @@ def _common_headers(graphs: Mapping[str, Graph]) -> list[dict[str, str]]:
     return found
 
 
-def _common_rules(options: Mapping[str, Any], headers: Sequence[Mapping[str, str]]) -> dict[str, list[str]]:
+def _common_rules(options: Mapping[str, Any], headers: Sequence[Mapping[str, str]]) -> dict[str, Any]:
     """A rule may name a column by any of its headers."""
     common = {name: header for each in headers for name, header in each.items()}
     given = {name: options[name] for name in ("ignore", "require", "name", "type") if name in options}

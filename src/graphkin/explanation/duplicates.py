@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 import numpy as np
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.errors import GraphkinError
 from graphkin.explanation.lookup import find
 from graphkin.explanation.pair import Entity, Explanation, explain
@@ -60,7 +61,9 @@ def _outcome(run: Clustering, first: int, second: int, pair: Explanation) -> tup
     refused = run.whole.known.filter(~pl.col("known")).drop_nulls()
     source, target = refused["source"].to_numpy(), refused["target"].to_numpy()
     if len(refused := refused.filter(ours[source] & theirs[target] | theirs[source] & ours[target])):
-        names = " and ".join(run.whole.source.graph.entities["iri"].gather(refused.row(0)[:2]))
+        names = " and ".join(
+            run.whole.source.graph.entities["iri"].gather([refused[side][0] for side in PAIR])
+        )
         return "refused", f"One cluster would hold {names}, which the known pairs refuse."
     if pair.lost == "cluster":
         sizes = f"{ours.sum():,} and {theirs.sum():,}"

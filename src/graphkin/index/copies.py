@@ -26,7 +26,7 @@ def fingerprints(graph: Graph) -> Hashes:
     sums = np.zeros(len(graph), np.uint64)
     for entities, said in statements:
         np.add.at(sums, entities.to_numpy(), said.hash_rows().to_numpy())
-    return sums * (2 * graph.entities["kind"].to_physical().to_numpy().astype(np.uint64) + 1)
+    return np.asarray(sums * (2 * graph.entities["kind"].to_physical().to_numpy().astype(np.uint64) + 1))
 
 
 def originals(graph: Graph, hashes: Hashes, apart: pl.Series) -> Ids:

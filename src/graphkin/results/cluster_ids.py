@@ -19,9 +19,9 @@ def earlier_clusters(previous: Sheet, cells: pl.DataFrame, id_header: str | None
     shared = [name for name in ours.columns if name in theirs and name != header]
     origin = added_column("input", shared)
     content = [name for name in shared if name not in (origin, added_column("confidence", theirs.columns))]
-    keys = [[id_header, origin], [id_header]] if id_header in shared else []
+    keys = [[id_header, *filter(None, [origin])], [id_header]] if id_header and id_header in shared else []
     found = pl.repeat(None, len(cells), dtype=pl.String, eager=True)
-    for key in [each for each in keys if None not in each]:
+    for key in keys:
         if theirs.select(key).is_unique().all() and ours.select(key).is_unique().all():
             found = found.fill_null(_looked_up(ours, theirs, key, header))
     if content and not found.count():
