@@ -10,7 +10,7 @@ from graphkin.execution.threads import once
 from graphkin.graph import Graph
 from graphkin.index.vectors import Ids, Mask
 
-# Beyond this many steps up, nearly all entities meet.
+# Beyond this many steps up, nearly all entities have an ancestor in common.
 NEAR_STEPS = 4
 # By its name, or by its id in OBO ontologies, which often leave it unnamed.
 _PART_OF = r"(?i)(?:^|[^a-z]|is)part[ _\-]?of$|/BFO_0000050$"

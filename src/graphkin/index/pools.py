@@ -1,7 +1,7 @@
 """Who may match whom: each entity is in one pool, and matches only within it.
 
-A pool is a kind. Table rows and SKOS concepts can stand for a class or for an individual, so they may meet
-either. A class never meets an individual.
+A pool is a kind. Table rows and SKOS concepts can stand for a class or for an individual, so they may match
+either. A class never matches an individual.
 """
 
 import numpy as np
@@ -28,7 +28,7 @@ def assign_pools(statistics: Statistics) -> tuple[pl.Series, pl.Series]:
     if not any(index.counts.get("class") for index in indexes):
         return source, target
     if any(index.is_table for index in indexes):
-        # A table has no classes and no individuals, so in one pool these two still never meet.
+        # A table has no classes and no individuals, so in one pool these two are still never paired.
         return source.replace("instance", "class"), target.replace("instance", "class")
     source, target = (
         kinds.clone().scatter(_concepts_of_individuals(statistics, side), "instance")
@@ -42,7 +42,7 @@ def _concepts_of_individuals(statistics: Statistics, side: int) -> Ids:
 
     One whose names are close to neither goes where most of the others do.
     """
-    own, other = (statistics.source, statistics.target)[:: -1 if side else 1]
+    own, other = [statistics.source, statistics.target][:: -1 if side else 1]
     concepts = _ids(own, _IS_CONCEPT)
     if not len(concepts) or not len(individuals := _ids(other, _IS_INDIVIDUAL)):
         return concepts[:0]
@@ -57,13 +57,13 @@ def _concepts_of_individuals(statistics: Statistics, side: int) -> Ids:
 def _closest(statistics: Statistics, side: int, entities: Ids, others: Ids) -> Scores:
     """For each of some entities of one side, the highest cosine of its names with those of the `others`."""
     space, order = statistics.word_cosines, slice(None, None, -1 if side else 1)
-    own, other = (statistics.source, statistics.target)[order]
-    these, those = (space.source, space.target)[order]
+    own, other = [statistics.source, statistics.target][order]
+    these, those = [space.source, space.target][order]
     names = own.names.of(entities)
     ours = names["name"].to_numpy()
     theirs = other.names.of(others).unique("key", keep="first", maintain_order=True)["name"].to_numpy()
     rows, columns = top_products(these[ours], those[theirs], NEAREST)
-    cosines = space.products(*(ours[rows], theirs[columns])[order])
+    cosines = space.products(*[ours[rows], theirs[columns]][order])
     best = np.zeros(len(own.graph), np.float32)
     np.maximum.at(best, names["entity"].to_numpy()[rows], cosines.round(4))
     return best[entities]

@@ -51,7 +51,7 @@ class Catalogue:
         entities = self.graph.entities
         kinds = [kind for kind, type_ in KIND_TYPES.items() if type_["id"] in types]
         below = self._hierarchy.below(entities.filter(pl.col("iri").is_in(types))["id"].to_numpy())
-        return (entities["kind"].is_in(kinds).to_numpy() | below) & self.offered
+        return np.asarray((entities["kind"].is_in(kinds).to_numpy() | below) & self.offered)
 
     def suggest_entities(self, prefix: str) -> pl.DataFrame:
         """The cards of the entities with this id, or with a name in which a word starts so; best first."""

@@ -13,7 +13,7 @@ from graphkin.resolve.clusters import components
 LEVELS = (1.0, 0.99, 0.95, 0.8, 0.6, 0.0)
 
 Members = tuple[Ids, Ids]
-"""For each entity, its input and its group of twins."""
+"""For each entity, its input and its group of duplicates."""
 
 
 def consistent_clusters(network: Network, links: pl.DataFrame) -> Ids:
@@ -25,25 +25,25 @@ def consistent_clusters(network: Network, links: pl.DataFrame) -> Ids:
     """
     size, accepted = len(network.nodes), sides(network.verdicts.filter("known"))
     cluster = components(np.r_[np.arange(size), accepted[0]], np.r_[network.nodes, accepted[1]], size)
-    members = network.owners, _twins(network, links, cluster)
+    members = network.owners, _duplicates(network, links, cluster)
     refused = sides(network.verdicts.filter(~pl.col("known")))
     for level in LEVELS:
         cluster = _joined_where_sound(links.filter(pl.col("confidence") >= level), cluster, members, refused)
     content = network.entities.select(pl.struct("label", "kind").hash() // 2, pl.col("iri").hash() // 2)
-    bonds = links.select(
+    edges = links.select(
         *PAIR,
         best="confidence",
         total="confidence",
         **{each.name: each.gather(links["source"]) + each.gather(links["target"]) for each in content},
     )
     while True:
-        bonds = _between(bonds, cluster)
-        bonds = bonds.filter(_compatible(bonds, cluster, members, refused))
-        if bonds.is_empty():
+        edges = _between(edges, cluster)
+        edges = edges.filter(_compatible(edges, cluster, members, refused))
+        if edges.is_empty():
             return cluster
-        these, those = (cluster[side] for side in sides(bonds))
-        # A bond that is the first of both its clusters would also be taken first one by one.
-        places, first = np.arange(len(bonds)), np.full(size, len(bonds))
+        these, those = (cluster[side] for side in sides(edges))
+        # An edge that is the first of both its clusters would also be taken first one by one.
+        places, first = np.arange(len(edges)), np.full(size, len(edges))
         np.minimum.at(first, np.r_[these, those], np.r_[places, places])
         leading = (first[these] == places) & (first[those] == places)
         merged = np.arange(size)
@@ -51,7 +51,7 @@ def consistent_clusters(network: Network, links: pl.DataFrame) -> Ids:
         cluster = merged[cluster]
 
 
-def _twins(network: Network, links: pl.DataFrame, given: Ids) -> Ids:
+def _duplicates(network: Network, links: pl.DataFrame, given: Ids) -> Ids:
     """Groups the duplicates of an input: entities that one pair's run, or the user, gave one partner."""
     size, (source, target) = len(given), sides(links)
     entities = np.r_[source, target, np.arange(size)]
@@ -62,25 +62,25 @@ def _twins(network: Network, links: pl.DataFrame, given: Ids) -> Ids:
             "partner": np.r_[target, source, given + size],
         }
     )
-    claims = claims.select("entity", twin=pl.col("entity").min().over("input", "partner"))
-    return components(claims["entity"].to_numpy(), claims["twin"].to_numpy(), size)
+    claims = claims.select("entity", group=pl.col("entity").min().over("input", "partner"))
+    return components(claims["entity"].to_numpy(), claims["group"].to_numpy(), size)
 
 
 def _joined_where_sound(links: pl.DataFrame, cluster: Ids, members: Members, refused: tuple[Ids, Ids]) -> Ids:
     """Join in one go each group of linked clusters in which no chain is faulty."""
     source, target = sides(links)
     group = components(cluster[source], cluster[target], len(cluster))[cluster]
-    inputs, twins = (np.diff(_holdings(group, each).indptr) for each in members)
-    faulty = inputs != twins
+    inputs, groups = (np.diff(_incidence(group, each).indptr) for each in members)
+    faulty = inputs != groups
     faulty[group[refused[0]][group[refused[0]] == group[refused[1]]]] = True
     return np.unique(np.where(faulty[group], cluster, group + len(cluster)), return_inverse=True)[1]
 
 
-def _between(bonds: pl.DataFrame, cluster: Ids) -> pl.DataFrame:
-    """One bond for each two clusters that are linked, the surest first."""
-    these, those = (cluster[side] for side in sides(bonds))
+def _between(edges: pl.DataFrame, cluster: Ids) -> pl.DataFrame:
+    """One edge for each two clusters that are linked, the surest first."""
+    these, those = (cluster[side] for side in sides(edges))
     return (
-        bonds.with_columns(ends=_unordered(these, those))
+        edges.with_columns(ends=_unordered(these, those))
         .filter(these != those)
         .group_by("ends")
         .agg(pl.col(PAIR).first(), pl.col("best", "label", "iri").max(), pl.col("total").sum().round(6))
@@ -88,16 +88,16 @@ def _between(bonds: pl.DataFrame, cluster: Ids) -> pl.DataFrame:
     )
 
 
-def _compatible(bonds: pl.DataFrame, cluster: Ids, members: Members, refused: tuple[Ids, Ids]) -> np.ndarray:
-    """Whether every input that both clusters of a bond draw on gives them the same entity or its twins."""
-    these, those = (cluster[side] for side in sides(bonds))
-    holdings = (_holdings(cluster, each) for each in members)
-    inputs, twins = (row_products(held, these, held, those) for held in holdings)
-    barred = np.isin(bonds["ends"].to_numpy(), _unordered(cluster[refused[0]], cluster[refused[1]]))
-    return np.asarray((inputs == twins) & ~barred)
+def _compatible(edges: pl.DataFrame, cluster: Ids, members: Members, refused: tuple[Ids, Ids]) -> np.ndarray:
+    """Whether every input that both clusters of an edge draw on gives them the same entity or its duplicates."""
+    these, those = (cluster[side] for side in sides(edges))
+    incidences = (_incidence(cluster, each) for each in members)
+    inputs, groups = (row_products(each, these, each, those) for each in incidences)
+    barred = np.isin(edges["ends"].to_numpy(), _unordered(cluster[refused[0]], cluster[refused[1]]))
+    return np.asarray((inputs == groups) & ~barred)
 
 
-def _holdings(cluster: Ids, groups: Ids) -> csr_array:
+def _incidence(cluster: Ids, groups: Ids) -> csr_array:
     """A one where the cluster of a row has an entity in the group of a column."""
     return csr_array((np.ones(len(cluster), bool), (cluster, groups))).astype(np.float32)
 

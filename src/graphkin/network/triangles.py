@@ -12,7 +12,7 @@ from graphkin.network.inputs import Network, Pair
 from graphkin.resolve.selection import LEAST_THRESHOLD
 
 # Odds grow and shrink by these powers of the number of third inputs that agree and that object. A single sure
-# voice then counts many times over, and further ones, which are seldom independent, ever less.
+# vote then counts many times over, and further ones, which are seldom independent, ever less.
 FOR, AGAINST = 4, 2
 # Where a pair starts that has no evidence but a path through every third input. That takes it past a half.
 BY_PATHS_ALONE = 0.15
@@ -38,9 +38,9 @@ def revisions(network: Network, candidates: Mapping[Pair, pl.DataFrame]) -> dict
             ends = pl.DataFrame({"source": paths.row, "target": paths.col}).cast(pl.UInt32)
             pairs = ends.with_columns(agree=paths.data).join(own, on=PAIR, how="full", coalesce=True)
             source, target = sides(pairs)
-            heard = row_products(partnered, sources[source], partnered, targets[target])
+            voters = row_products(partnered, sources[source], partnered, targets[target])
             found[pair] = _weighed(
-                pairs.with_columns(heard=heard).fill_null(0), max(len(network.indexes) - 2, 1)
+                pairs.with_columns(voters=voters).fill_null(0), max(len(network.indexes) - 2, 1)
             )
     return found
 
@@ -59,13 +59,13 @@ def _links(network: Network, candidates: Mapping[Pair, pl.DataFrame]) -> csr_arr
 
 
 def _weighed(pairs: pl.DataFrame, thirds: int) -> pl.DataFrame:
-    """`agree` counts the third inputs that give both one partner, of the `heard` that give each a partner."""
+    """`agree` counts the third inputs that give both one partner, of the `voters` that give each a partner."""
     agree = pl.col("agree").cast(pl.Float64)
     for_rivals = pl.max_horizontal(agree.sum().over(side) - agree for side in PAIR)
-    objections = (pl.col("heard") - agree).clip(0) + for_rivals
+    objections = (pl.col("voters") - agree).clip(0) + for_rivals
     # A path that is no surer than the pair itself mostly repeats its evidence, the same names.
-    news = (agree - pl.col("confidence") * pl.col("heard")).clip(0)
-    factor = (1 + news) ** FOR / (1 + objections / (1 + agree)) ** AGAINST
+    gain = (agree - pl.col("confidence") * pl.col("voters")).clip(0)
+    factor = (1 + gain) ** FOR / (1 + objections / (1 + agree)) ** AGAINST
     start = pl.max_horizontal("confidence", BY_PATHS_ALONE * (agree / thirds).clip(0, 1) ** 2)
     revised = start * factor / (start * factor + 1 - start)
     return pairs.select(*PAIR, revised=revised.cast(pl.Float32), closes=agree > CLOSED)
