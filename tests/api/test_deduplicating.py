@@ -45,7 +45,7 @@ def test_the_order_of_the_rows_changes_nothing(seed):
 def test_a_thousand_identical_rows_are_one_cluster_and_cost_no_pairs(columns):
     found = graphkin.find_duplicates(pl.concat([TOOLS[:1]] * 1000).select(columns))
     assert found.rows()["cluster"].unique().to_list() == [1]
-    assert found.clustering.candidates.is_empty()
+    assert found.clustering.weighed.candidates.is_empty()
     assert len(found.pairs()) == 999
 
 
@@ -141,3 +141,19 @@ def test_an_earlier_result_as_input_loses_no_column():
 def test_a_wrong_argument_is_named(wrong):
     with pytest.raises(graphkin.GraphkinError, match=next(iter(wrong))):
         graphkin.dedupe(TOOLS, **wrong)
+
+
+def test_a_row_with_a_gap_does_not_bridge_two_that_break_a_requirement():
+    rows = pl.concat([CUSTOMERS.filter(id=3)] * 3).with_columns(
+        id=pl.Series([21, 22, 23]), shop=pl.Series(["east", None, "west"])
+    )
+    found = graphkin.dedupe(
+        pl.concat([rows, CUSTOMERS.filter(pl.col("id") != 3)], how="diagonal"), require="shop", threshold=0.3
+    )
+    assert found["cluster"][0] != found["cluster"][2]
+    assert found["cluster"][:3].n_unique() == 2
+
+
+def test_rows_that_differ_only_in_an_ignored_column_are_copies():
+    found = graphkin.find_duplicates(TOOLS.with_columns(shelf=pl.Series(list("abcde"))), ignore="shelf")
+    assert found.pairs().frame["evidence"].to_list() == ["identical"] * 2

@@ -1,6 +1,6 @@
 """Why two entities of one input share a cluster, or do not."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -9,13 +9,13 @@ from graphkin.alignment import PAIR
 from graphkin.errors import GraphkinError
 from graphkin.explanation.lookup import find
 from graphkin.explanation.pair import Entity, Explanation, explain
-from graphkin.results.clustering import Clustering
+from graphkin.results.clustering import IDENTICAL, Clustering
 from graphkin.results.run import Run
 
 
 def explain_duplicates(run: Clustering, first_id: str, second_id: str | None = None) -> Explanation:
     """Explain a pair; without `second_id`, the first's closest duplicate or else its best candidate."""
-    graph = run.whole.source.graph
+    graph = run.task.source.graph
     first = find(graph, first_id)
     copies = (each for each in np.flatnonzero(run.distinct == run.distinct[first]) if each != first)
     second = next(map(int, copies), None) if second_id is None else find(graph, second_id)
@@ -26,10 +26,12 @@ def explain_duplicates(run: Clustering, first_id: str, second_id: str | None = N
         return Entity(graph.entities["iri"][at], graph.labels[at], graph.entities["kind"][at])
 
     if second is not None and run.distinct[first] == run.distinct[second]:
-        return Explanation(entity(first), entity(second), None, "They are identical.", confidence=1.0)
-    iris = run.task.source.graph.entities["iri"]
+        return Explanation(
+            entity(first), entity(second), None, "They are identical.", confidence=1.0, evidence=IDENTICAL
+        )
+    iris = run.weighed.task.source.graph.entities["iri"]
     found = explain(
-        _both_ways(run), *(iris[int(run.distinct[at])] for at in (first, second) if at is not None)
+        _both_ways(run.weighed), *(iris[int(run.distinct[at])] for at in (first, second) if at is not None)
     )
     if found.target is None:
         return replace(found, verdict=found.verdict.replace("No target", "Nothing"))
@@ -38,7 +40,7 @@ def explain_duplicates(run: Clustering, first_id: str, second_id: str | None = N
     return replace(found, source=entity(first), target=entity(second), lost=lost, verdict=verdict)
 
 
-def _both_ways(run: Clustering) -> Run:
+def _both_ways(run: Run) -> Run:
     """The run as one of two inputs, in which each entity has all its candidates on either side."""
     pairs = run.candidates
     others = {
@@ -47,8 +49,7 @@ def _both_ways(run: Clustering) -> Run:
         for name in pairs.columns
         if name.startswith(a)
     }
-    parts = {field.name: getattr(run, field.name) for field in fields(Run)}
-    return replace(Run(**parts), candidates=pl.concat([pairs, pairs.rename(others)], how="diagonal"))
+    return replace(run, candidates=pl.concat([pairs, pairs.rename(others)], how="diagonal"))
 
 
 def _outcome(run: Clustering, first: int, second: int, pair: Explanation) -> tuple[str | None, str]:
@@ -58,13 +59,15 @@ def _outcome(run: Clustering, first: int, second: int, pair: Explanation) -> tup
         if pair.confidence is None or pair.confidence < run.threshold:
             return None, f"{together} through its other members, though their own evidence is not enough."
         return None, f"{together}."
-    refused = run.whole.known.filter(~pl.col("known")).drop_nulls()
+    refused = run.task.known.filter(~pl.col("known")).drop_nulls()
     source, target = refused["source"].to_numpy(), refused["target"].to_numpy()
     if len(refused := refused.filter(ours[source] & theirs[target] | theirs[source] & ours[target])):
         names = " and ".join(
-            run.whole.source.graph.entities["iri"].gather([refused[side][0] for side in PAIR])
+            run.task.source.graph.entities["iri"].gather([refused[side][0] for side in PAIR])
         )
         return "refused", f"One cluster would hold {names}, which the known pairs refuse."
+    if pair.lost == "cluster" and ours.sum() == theirs.sum() == 1:
+        return "cluster", "The pair would pass alone, but their input has hardly any duplicates of its own."
     if pair.lost == "cluster":
         sizes = f"{ours.sum():,} and {theirs.sum():,}"
         return (

@@ -2,64 +2,64 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import partial
 
 import numpy as np
 import polars as pl
 
 from graphkin.alignment import PAIR, Alignment
+from graphkin.compare.fields.required import broken_requirements
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Index, Task
 from graphkin.index.copies import fingerprints, originals
 from graphkin.index.stacking import restricted
-from graphkin.index.vectors import Ids, sides
+from graphkin.index.vectors import Ids, id_pairs, sides
 from graphkin.progress import stage
 from graphkin.resolve.clusters import cluster
+from graphkin.resolve.sources import Sources
 from graphkin.results.run import Run
 
 # More likely than not.
 THRESHOLD = 0.5
+IDENTICAL = "identical"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Clustering(Run):
-    """`task` has no copies, and `candidates` has each pair once. Those within a cluster are kept.
+    """`candidates` has each pair once, and each copy with its original. Those within a cluster are kept.
 
     A pair that would pass on its own, but whose clusters are too unlike, is lost to "cluster".
     """
 
-    whole: Task
-    """The task with all entities. The arrays below follow its ids."""
+    weighed: Run
+    """The run of the task without its copies, under the ids that they have there."""
     distinct: Ids
-    """The entity of `task` that stands for each."""
+    """For each entity, the one that stands for it in that run."""
     clusters: Ids
-    """A number that the members of a cluster share."""
+    """For each entity, a number that the members of its cluster share."""
     threshold: float
 
     def confidences(self) -> pl.Series:
         """How sure each entity's place is: its best pair in its cluster; if alone, that it has none."""
         pairs = self.candidates.filter(pl.col("lost").ne_missing("refused"))
-        best = np.zeros((2, len(self.task.source.graph)))
+        best, kept = np.zeros((2, len(self.clusters))), pairs["lost"].is_null().cast(int).to_numpy()
         for side in sides(pairs):
-            np.maximum.at(
-                best, (pairs["lost"].is_null().cast(int).to_numpy(), side), pairs["confidence"].to_numpy()
-            )
-        outside, inside = best[:, self.distinct]
+            np.maximum.at(best, (kept, side), pairs["confidence"].to_numpy().astype(float))
         alone = np.bincount(self.clusters)[self.clusters] == 1
-        only_copies = np.bincount(self.distinct)[self.distinct] == np.bincount(self.clusters)[self.clusters]
-        return pl.Series(np.select([alone, only_copies], [1 - outside, 1.0], inside)).round(3)
+        return pl.Series(np.where(alone, 1 - best[0], best[1])).round(3)
+
+    def explained(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        source, target = (self.distinct[side] for side in sides(pairs))
+        evidence, unlike = pl.repeat(IDENTICAL, len(pairs), eager=True), np.flatnonzero(source != target)
+        if len(unlike):
+            weighed = pairs.with_columns(id_pairs(source, target))[unlike]
+            evidence.scatter(unlike, self.weighed.explained(weighed)["evidence"])
+        return pairs.with_columns(evidence=evidence)
 
     def alignment(self, keep: Sequence[str] = (), executor: Executor = LOCAL) -> Alignment:
-        """The weighed pairs within clusters, and each copy with the entity that it repeats."""
-        graph = self.whole.source.graph
-        first = np.unique(self.distinct, return_index=True)[1][self.distinct]
-        ids = np.flatnonzero(first != np.arange(len(first)))
-        copies = pl.DataFrame({"source": first[ids], "target": ids}).with_columns(confidence=1.0)
-        copies = Run(self.whole, copies).correspondences(copies).with_columns(evidence=pl.lit("identical"))
-        weighed = self.correspondences(self.explained(self.kept))
-        rows = pl.concat([weighed, copies], how="diagonal_relaxed").filter(
-            pl.col("kind").is_in(self.task.kinds)
-        )
-        name = graph.iri or graph.origin
+        """The kept pairs, surest first."""
+        rows = self.correspondences(self.explained(self.kept)).filter(pl.col("kind").is_in(self.task.kinds))
+        name = self.task.source.graph.iri or self.task.source.graph.origin
         return Alignment.of(
             rows.sort(-pl.col("confidence"), *PAIR), source=name, target=name, notes=self.notes
         )
@@ -69,42 +69,32 @@ def find_clusters(task: Task, match: Callable[[Task], Run]) -> Clustering:
     """The duplicates in a task whose source is its target. `match` weighs the pairs of such a task."""
     graph = task.source.graph
     with stage("copies"):
-        hashes = fingerprints(graph)
-        refused = task.known.filter(~pl.col("known"))
-        first = originals(graph, hashes, apart=pl.concat([refused[side] for side in PAIR]).drop_nulls())
+        hashes, refused = fingerprints(graph), task.known.filter(~pl.col("known"))
+        first = originals(graph, hashes, apart=pl.concat(refused[PAIR]).drop_nulls())
         kept = first == np.arange(len(graph))
         distinct = (kept.cumsum() - 1)[first]
         index = task.source if kept.all() else Index(restricted(graph, pl.Series(kept)))
-    known = _both_ways(task.known, distinct)
-    settings = replace(task.settings, repair=False)
+    known, settings = _both_ways(task.known, distinct), replace(task.settings, repair=False)
+    nothing = task.subsumptions.clear()
     run = match(
-        replace(
-            task,
-            source=index,
-            target=index,
-            settings=settings,
-            known=known,
-            subsumptions=task.subsumptions.clear(),
-        )
+        replace(task, source=index, target=index, settings=settings, known=known, subsumptions=nothing)
     )
     threshold = THRESHOLD if settings.threshold is None else settings.threshold
     with stage("cluster"):
         pairs = _one_way(run.candidates, known, index)
-        clusters = cluster(pairs, hashes[kept], threshold)
-    source, target = sides(pairs)
-    lost = (
-        pl.when(pl.lit(pl.Series(clusters[source] == clusters[target])))
-        .then(None)
-        .when(~pl.col("known"))
-        .then(pl.lit("refused"))
-        .when(pl.col("confidence") < threshold)
-        .then(pl.lit("threshold"))
-        .otherwise(pl.lit("cluster"))
-    )
-    run = replace(run, candidates=pairs.with_columns(lost=lost))
+        sources = Sources.fitted(graph, distinct, pairs)
+        barred = partial(_break_a_requirement, run.task) if settings.require else None
+        clusters = cluster(pairs, hashes[kept], threshold, sources, barred)
+    run = replace(run, candidates=_with_outcomes(pairs, clusters, threshold))
+    ids, copies = np.flatnonzero(kept), np.flatnonzero(~kept)
+    candidates = [
+        run.candidates.with_columns(id_pairs(*(ids[side] for side in sides(pairs)))),
+        id_pairs(first[copies], copies).with_columns(confidence=pl.lit(1, pl.Float32)),
+    ]
     parts = {field.name: getattr(run, field.name) for field in fields(run)}
+    parts |= {"task": task, "candidates": pl.concat(candidates, how="diagonal")}
     return Clustering(
-        **parts, whole=task, distinct=distinct, clusters=clusters[distinct], threshold=threshold
+        **parts, weighed=run, distinct=distinct, clusters=clusters[distinct], threshold=threshold
     )
 
 
@@ -121,8 +111,26 @@ def _both_ways(known: pl.DataFrame, distinct: Ids) -> pl.DataFrame:
 def _one_way(candidates: pl.DataFrame, known: pl.DataFrame, index: Index) -> pl.DataFrame:
     """Each candidate and known pair once. The columns of a table are no duplicates."""
     forward = pl.col("source") < pl.col("target")
-    pairs = candidates.filter(forward).drop("known", strict=False)
-    pairs = pairs.join(known.filter(forward), on=PAIR, how="full", coalesce=True, maintain_order="left_right")
     is_column = (index.graph.entities["detail"] == "column").fill_null(False)
-    sure = pl.when("known").then(1).otherwise(pl.col("confidence").fill_null(0))
-    return pairs.filter(~is_column.gather(pairs["source"])).with_columns(confidence=sure.cast(pl.Float32))
+    pairs = candidates.filter(forward, ~is_column.gather(candidates["source"]))
+    pairs = pl.concat([pairs, known.filter(forward).join(pairs, on=PAIR, how="anti")], how="diagonal")
+    return pairs.with_columns(pl.coalesce(pl.col("known").cast(pl.Float32), "confidence").alias("confidence"))
+
+
+def _break_a_requirement(task: Task, these: Ids, those: Ids) -> Ids:
+    """The places of the pairs that do."""
+    return broken_requirements(task, id_pairs(these, those)).is_not_null().arg_true().to_numpy()
+
+
+def _with_outcomes(pairs: pl.DataFrame, clusters: Ids, threshold: float) -> pl.DataFrame:
+    source, target = sides(pairs)
+    lost = (
+        pl.when(pl.lit(pl.Series(clusters[source] == clusters[target])))
+        .then(None)
+        .when(~pl.col("known"))
+        .then(pl.lit("refused"))
+        .when(pl.col("confidence") < threshold)
+        .then(pl.lit("threshold"))
+        .otherwise(pl.lit("cluster"))
+    )
+    return pairs.with_columns(lost=lost)

@@ -73,7 +73,7 @@ class Duplicates:
     @property
     def notes(self) -> tuple[str, ...]:
         """Sentences for the summary."""
-        task, sizes = self.clustering.whole, self.places.unique_counts()
+        task, sizes = self.clustering.task, self.places.unique_counts()
         rows, groups = len(self.places), sizes.filter(sizes > 1)
         unit = "rows" if task.of_tables else "entities"
         found = f"Found no duplicates among {rows:,} {unit}."
@@ -91,9 +91,18 @@ class Duplicates:
             *[f"Columns aligned: {', '.join(aligned)}."] * bool(aligned),
             *self.clustering.notes,
             found,
+            *self._clean_inputs(),
             *self._ids[1],
             *renamed(self._added, self.row_table),
         )
+
+    def _clean_inputs(self) -> list[str]:
+        if not self.inputs.origins:
+            return []
+        rows = pl.DataFrame({"place": self.places, **self.inputs.origins})
+        dirty = set(rows.filter(rows.is_duplicated())["input"].unique())
+        clean = [name for name in self.inputs.records if name not in dirty]
+        return [f"Inputs without duplicates of their own: {', '.join(clean)}."] * bool(clean)
 
     @once
     def places(self) -> pl.Series:
@@ -107,7 +116,7 @@ class Duplicates:
     @once
     def _order(self) -> pl.Series:
         """Each entity's place when short ids come first, so that 9 is before 10."""
-        iris = self.clustering.whole.source.graph.entities["iri"]
+        iris = self.clustering.task.source.graph.entities["iri"]
         return (
             iris.to_frame()
             .select(pl.struct(pl.col("iri").str.len_bytes().alias("length"), "iri").rank("ordinal") - 1)
@@ -149,7 +158,7 @@ class Duplicates:
             )
             for each, own in zip(self.inputs.records.values(), self.inputs.headers, strict=True)
         ]
-        ids = self.clustering.whole.source.graph.entities["iri"].gather(self.inputs.entities)
+        ids = self.clustering.task.source.graph.entities["iri"].gather(self.inputs.entities)
         members = pl.DataFrame(
             {"place": self.places, "order": self._order.gather(self.inputs.entities), "id": ids}
         ).sort("order")

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from graphkin.cli.console import print_summary, showing_progress
+from graphkin.cli.duplicates import duplicate_options, prepare_task
 from graphkin.cli.options import FILE, MatchOptions, match_options
 from graphkin.cli.output import refuse_input_as_output
 from graphkin.errors import needs_extra
@@ -25,6 +26,7 @@ from graphkin.errors import needs_extra
 )
 @click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free port.")
 @click.option("--no-browser", is_flag=True, help="Only print the address of the page.")
+@duplicate_options
 @match_options
 def command(
     source: Path,
@@ -33,6 +35,8 @@ def command(
     decisions: Path | None,
     port: int,
     no_browser: bool,
+    dedupe: bool,
+    also: tuple[Path, ...],
     options: MatchOptions,
 ) -> None:
     """Check an alignment in the browser, most doubtful pair first.
@@ -44,13 +48,13 @@ def command(
     Examples:
       graphkin review ours.owl theirs.obo pairs.sssom.tsv
       graphkin review shop.csv catalogue.xlsx pairs.csv --source-id sku --port 8000
+      graphkin review customers.csv customers.csv pairs.tsv
     """
     with needs_extra("web", "graphkin review"):
         from graphkin.web import local
         from graphkin.web.review.decisions import DecisionFile, beside
         from graphkin.web.review.server import review_app
         from graphkin.web.review.session import Review
-    from graphkin.api import prepare
     from graphkin.formats.alignments import read_alignment
     from graphkin.results.kept_columns import check_columns
 
@@ -60,11 +64,11 @@ def command(
     options = replace(
         options, known=tuple(each for each in options.known if each.resolve() != path.resolve())
     )
-    refuse_input_as_output(path, [source, target, alignment, *options.files])
+    refuse_input_as_output(path, [source, target, *also, alignment, *options.files])
     file = DecisionFile(path)
     with local.listen(port) as listener:
         with showing_progress():
-            task = prepare(source, target, **options.given(keep=False))
+            task = prepare_task(source, target, dedupe, also, options)
             check_columns(task, options.keep)
             app = review_app(Review(task, pairs, file, str(alignment)), options.keep)
         url = local.address(listener)

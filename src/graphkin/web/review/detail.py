@@ -7,7 +7,9 @@ import polars as pl
 
 from graphkin.alignment import PAIR
 from graphkin.explanation import explain
+from graphkin.explanation.duplicates import explain_duplicates
 from graphkin.results.cards import Cards, Json, paired_fields
+from graphkin.results.clustering import Clustering
 from graphkin.results.run import Run
 from graphkin.web.review.changes import decision_on, is_pair
 from graphkin.web.review.pairs import ids, single_sides
@@ -82,7 +84,8 @@ def reasons(snapshot: Snapshot, pair: Pair) -> Json:
     weighed = any(len(rows.filter(is_pair(**found))) for rows in (run.candidates, run.task.shared))
     if not weighed and len(run.candidates) > MOST_REMEASURED:
         return {"verdict": "It was not among the candidates.", "evidence": None, "signals": []}
-    told = explain(run, str(pair["source"]), pair["target"])
+    ends = str(pair["source"]), pair["target"]
+    told = explain_duplicates(run, *ends) if isinstance(run, Clustering) else explain(run, *ends)
     signals = [{"name": signal.name, "share": signal.share} for signal in told.signals if signal.share]
     return {"verdict": told.verdict, "evidence": told.evidence, "signals": signals}
 

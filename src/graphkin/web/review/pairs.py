@@ -84,6 +84,8 @@ def judge(task: Task, pairs: pl.DataFrame, decisions: pl.DataFrame, threshold: f
 
 def single_sides(task: Task, pairs: pl.DataFrame) -> list[str]:
     """The sides whose entities have one equivalent each: as the user says, or else as a rule."""
+    if task.source is task.target:  # Duplicates come in groups of any size.
+        return []
     if (cardinality := task.settings.cardinality) != "auto":
         return [side for side, partners in zip(PAIR, cardinality[::-2], strict=True) if partners == "1"]
     listed = pairs.filter("listed", relation="=")
