@@ -7,7 +7,7 @@ import click
 import polars as pl
 
 from benchmarks.harness import Case, print_table, read_track, tracks_option
-from graphkin.alignment import PAIR
+from graphkin.alignment import PAIR, Alignment
 from graphkin.results.evaluation import evaluate
 
 # The first edge is the run's threshold, low enough to show the pairs that a default run drops.
@@ -24,16 +24,16 @@ def command(names: tuple[str, ...], tracks: Path) -> None:
 
     NAMES are tracks or TRACK/TASK. Default: one for each kind of input.
     """
-    rows = [
-        {"track": name, **binned(pl.concat(map(verdicts, read_track(tracks, name))))}
-        for name in names or TRACKS
-    ]
+    rows = []
+    for name in names or TRACKS:
+        judged = (verdicts(case, case.match(threshold=EDGES[0])) for case in read_track(tracks, name))
+        rows.append({"track": name, **binned(pl.concat(judged))})
     print_table(rows, "Share of right pairs, by confidence")
 
 
-def verdicts(case: Case) -> pl.DataFrame:
-    """The `confidence` of each leading candidate that the reference judges, and whether it is `right`."""
-    found, expected = case.judged(case.match(threshold=EDGES[0])), case.expected()
+def verdicts(case: Case, alignment: Alignment) -> pl.DataFrame:
+    """The `confidence` of each pair that the reference judges, and whether it is `right`."""
+    found, expected = case.judged(alignment), case.expected()
     wrong = evaluate(found, expected, partial=case.partial).errors.filter(error="wrong")
     right = found.frame.join(expected.frame.filter(relation="="), on=PAIR, how="semi")
     return pl.concat([right.select("confidence", right=True), wrong.select("confidence", right=False)])

@@ -9,75 +9,55 @@ from graphkin.blocking.search import propose
 from graphkin.compare.measure import measure
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
-from graphkin.model.calibration import apply
-from graphkin.model.cardinality import doubts, spelled, with_twins
+from graphkin.model.decision import Fit
 from graphkin.model.languages import plan_translation
-from graphkin.model.odds import default_weights
-from graphkin.model.propagation import Calibrations, propagate
+from graphkin.model.propagation import propagate
+from graphkin.model.scorer import Scorer, shipped
 from graphkin.progress import stage
 from graphkin.resolve.repair import repair
-from graphkin.resolve.selection import best_threshold, select
+from graphkin.resolve.selection import select
 from graphkin.results.run import Run
 
 Blocker = Callable[[Task, Executor], pl.DataFrame]
 """Gives the distinct pairs (source, target, pool) that are worth comparing, in the order of their ids."""
 
 
-def run(task: Task, executor: Executor = LOCAL, blocker: Blocker = propose, grow: bool = True) -> Run:
+def run(
+    task: Task,
+    executor: Executor = LOCAL,
+    blocker: Blocker = propose,
+    grow: bool = True,
+    scorer: Scorer | None = None,
+) -> Run:
     """Weigh the candidates, again with a multilingual encoder if that is called for, and conclude."""
-    default_weights(task.settings.weights)  # An unknown signal is refused before any long work.
+    scorer = (scorer or shipped()).weighted(task.settings.weights)
     with stage("prepare"):
         executor.prepare(task)
-    candidates, calibrations = weigh(task, executor, blocker, grow)
+    candidates, fit = weigh(task, scorer, executor, blocker, grow)
     translator, notes = plan_translation(task, candidates)
     if translator:
         task = dataclasses.replace(task, translator=translator)
-        candidates, calibrations = weigh(task, executor, blocker, grow)
-    return conclude(task, *reweigh(task, candidates, calibrations), notes)
+        candidates, fit = weigh(task, scorer, executor, blocker, grow)
+    return conclude(task, candidates, fit, notes)
 
 
 def weigh(
-    task: Task, executor: Executor = LOCAL, blocker: Blocker = propose, grow: bool = True
-) -> tuple[pl.DataFrame, Calibrations]:
+    task: Task, scorer: Scorer, executor: Executor, blocker: Blocker, grow: bool
+) -> tuple[pl.DataFrame, Fit]:
     """Propose, measure, decide and propagate."""
     with stage("propose"):
         pairs = blocker(task, executor)
     with stage("measure"):
         candidates = measure(task, pairs, executor)
-    return propagate(task, candidates, executor, grow)
+    return propagate(task, scorer, candidates, executor, grow)
 
 
-def reweigh(
-    task: Task, candidates: pl.DataFrame, calibrations: Calibrations
-) -> tuple[pl.DataFrame, Calibrations]:
-    """Decide once more, with the user's factors on the fitted weights."""
-    if not task.settings.weights or not calibrations:
-        return candidates, calibrations
-    calibrations = {pool: fitted.reweighed(task.settings.weights) for pool, fitted in calibrations.items()}
-    pools = (
-        apply(candidates.filter(pl.col("pool") == pool), fitted) for pool, fitted in calibrations.items()
-    )
-    return pl.concat(pools), calibrations
-
-
-def conclude(
-    task: Task, candidates: pl.DataFrame, calibrations: Calibrations, notes: tuple[str, ...] = ()
-) -> Run:
-    """Select among candidates that have a confidence, under each pool's cardinality, and repair."""
-    settings, selected = task.settings, [select(candidates.clear(), "1:1", 1)]
+def conclude(task: Task, candidates: pl.DataFrame, fit: Fit, notes: tuple[str, ...] = ()) -> Run:
+    """Select among candidates that have a confidence, and repair."""
+    settings = task.settings
     with stage("select"):
-        for pool, calibration in calibrations.items():
-            members = candidates.filter(pl.col("pool") == pool)
-            threshold = (
-                best_threshold(members["confidence"]) if settings.threshold is None else settings.threshold
-            )
-            notes += tuple(note for note in doubts(calibration.tolerance) if note not in notes)
-            members = select(members, spelled(calibration.tolerance), threshold)
-            duplicates = settings.cardinality == "auto" and pool == (
-                "instance" if task.of_tables else "class"
-            )
-            selected.append(with_twins(members, threshold) if duplicates else members)
-    candidates = pl.concat(selected)
+        pools = candidates.partition_by("pool") or [candidates]
+        candidates = pl.concat(select(members, settings.cardinality, settings.threshold) for members in pools)
     conflicts: tuple[str, ...] = ()
     if settings.repair:
         with stage("repair"):
@@ -87,4 +67,4 @@ def conclude(
 
         with stage("broader"):
             candidates = broaden(task, candidates)
-    return Run(task, candidates, calibrations, notes, conflicts)
+    return Run(task, candidates, fit, notes, conflicts)

@@ -5,7 +5,7 @@ import pytest
 
 import graphkin
 from graphkin import GraphkinError, Settings
-from graphkin.model.odds import TERMS
+from graphkin.model.signals import SIGNALS
 from tests.matching import classes, ids, known, paired, summary, table, term, turtle
 
 FORGE = classes("Anvil", "Bellows", "Crucible", "Tongs")
@@ -104,7 +104,7 @@ def test_top_ranks_the_candidates_of_each_source(match):
 
 
 def test_weights_from_a_settings_file_apply_and_options_win_over_it(match, tmp_path):
-    Settings(weights=dict.fromkeys(TERMS, 0), threshold=0.9).save(path := tmp_path / "settings.toml")
+    Settings(weights=dict.fromkeys(SIGNALS, 0), threshold=0.9).save(path := tmp_path / "settings.toml")
     assert not ids(match(FORGE, FORGE, settings=path))
     assert len(ids(match(FORGE, FORGE, settings=path, weights={}))) == 4
 

@@ -53,13 +53,18 @@ def keys(task: Task, side: int, ranges: int) -> list[Keys]:
     found = list(_word_keys(task, side, bits))
     names = index.names.frame.select("entity", "key").filter(pl.col("entity") >= index.counts["property"])
     for named in (names, index.identifiers):
-        hashes = _above(named["key"].hash().to_numpy(), bits + 2)
-        found.append(hashes | np.uint64(2 << bits) | named["entity"].to_numpy())
+        found.append(packed_keys(named["key"].to_numpy(), named["entity"].to_numpy(), side, bits, sure=True))
     packed = np.concatenate(found)
     packed |= np.uint64(side << bits)
     packed.sort()
     starts = _above(np.arange(1, ranges, dtype=np.uint64) * np.uint64((2**64 - 1) // ranges), bits + 2)
     return np.split(packed, np.searchsorted(packed, starts))
+
+
+def packed_keys(keys: Keys, entities: Ids, side: int, bits: int, sure: bool = False) -> Keys:
+    """The keys of these entities, as `keys` packs them."""
+    hashes = _above(pl.Series(keys, dtype=pl.UInt64).hash().to_numpy(), bits + 2)
+    return np.asarray(hashes | np.uint64((2 * sure + side) << bits) | entities.astype(np.uint64))
 
 
 def _word_keys(task: Task, side: int, bits: int) -> Iterator[Keys]:

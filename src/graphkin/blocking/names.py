@@ -9,10 +9,9 @@ from graphkin.index import Task
 from graphkin.index.names import Names
 from graphkin.index.vectors import Ids, sides
 
-# A name stands for at most this many pairs, and two names that are only alike for at most this many.
-MOST_NAMESAKES, MOST_NEAR_NAMESAKES = 2_500, 100
-# Namesakes add at most this many pairs, or one for each name of a side: they grow as the square of an input.
-SPARE_PAIRS = 100_000
+# Budgets. Namesakes add at most this many pairs, or one for each name of a side: they grow as the square of
+# an input. Two names that are only alike stand for at most this many.
+SPARE_PAIRS, MOST_NEAR_NAMESAKES = 100_000, 100
 # Below this, two names share little but common endings.
 LEAST_LIKENESS = 0.15
 # Among this many names few trigrams are rare, and names of this many words keep one spelled right.
@@ -26,7 +25,7 @@ def equal_names(task: Task) -> pl.DataFrame:
     # A name that one side has once costs no more than its holders on the other.
     lone = pl.min_horizontal("len", "len_right") == 1
     keys = pl.concat(
-        [counts.filter(lone), _affordable(counts.filter(~lone), MOST_NAMESAKES, len(source) + len(target))]
+        [counts.filter(lone), _affordable(counts.filter(~lone), SPARE_PAIRS, len(source) + len(target))]
     )
     return source.join(keys, on="key").join(target, on="key").select(source="entity", target="entity_right")
 

@@ -15,12 +15,10 @@ from graphkin.execution.threads import parallel_map
 from graphkin.index import Task
 from graphkin.index.vectors import Ids, Space, distinct_pairs, id_pairs
 
-__all__ = ["by_neighbours", "equal_names", "nearest", "of_columns", "propose"]
-
-# How many neighbours an entity gets from each search. Records come in crowds of near duplicates, and a
-# small table has time for them all; in a huge pool, the first few leave enough to choose from.
+# Budgets: how many neighbours an entity gets from each search. Records come in crowds of near duplicates, and
+# a small table has time for them all; in a huge pool, the first few leave enough to choose from.
 DEEP, USUAL, SHALLOW = 12, 5, 2
-SMALL_POOL, HUGE_POOL = 5_000, 50_000
+POOL_SIZES = 3_000, 10_000, 40_000, 80_000
 # A pool with no more pairs than this is measured whole.
 FEW_PAIRS = 2_500
 # Searching by meaning compares every name with every other, which takes seconds at this many pairs.
@@ -35,17 +33,22 @@ SETTLED = 0.9
 
 def propose(task: Task, executor: Executor = LOCAL) -> pl.DataFrame:
     """Pairs (source, target, pool): equal names, shared identifiers or keys, and nearest neighbours."""
-    found = [task.known.drop_nulls()]
+    found, statistics = [task.known.drop_nulls()], task.statistics
     if task.keyed:
         found += [by_keys(task), of_columns(task)]
-    else:
-        found += [task.statistics.identifiers, task.statistics.bridges, equal_names(task)]
-        found += [
-            pairs
-            for pool in task.shared_pools
-            for pairs in nearest(task, pool, *task.members(pool), executor)
-        ]
+    if task.searched:
+        found += [statistics.identifiers, statistics.bridges, equal_names(task)]
+        for pool in task.shared_pools:
+            sources, targets = task.members(pool)
+            found += nearest(task, pool, _some(task, sources), targets, executor)
     return task.in_pools(distinct_pairs(*found))
+
+
+def _some(task: Task, sources: Ids) -> Ids:
+    """The share of these sources that is searched for, chosen by their names."""
+    if task.searched == 1:
+        return sources
+    return sources[task.source.graph.labels.gather(sources).hash().to_numpy() < task.searched * 2.0**64]
 
 
 def of_columns(task: Task) -> pl.DataFrame:
@@ -86,9 +89,10 @@ def by_neighbours(task: Task, space: Space, candidates: pl.DataFrame | None = No
 
 
 def _depth(task: Task, pool: str) -> int:
-    sizes = task.sizes(pool)
-    usual = DEEP if task.of_tables and max(sizes) < SMALL_POOL else USUAL
-    return max(SHALLOW if min(sizes) > HUGE_POOL else usual, task.settings.top or 0)
+    size = np.sqrt(np.prod(task.sizes(pool), dtype=float))
+    deep = DEEP if task.of_tables else USUAL
+    depth = np.interp(size, POOL_SIZES, [deep, USUAL, USUAL, SHALLOW])
+    return max(round(depth), task.settings.top or 0) + (task.source is task.target)
 
 
 def _by_documents(task: Task, sources: Ids, targets: Ids, count: int, part: slice) -> pl.DataFrame:

@@ -12,13 +12,11 @@ from graphkin.index.vectors import sides
 HOPELESS = -5.0
 # Imagined pairs that neither win nor lose, so that one repeat is not yet a habit.
 PRIOR_PAIRS = 2
-# A right pair of names can lose to a still closer one, so losing says less than winning.
-LOSING = 0.5
 
 
 def analogy(task: Task, candidates: pl.DataFrame) -> pl.Series:
     """Above 0 for "hull plating" and "hull plate work" if "deck plating" and "deck plate work" lead too."""
-    rows = (candidates["pool"] != "instance") & (candidates["odds"] > HOPELESS) & (candidates["words"] >= 0)
+    rows = (candidates["odds"] > HOPELESS) & (candidates["words"] >= 0) & (not task.of_records)
     rows = rows.fill_null(False)
     pairs, found = candidates.filter(rows), np.full(len(candidates), np.nan, np.float32)
     if not pairs.is_empty():
@@ -32,5 +30,5 @@ def analogy(task: Task, candidates: pl.DataFrame) -> pl.Series:
         difference = np.unique(ours - theirs, return_inverse=True)[1]
         won, lost = (np.bincount(difference, each)[difference] - each for each in (leads, ~leads))
         lead = (won - lost) / (won + lost + PRIOR_PAIRS)
-        found[rows.to_numpy()] = np.where(ours == theirs, np.nan, np.maximum(lead, LOSING * lead))
+        found[rows.to_numpy()] = np.where(ours == theirs, np.nan, lead)
     return pl.Series("analogy", found, nan_to_null=True)

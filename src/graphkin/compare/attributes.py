@@ -1,91 +1,82 @@
-"""Weighs what it says about a pair that its values agree or differ."""
+"""Comparison vectors: how far each pair agrees in each field, and how often strangers do."""
+
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from graphkin.compare.likeness import value_likeness
-from graphkin.execution.executor import LOCAL, Executor
-from graphkin.index import Task
-from graphkin.index.pairs import in_places
-from graphkin.index.vectors import sides
+from graphkin.compare.fields import EQUAL, Field, align_fields, field_density, field_keys, field_levels
+from graphkin.index import Index, Task
+from graphkin.index.runs import located
+from graphkin.index.vectors import Ids, Scores, id_pairs, pair_keys, sides
 
-# Unrelated attributes agree this well by chance.
-LEAST_AGREEMENT = 0.1
-# A column agrees this well with a longer one that includes it, as a title does a colour or a size.
-LEAST_INCLUSION = 0.005
-# Degrees of likeness whose worth is learnt one by one for each attribute.
-LEVELS = [0.1, 0.3, 0.5, 0.7, 0.85, 0.99]
-# Learnt shares start from so many imagined right and wrong pairs. These shares of the right ones have
-# values that are close, and equal; so until the data say otherwise, a different value counts against a pair.
-RIGHT_PRIOR, WRONG_PRIOR = 15.0, 3.0
-AGREEING = (0.15, 0.7)
-# Where one value only includes the other, right pairs are not known to be any closer, and fewer are imagined.
-INCLUDED_PRIOR = 5.0
-# Right pairs are learnt from by this power of their confidence, which leaves only the surest.
-SURENESS = 10
-# Where close rivals keep all confidences low, this quantile of the accepted pairs is raised to this.
-SUREST, SURE = 0.6, 0.9
-# No one attribute moves the log odds further than this.
-MOST_WORTH = 6
+# A budget: so many entities of each side meet so many strangers each.
+STRANGERS, MEETINGS = 1000, 6
 
 
-def attribute_signal(
-    task: Task, candidates: pl.DataFrame, attributes: pl.DataFrame, executor: Executor = LOCAL
-) -> pl.Series:
-    """The log odds that agreeing and differing values add: accepted pairs set against their close rivals."""
-    attributes = _comparable(attributes, task.of_tables)
-    worth = np.zeros(len(candidates), np.float32)
-    compared = np.zeros(len(candidates), bool)
-    if not attributes.is_empty():
-        right, wrong = _sureness(candidates), _rivalry(candidates)
-    for ours, theirs, whole in attributes.rows():
-        likeness = value_likeness(task, candidates, ours, theirs, executor)
-        rows = np.flatnonzero(likeness >= 0)
-        levels = np.searchsorted(LEVELS, likeness[rows])
-        worth[rows] += _worth(levels, right[rows], wrong[rows], whole)
-        compared[rows] = True
-    return pl.Series("attributes", np.where(compared, worth, np.float32("nan")), nan_to_null=True)
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    """One field, compared for some pairs."""
+
+    field: Field
+    levels: NDArray[np.int8]
+    """For each pair; -1 where a value is missing."""
+    chances: Scores
+    """For each pair, the chance that a stranger has its value, or the commoner of its two."""
+    strangers: Ids
+    """How many of some random pairs are at each level."""
 
 
-def _comparable(attributes: pl.DataFrame, of_tables: bool) -> pl.DataFrame:
-    """The attributes that agree best with each other, and each other column with the one that includes it.
-
-    A pair is `whole` if its values can be expected to be equal.
-    """
-    agreement, ends = pl.col("agreement"), ("property", "property_right")
-    best = {end: agreement == agreement.max().over(end) for end in ends}
-    paired = attributes.filter(agreement > LEAST_AGREEMENT, *best.values())
-    left_over = (best[end] & ~pl.col(end).is_in(paired[end].implode()) for end in ends)
-    included = attributes.filter(of_tables, agreement > LEAST_INCLUSION, pl.any_horizontal(left_over))
-    whole = pl.all_horizontal(~pl.col(end).is_in(included[end].implode()) for end in ends)
-    return pl.concat([paired, included]).select(*ends, whole=whole).sort(ends)
+def compared_fields(task: Task, anchors: pl.DataFrame) -> list[Field]:
+    """The aligned fields, unless they are only the names, which have signals of their own."""
+    fields = align_fields(*task.indexes, anchors)
+    return [] if all(field.holds_names for field in fields) else fields
 
 
-def _sureness(candidates: pl.DataFrame) -> np.ndarray:
-    """How far each candidate is one of the surest pairs."""
-    confidence = candidates["confidence"].to_numpy()
-    surest = float(np.quantile(np.append(confidence[confidence > 0.5], 1), SUREST))
-    return np.asarray(np.minimum(confidence * max(SURE / surest, 1), 1) ** SURENESS)
-
-
-def _rivalry(candidates: pl.DataFrame) -> np.ndarray:
-    """How far each candidate is a wrong pair among the best three of one of its entities."""
-    odds = candidates["odds"].fill_null(-999).to_numpy().round(3)
-    close = np.zeros(len(odds), bool)
-    for entities in sides(candidates):
-        close |= odds >= in_places(entities, odds, (2,))[0][entities]
-    return np.asarray(close * (1 - candidates["confidence"].to_numpy()))
-
-
-def _worth(levels: np.ndarray, right: np.ndarray, wrong: np.ndarray, whole: bool) -> np.ndarray:
-    """For each pair, the log ratio of its level's share among other right pairs to that among wrong ones."""
-    counts = np.bincount(levels, minlength=len(LEVELS) + 1) + 1e-3
-    usual = counts / counts.sum()
-    expected = RIGHT_PRIOR * ((1 - sum(AGREEING)) * usual + np.pad(AGREEING, (len(usual) - len(AGREEING), 0)))
-    expected = expected if whole else INCLUDED_PRIOR * usual
-    among_right, among_wrong = (
-        ((np.bincount(levels, weights, len(counts)) + prior)[levels] - weights).clip(1e-9)
-        / (weights.sum() - weights + prior.sum())
-        for weights, prior in ((right, expected), (wrong, WRONG_PRIOR * usual))
+def agreement(
+    field: Field, source: Index, target: Index, pairs: pl.DataFrame, anchors: pl.DataFrame
+) -> Agreement:
+    """`anchors` are likely matches, and so no strangers."""
+    keys = field_keys(field, source, 0), field_keys(field, target, 1)
+    levels = field_levels(field, source, target, pairs)
+    ours, theirs = (
+        _value_chances(own, len(index.graph))[ids]
+        for own, index, ids in zip(keys, (source, target), sides(pairs), strict=True)
     )
-    return np.asarray(np.log(among_right / among_wrong).clip(-MOST_WORTH, MOST_WORTH))
+    chances = np.where(levels == EQUAL, np.sqrt(ours * theirs), np.maximum(ours, theirs))
+    random = _random_pairs(*keys)
+    random = random.filter(~located(pair_keys(random), np.sort(pair_keys(anchors)))[0])
+    strangers = np.bincount(field_levels(field, source, target, random) + 1, minlength=EQUAL + 2)[1:]
+    return Agreement(field, levels, chances.clip(field_density(field, source, target)), strangers)
+
+
+def _value_chances(keys: pl.DataFrame, size: int) -> Scores:
+    """By entity, the share of the others in its input that have its value.
+
+    Counting across the inputs would count the matches. For a value that nobody else has, the share is Good
+    and Turing's estimate, which is all but nil where no value repeats.
+    """
+    holders = keys.select(pl.len().over("key")).to_series().to_numpy()
+    unseen = min(((holders == 2).sum() + 1) / ((holders == 1).sum() + 1), 1)
+    chances = np.ones(size, np.float32)
+    np.minimum.at(
+        chances, keys["entity"].to_numpy(), ((holders - 1 + unseen) / max(len(keys), 1)).astype(np.float32)
+    )
+    return chances
+
+
+def _random_pairs(source: pl.DataFrame, target: pl.DataFrame) -> pl.DataFrame:
+    """Pairs that depend only on the values, and are the same if the sides are swapped."""
+
+    def shuffled(keys: pl.DataFrame) -> Ids:
+        spaced = keys.sort("key").gather_every(len(keys) // STRANGERS + 1)["entity"].to_numpy()
+        return np.asarray(spaced[np.argsort(np.arange(len(spaced)) * 0.6180339887 % 1)])
+
+    these, those = shuffled(source), shuffled(target)
+    places = np.arange(max(len(these), len(those)) * bool(len(these) and len(those)))
+    steps = [step for half in range(1, MEETINGS // 2 + 1) for step in ((0, half), (half, 0))]
+    return pl.concat(
+        id_pairs(these.take(places + ours, mode="wrap"), those.take(places + theirs, mode="wrap"))
+        for ours, theirs in steps
+    )

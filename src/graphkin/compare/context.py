@@ -8,7 +8,6 @@ from scipy.sparse import csr_array
 
 from graphkin.compare.analogy import analogy
 from graphkin.compare.ancestry import ancestry, is_layered
-from graphkin.compare.attributes import attribute_signal
 from graphkin.compare.likeness import aligned_attributes
 from graphkin.compare.neighbours import Neighbourhood
 from graphkin.compare.signature import signature
@@ -19,15 +18,13 @@ from graphkin.index.vectors import sides
 
 # Two properties that agree on less than this share of their uses do so by chance.
 LEAST_USAGE = 0.05
-# Attributes matched by their names stand as high as those that agree this often.
-MATCHED = 0.3
 
 
 class Context:
     """What a set of anchors (source, target, confidence) says about any other pair."""
 
     def __init__(self, task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) -> None:
-        self._task, self._anchors, self._executor = task, anchors, executor
+        self._task, self._anchors = task, anchors
         self.neighbourhood = Neighbourhood(task, anchors)
         self._attributes = aligned_attributes(task, anchors, executor)
 
@@ -43,19 +40,9 @@ class Context:
         usage = both.group_by(source="property", target="property_right").agg(usage=pl.col("agreement").max())
         return usage.filter(pl.col("usage") > LEAST_USAGE)
 
-    def _compared(self) -> pl.DataFrame:
-        """The attributes whose values are seen to agree, or that are matched and so ought to."""
-        matched = self._anchors.select(property="source", property_right="target", agreement="confidence")
-        matched = matched.join(self._attributes.drop("agreement"), on=["property", "property_right"])
-        both = pl.concat([self._attributes, matched.with_columns(pl.col("agreement") * MATCHED)])
-        return both.group_by("property", "property_right").max()
-
     def measure(self, candidates: pl.DataFrame) -> pl.DataFrame:
         """The candidates, which have a `confidence` and `odds` so far, with the signals of this context."""
-        task, signals = (
-            self._task,
-            [attribute_signal(self._task, candidates, self._compared(), self._executor)],
-        )
+        task, signals = self._task, [analogy(self._task, candidates)]
         if task.has_links:
             signals += self.neighbourhood.signals(candidates)
             signals.append(type_clash(task, candidates, self._anchors))
@@ -68,7 +55,6 @@ class Context:
         task, anchors = self._task, self._anchors
         if set(task.shared_pools) <= {"instance"}:
             return
-        yield analogy(task, candidates)
         shape = len(task.source.graph), len(task.target.graph)
         partners = csr_array((anchors["confidence"].to_numpy(), sides(anchors)), shape=shape)
         hierarchies = [index.hierarchy for index in task.indexes]

@@ -38,7 +38,7 @@ def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
 
 
 def _letters(task: Task, ours: Ids, theirs: Ids) -> Scores:
-    if not task.keyed:
+    if not task.of_records:
         return task.statistics.letters.products(ours, theirs)
     # Weighing trigrams would take a pass over all the names of both tables.
     source, target = (index.names.frame["spelling"] for index in task.indexes)

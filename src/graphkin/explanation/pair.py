@@ -15,8 +15,8 @@ from graphkin.compare.measure import measure
 from graphkin.explanation.lookup import find
 from graphkin.graph import Graph
 from graphkin.index.vectors import id_pairs
-from graphkin.model.odds import TERMS
 from graphkin.model.propagation import anchors
+from graphkin.model.signals import SIGNALS
 from graphkin.results.evidence import LEAST_SHARE, evidence, signal_shares
 from graphkin.results.run import Run
 
@@ -114,7 +114,7 @@ def explain(run: Run, source_id: str, target_id: str | None = None) -> Explanati
     if explanation.relation != "=":
         # The signals measure equivalence, and had no part in this confidence.
         return replace(explanation, evidence=weighed.get("evidence"))
-    if row.is_empty() and run.calibrations and explanation.lost not in (None, "read", "same IRI"):
+    if row.is_empty() and run.fit and explanation.lost not in (None, "read", "same IRI"):
         row = _measured(run, source, target)
     return _with_signals(explanation, run, row) if len(row) else explanation
 
@@ -190,7 +190,7 @@ def _outcome(run: Run, source: int, target: int, weighed: Mapping[str, Any]) -> 
         return barred
     if task.pools[0][source] != task.pools[1][target]:
         return "kind", f"Kinds match their own kind, and these are {kinds[0]} and {kinds[1]}."
-    if run.calibrations and len(propose(task).filter(source=source, target=target)):
+    if run.fit and len(propose(task).filter(source=source, target=target)):
         return "shortlist", "It was proposed, but both entities have several better candidates."
     return "propose", "No search put it among the closest candidates of either entity."
 
@@ -243,7 +243,7 @@ def _measured(run: Run, source: int, target: int) -> pl.DataFrame:
     row = measure(task, pl.DataFrame([(source, target, pool)], schema, orient="row"))
     # Some signals are learnt from the candidates as a whole, so the pair is measured among them.
     others = run.candidates.filter(relation="=") if "relation" in run.candidates else run.candidates
-    contextual = [name for name in TERMS if name not in row]
+    contextual = [name for name in SIGNALS if name not in row]
     rows = pl.concat([others.drop(contextual, strict=False), row], how="diagonal_relaxed")
     rows = Context(task, anchors(task, others)).measure(rows.with_columns(pl.col("confidence").fill_null(0)))
     return rows.filter(source=source, target=target)
@@ -251,21 +251,21 @@ def _measured(run: Run, source: int, target: int) -> pl.DataFrame:
 
 def _with_signals(explanation: Explanation, run: Run, row: pl.DataFrame) -> Explanation:
     values = row.row(0, named=True)
-    calibration = run.calibrations.get(values.get("pool", ""))
+    fit = run.fit if values.get("pool") else None
     signals = [
-        Signal(name, values[name], share if calibration else None)
-        for name, share in signal_shares(run.task, row, run.calibrations).row(0, named=True).items()
+        Signal(name, values[name], share if fit else None)
+        for name, share in signal_shares(run.task, row, run.fit).row(0, named=True).items()
         if values.get(name) is not None
     ]
-    if not run.calibrations:
-        scores = row.select(pl.selectors.float()).drop("confidence", *TERMS, strict=False)
+    if not run.fit:
+        scores = row.select(pl.selectors.float()).drop("confidence", *SIGNALS, strict=False)
         signals += [Signal(score.name, score[0], None) for score in scores if score[0] is not None]
     said = values.get("evidence")
     if not said and (not explanation.lost or any((signal.share or 0) > LEAST_SHARE for signal in signals)):
-        said = evidence(run.task, row, run.calibrations, run.kept)[0]
+        said = evidence(run.task, row, run.fit, run.kept)[0]
     return replace(
         explanation,
         evidence=said,
         signals=tuple(sorted(signals, key=lambda signal: -(signal.share or 0))),
-        base=calibration.weights["bias"] + calibration.offset if calibration else None,
+        base=fit.scorer.base(values["pool"]) if fit else None,
     )

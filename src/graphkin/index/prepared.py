@@ -75,6 +75,12 @@ class Index:
         return dict(self.graph.entities.filter("matchable")["kind"].value_counts().rows())
 
     @once
+    def has_records(self) -> bool:
+        """Whether beside their names its entities have a typed value, or more than one other."""
+        others = [type_ for number, type_ in self.cells.types.items() if not self.cells.holds_names(number)]
+        return len(others) > 1 or any(type_ != "text" for type_ in others)
+
+    @once
     def names(self) -> Names:
         return Names.from_graph(self.graph)
 

@@ -9,7 +9,7 @@ from graphkin.alignment import Alignment
 from graphkin.execution.threads import once
 from graphkin.index.languages import language_gap
 from graphkin.index.pools import assign_pools
-from graphkin.index.prepared import Index
+from graphkin.index.prepared import MANY_ROWS, Index
 from graphkin.index.statistics import Frequencies, Statistics
 from graphkin.index.translator import Translator
 from graphkin.index.vectors import Ids, Space, filled_rows
@@ -54,7 +54,9 @@ class Task:
 
     @once
     def statistics(self) -> Statistics:
-        return Statistics(self.source, self.target, self.background, self.model, self.keyed, self.whole)
+        return Statistics(
+            self.source, self.target, self.background, self.model, self.of_records or self.keyed, self.whole
+        )
 
     @property
     def is_small(self) -> bool:
@@ -88,18 +90,24 @@ class Task:
         return not self.has_links and (settings.model == "none" or not language_gap(*self.samples))
 
     @property
+    def searched(self) -> float:
+        """The share of the sources whose neighbours are sought. Beside keys, it fades with size."""
+        rows = min((sample.whole_rows or 0 for sample in self.samples), default=0)
+        return max(2 - rows / MANY_ROWS, 0) if self.keyed else 1
+
+    @once
+    def of_records(self) -> bool:
+        """Whether both are tables whose rows are told by their values, and not lists of names."""
+        return self.of_tables and all((index.sample or index).has_records for index in self.indexes)
+
+    @property
     def model(self) -> str:
-        """Among as many rows as have keys, meaning would cost much and tell little."""
-        return "none" if self.keyed else self.settings.model
+        """The names of records are mostly proper names, whose meaning would cost much and tell little."""
+        return "none" if self.settings.model == "auto" and self.of_records else self.settings.model
 
     @property
     def has_links(self) -> bool:
         return not any(index.graph.links.is_empty() for index in self.indexes)
-
-    @property
-    def has_context(self) -> bool:
-        """Whether one pair can say anything about another."""
-        return self.has_links or not any(index.cells.frame.is_empty() for index in self.indexes)
 
     @property
     def kinds(self) -> tuple[str, ...]:
@@ -110,7 +118,11 @@ class Task:
     def shared(self) -> pl.DataFrame:
         """The `source` and `target` ids of each IRI that both sides have, and whether it is `matchable`."""
         source, target = (
-            index.graph.entities.filter(pl.col("detail").ne_missing("blank") & (not index.graph.local_ids))
+            index.graph.entities.filter(
+                pl.col("detail").ne_missing("blank")
+                & (not index.graph.local_ids)
+                & (self.source is not self.target)
+            )
             for index in self.indexes
         )
         both = source.join(target, on="iri", maintain_order="left").select(
@@ -158,11 +170,13 @@ class Task:
         return len(sources), len(targets)
 
     def encodes(self, pool: str) -> bool:
-        """Whether the pool's names are compared by meaning. Those of instances are mostly proper names."""
-        model = self.model
-        return model != "none" and (pool != "instance" or model != "auto") and not self.translator
+        """Whether a pool's names are compared by meaning. A graph's instances mostly have proper names."""
+        proper = pool == "instance" and self.model == "auto" and not self.of_tables
+        return self.model != "none" and not proper and not self.translator
 
     def in_pools(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """The pairs whose entities may match each other, with their `pool`."""
         source, target = self.pools[0].gather(pairs["source"]), self.pools[1].gather(pairs["target"])
-        return pairs.with_columns(pool=source).filter(source == target)
+        return pairs.with_columns(pool=source).filter(
+            source == target, (pl.col("source") != pl.col("target")) | (self.source is not self.target)
+        )

@@ -21,7 +21,7 @@ from graphkin.lookup.facts import Facts
 from graphkin.lookup.keyed import Keyed
 from graphkin.lookup.views import Prepared, Vocabulary
 from graphkin.model.competition import CERTAIN
-from graphkin.model.odds import default_weights, log_odds
+from graphkin.model.scorer import shipped
 from graphkin.settings import Settings
 
 # As many as a person compares at a glance. Each search goes at least this deep, to find the rivals.
@@ -68,7 +68,7 @@ class Lookup:
 
     def __init__(self, target: Graph, settings: Settings | None = None) -> None:
         self._settings = settings or Settings()
-        self._weights = default_weights(self._settings.weights)
+        self._scorer = shipped().weighted(self._settings.weights)
         self._index = Index(target)
         self._whole = Prepared(self._index)
         self.catalogue = Catalogue(self._index, self._settings.kinds)
@@ -95,7 +95,7 @@ class Lookup:
         candidates = self._measure(batch, self._whole.narrowed(pairs["target"].to_numpy()), pairs)
         if asked is not None:
             candidates = candidates.with_columns(attributes=self.facts.worth(asked, pairs))
-        odds = pl.Series(log_odds(candidates, self._weights), dtype=pl.Float64)
+        odds = pl.Series(self._scorer.odds(candidates, "class"), dtype=pl.Float64)
         return self._ranked(queries, pairs.with_columns(odds=pl.max_horizontal(odds, "cited")))
 
     def _asked(self, queries: Sequence[Query]) -> pl.DataFrame | None:

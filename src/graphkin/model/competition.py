@@ -1,7 +1,6 @@
-"""Candidates compete for their entities: odds become probabilities under a cardinality."""
+"""Candidates compete for their entities, which may take one partner or several."""
 
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,54 +11,58 @@ Floats = NDArray[np.floating]
 
 # The log odds of a known pair. Beyond this, sums of odds would lose their smaller parts.
 CERTAIN = 30.0
-
-
-@dataclass(frozen=True)
-class Tolerance:
-    """By how many log odds a rival must be better before it counts, among the pairs of a source or a target.
-
-    Zero allows one partner. More allows duplicates, while a clearly better partner still wins.
-    """
-
-    source: float = 0.0
-    target: float = 0.0
-    spare: tuple[float, float] = (0.0, 0.0)
-    """For a source and for a target, the share of its odds that a pair keeps however good its rivals are."""
+# A budget: rounds of belief propagation.
+ROUNDS = 8
 
 
 class Competition:
     """Belief propagation over the matchings of a set of candidates. It resumes where it last stopped."""
 
-    def __init__(self, sources: Ids, targets: Ids, tolerance: Tolerance) -> None:
+    def __init__(self, sources: Ids, targets: Ids) -> None:
+        self.ends = _renumbered(sources), _renumbered(targets)
         # In large tables most candidates have no rival, and need no rounds.
-        self._lone = ~(_shared(sources) | _shared(targets))
-        self._rivals = np.flatnonzero(~self._lone) if self._lone.any() else slice(None)
-        self._sources, self._targets = (_renumbered(side[self._rivals]) for side in (sources, targets))
-        self._strictness = np.exp(-tolerance.source), np.exp(-tolerance.target)
-        self.spare = tolerance.spare
-        self._target_is_free: Floats = np.ones(len(self._sources))
+        self._rivals = np.flatnonzero(_shared(self.ends[0]) | _shared(self.ends[1]))
+        self._rival_ends = [_renumbered(side[self._rivals]) for side in self.ends]
+        self._target_is_free: Floats = np.ones(len(self._rivals))
 
-    def probabilities(self, log_odds: Floats, rounds: int) -> Floats:
-        """The chance that each candidate is right, given the others."""
-        all_odds = np.exp(np.clip(log_odds, -CERTAIN, CERTAIN, dtype=np.float64))
-        odds = all_odds[self._rivals]
-        of_sources = partial(_free, self._sources, self._strictness[0], self.spare[0])
+    def messages(self, log_odds: Floats, spare: Sequence[float], rounds: int = ROUNDS) -> list[Floats]:
+        """For each candidate, the chance that its source is free for it, and that its target is.
+
+        `spare` is the share of the sources, and of the targets, that take a partner beside any others.
+        """
+        odds, (sources, targets) = _odds(log_odds[self._rivals]), self._rival_ends
         for _ in range(rounds):
-            source_is_free = of_sources(odds * self._target_is_free)
-            self._target_is_free = _free(
-                self._targets, self._strictness[1], self.spare[1], odds * source_is_free
-            )
-        claims = odds * self._target_is_free
-        all_odds[self._rivals] = claims * np.minimum(of_sources(claims), source_is_free)
-        return np.asarray(all_odds / (1 + all_odds))
+            source_is_free = _free(sources, spare[0], odds * self._target_is_free)
+            self._target_is_free = _free(targets, spare[1], odds * source_is_free)
+        messages = np.ones((2, len(log_odds)))
+        messages[:, self._rivals] = source_is_free, self._target_is_free
+        return list(messages)
 
-    def partnered(self, probabilities: Floats) -> tuple[float, float]:
-        """The expected numbers of sources and of targets that have a partner."""
-        lone, rivals = np.einsum("i,i", probabilities, self._lone), probabilities[self._rivals]
-        sources, targets = (
-            np.bincount(side, rivals).clip(max=1).sum() for side in (self._sources, self._targets)
-        )
-        return float(lone + sources), float(lone + targets)
+    def probabilities(self, log_odds: Floats, spare: Sequence[float], rounds: int = ROUNDS) -> Floats:
+        """The chance that each candidate is right, given the others."""
+        odds = _odds(log_odds) * np.multiply(*self.messages(log_odds, spare, rounds))
+        return np.asarray(odds / (1 + odds))
+
+    def surplus(self, log_odds: Floats) -> list[float]:
+        """How many further partners a source has for its first, and how many a target has.
+
+        Each entity of the other side chooses among its own candidates, whatever others choose. A near miss is
+        seldom chosen, since it has a better partner, but a duplicate has none.
+        """
+        odds, surplus = _odds(log_odds), []
+        for own, other in (self.ends, self.ends[::-1]):
+            chosen = np.bincount(own, odds / (1 + np.bincount(other, odds))[other])
+            surplus.append(float((chosen - 1).clip(0).sum() / (chosen.clip(max=1).sum() + 1)))
+        return surplus
+
+
+def spare_share(surplus: Sequence[float]) -> list[float]:
+    """The chance of one more partner, if their number is geometric."""
+    return [further / (1 + further) for further in surplus]
+
+
+def _odds(log_odds: Floats) -> Floats:
+    return np.exp(log_odds.astype(np.float64).clip(-CERTAIN, CERTAIN))
 
 
 def _renumbered(entities: Ids) -> Ids:
@@ -71,12 +74,10 @@ def _shared(entities: Ids) -> NDArray[np.bool_]:
     return np.asarray(np.bincount(entities)[entities] > 1)
 
 
-def _free(entities: Ids, strictness: float, spare: float, claims: Floats) -> Floats:
+def _free(entities: Ids, spare: float, claims: Floats) -> Floats:
     """The chance that the other claims leave each candidate's entity to it."""
     others = np.bincount(entities, claims).astype(np.float64, copy=False)[entities]
     others -= claims
     np.maximum(others, 0, out=others)
-    others *= strictness
     others += 1
-    free = np.reciprocal(others, out=others)
-    return np.maximum(free, spare, out=free) if spare else free
+    return np.asarray(spare + (1 - spare) / others)

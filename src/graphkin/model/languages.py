@@ -17,7 +17,7 @@ def plan_translation(task: Task, candidates: pl.DataFrame) -> tuple[Translator |
     """The translator for what spelling and structure have left undecided, and what to tell the user."""
     settled = candidates.filter(pl.col("confidence") > SETTLED)
     smaller = sum(min(task.sizes(pool)) for pool in task.shared_pools)
-    model = task.model
+    model = task.settings.model
     if (
         model == "none"
         or len(settled) >= ENOUGH_SETTLED * smaller

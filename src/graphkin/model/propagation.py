@@ -1,12 +1,14 @@
-"""Accepted pairs vouch for their neighbours, until the decisions stop changing."""
+"""Accepted pairs vouch for their neighbours and align the columns, until the decisions stop changing."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from graphkin.alignment import PAIR
+from graphkin.blocking.fields import by_fields
 from graphkin.blocking.search import by_neighbours
+from graphkin.compare.attributes import compared_fields
 from graphkin.compare.context import Context
 from graphkin.compare.measure import measure
 from graphkin.compare.types import type_clash
@@ -14,66 +16,46 @@ from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
 from graphkin.index.runs import located
 from graphkin.index.vectors import distinct_pairs, pair_keys
-from graphkin.model.calibration import Calibration, apply, discounted, fit
-from graphkin.model.shortlist import shortlist
+from graphkin.model.decision import Fit, decide, with_columns_weighed
+from graphkin.model.scorer import Scorer
 from graphkin.progress import stage
 
+# A budget. So is the next: pairs near the threshold keep trading places, so a round that moves the number of
+# accepted pairs by no more than STABLE, and changes no more than CHURN of them, is the last.
 MOST_ROUNDS = 20
-# Pairs near the threshold keep trading places. A round that changes no more than this share of the accepted
-# pairs is the last, unless it has moved their number by more than STABLE.
-CHURN, STABLE = 0.05, 0.005
-# In the first rounds this will do: the names had settled nearly everything.
-FIRST_ROUNDS, SOON_STABLE = 2, 0.02
-# Pairs above this confidence lend support, in proportion to it.
+STABLE, CHURN = 0.01, 0.05
+# A budget: pairs above this confidence lend support, in proportion to it.
 ANCHOR = 0.1
-# Settled entities look for rivals again each time the alignment has grown by this factor.
+# A budget: settled entities look for rivals again each time the alignment has grown by this factor.
 GROWTH = 1.3
-
-Calibrations = Mapping[str, Calibration]
-
-
-def decide(
-    task: Task, candidates: pl.DataFrame, start: Calibrations, cardinality: str | None = None
-) -> tuple[pl.DataFrame, Calibrations]:
-    """Fit each pool, and give its best candidates their `odds` and `confidence`."""
-    calibrations, decided = {}, []
-    for (pool,), members in candidates.partition_by("pool", as_dict=True).items():
-        members, name = shortlist(members, task.settings.top), str(pool)
-        calibrations[name] = fit(
-            members, task.sizes(name), cardinality or task.settings.cardinality, start.get(name)
-        )
-        # Along links, weak pairs are the front from which the alignment grows.
-        if not task.has_links:
-            members = discounted(members, task.sizes(name), calibrations[name])
-        decided.append(apply(members, calibrations[name]))
-    added = (pl.lit(0, pl.Float32).alias(name) for name in ("odds", "sparseness", "confidence"))
-    return pl.concat(decided or [candidates.with_columns(added)]), calibrations
 
 
 def propagate(
-    task: Task, measured: pl.DataFrame, executor: Executor = LOCAL, grow: bool = True
-) -> tuple[pl.DataFrame, Calibrations]:
+    task: Task, scorer: Scorer, measured: pl.DataFrame, executor: Executor = LOCAL, grow: bool = True
+) -> tuple[pl.DataFrame, Fit]:
     """Decide measured candidates, with what they say about each other. New ones appear on the way.
 
     Unless they may `grow`, links propose no candidates, and are weighed in a single round.
     """
     with stage("decide"):
-        candidates, calibrations = _first_decision(task, measured)
+        clash = type_clash(task, measured, task.shared.select(*PAIR, confidence=1.0))
+        candidates, fit = decide(task, Fit(scorer), measured.with_columns(clash))
     measured, accepted, searched_at = _sorted(measured), _accepted(candidates), -1
     earlier: list[pl.DataFrame] = []
-    for number in range((MOST_ROUNDS if grow else 1) if task.has_context else 0):
+    # Without links, a second round would see nothing that the first did not.
+    grow = grow and task.has_links
+    for _ in range(MOST_ROUNDS if grow else 1):
         widely = len(accepted) > GROWTH * searched_at
         searched_at = len(accepted) if widely else searched_at
         with stage("propagate"):
-            candidates, measured = _grow(task, candidates, measured, widely, executor, grow)
+            candidates, measured, fit = _grow(task, fit, candidates, measured, widely, executor, grow)
         with stage("decide"):
-            candidates, calibrations = decide(task, candidates, calibrations)
+            candidates, fit = decide(task, fit, candidates)
         accepted, earlier = _accepted(candidates), [accepted, *earlier[:1]]
-        stable = SOON_STABLE if number < FIRST_ROUNDS else STABLE
         # Close rivals may take turns for ever, so the round before last counts too.
-        if any(_is_settled(before, accepted, stable) for before in earlier):
+        if any(_is_settled(before, accepted) for before in earlier):
             break
-    return candidates, calibrations
+    return candidates, fit
 
 
 def anchors(task: Task, candidates: pl.DataFrame) -> pl.DataFrame:
@@ -82,52 +64,48 @@ def anchors(task: Task, candidates: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([shared, candidates.filter(pl.col("confidence") > ANCHOR).select(shared.columns)])
 
 
-def _first_decision(task: Task, measured: pl.DataFrame) -> tuple[pl.DataFrame, Calibrations]:
-    if not task.has_context:
-        return decide(task, measured, {})
-    # Links and attributes may yet tell apart what names cannot, so no tie is a duplicate yet.
-    shared = task.shared.select(*PAIR, confidence=1.0)
-    return decide(task, measured.with_columns(type_clash(task, measured, shared)), {}, cardinality="1:1")
-
-
 def _accepted(candidates: pl.DataFrame) -> pl.DataFrame:
-    return candidates.filter(pl.col("confidence") > 0.55).select(PAIR)
+    return candidates.filter(pl.col("confidence") > 0.5).select(PAIR)
 
 
-def _is_settled(before: pl.DataFrame, after: pl.DataFrame, stable: float) -> bool:
+def _is_settled(before: pl.DataFrame, after: pl.DataFrame) -> bool:
     changes = len(before) + len(after) - 2 * len(before.join(after, on=PAIR))
-    return changes <= CHURN * len(after) and abs(len(after) - len(before)) <= stable * len(after)
+    return changes <= CHURN * len(after) and abs(len(after) - len(before)) <= STABLE * len(after)
 
 
 def _grow(
-    task: Task, candidates: pl.DataFrame, measured: pl.DataFrame, widely: bool, executor: Executor, grow: bool
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The candidates and those that their context proposes, with its signals; and all pairs measured.
-
-    A pair is `late` while only a search among entities without a partner has found it.
-    """
-    context = Context(task, anchors(task, candidates), executor)
-    found = [context.usage.select(*PAIR, late=False)]
-    if task.has_links and grow:
-        found.append(by_neighbours(task, context.neighbourhood.space, candidates).with_columns(late=True))
-    if task.has_links and grow and widely:
-        found.append(by_neighbours(task, context.neighbourhood.space).with_columns(late=False))
-    sought = task.in_pools(pl.concat(found))
-    pairs = distinct_pairs(candidates, sought)
+    task: Task,
+    fit: Fit,
+    candidates: pl.DataFrame,
+    measured: pl.DataFrame,
+    widely: bool,
+    executor: Executor,
+    grow: bool,
+) -> tuple[pl.DataFrame, pl.DataFrame, Fit]:
+    """The candidates and those that their context proposes, with its signals; all measured pairs; the fit."""
+    likely = anchors(task, candidates)
+    context, fields = Context(task, likely, executor), compared_fields(task, likely)
+    found = [context.usage]
+    if widely:
+        found.append(by_fields(task, fields))
+    if grow:
+        found.append(by_neighbours(task, context.neighbourhood.space, candidates))
+    if grow and widely:
+        found.append(by_neighbours(task, context.neighbourhood.space))
+    # Columns may speak for a pair that its names did not get onto the shortlist.
+    kept = measured if fields and not task.has_links else candidates
+    pairs = distinct_pairs(kept, task.in_pools(pl.concat(each.select(PAIR) for each in found)))
     keys = pair_keys(pairs)
     new = task.in_pools(pairs.filter(~located(keys, pair_keys(measured))[0]))
     if not new.is_empty():
         measured = _sorted(pl.concat([measured, measure(task, new, executor)]))
     old = np.searchsorted(keys, pair_keys(candidates))
-    late = np.ones(len(pairs), bool)
-    late[old] = candidates["late"].to_numpy() if "late" in candidates else False
-    late[np.searchsorted(keys, pair_keys(sought.filter(~pl.col("late"))))] = False
     grown = measured[np.searchsorted(pair_keys(measured), keys)].with_columns(
         odds=pl.repeat(None, len(pairs), dtype=pl.Float32, eager=True).scatter(old, candidates["odds"]),
         confidence=pl.zeros(len(pairs), pl.Float32, eager=True).scatter(old, candidates["confidence"]),
-        late=late,
     )
-    return context.measure(grown), measured
+    grown, columns = with_columns_weighed(task, context.measure(grown), fields, likely)
+    return grown, measured, replace(fit, columns=columns)
 
 
 def _sorted(pairs: pl.DataFrame) -> pl.DataFrame:

@@ -1,7 +1,7 @@
 """What is done for one pair of inputs, in whichever process gets it."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import polars as pl
@@ -10,7 +10,7 @@ from graphkin import pipeline
 from graphkin.alignment import PAIR, Alignment
 from graphkin.graph import Graph
 from graphkin.index import Index, Task
-from graphkin.model.calibration import Calibration
+from graphkin.model.decision import Fit
 from graphkin.results.run import Run
 from graphkin.settings import Settings
 
@@ -32,19 +32,19 @@ class Outcome:
     conflicts: tuple[str, ...] = ()
     candidates: pl.DataFrame | None = None
     """Kept pairs and near misses, if the method's confidences are probabilities."""
-    calibrations: Mapping[str, Calibration] = field(default_factory=dict)
+    fit: Fit | None = None
 
 
 def by_method(method: Method, task: Task, again: bool = False) -> Outcome:
     """Run one of graphkin's methods. If it is sure to be decided `again`, its rows are not worded yet."""
     run = method(task)
-    if not run.calibrations or task.settings.top:
+    if not run.fit or task.settings.top:
         return Outcome(run.alignment().frame, _comparisons(task), run.notes, run.conflicts)
     near = run.candidates.filter((pl.col("confidence") > NEAR_MISS) | pl.col("lost").is_null())
     if "relation" in near:  # Broader and narrower partners are no equivalents, and are chosen anew.
         near = near.filter(pl.col("relation").fill_null("=") == "=").drop("relation")
     rows = (Alignment.of() if again else run.alignment()).frame
-    return Outcome(rows, _comparisons(task), run.notes, run.conflicts, near, run.calibrations)
+    return Outcome(rows, _comparisons(task), run.notes, run.conflicts, near, run.fit)
 
 
 def by_matcher(matcher: Matcher, task: Task) -> Outcome:
@@ -58,12 +58,12 @@ def by_matcher(matcher: Matcher, task: Task) -> Outcome:
 
 def reconsidered(task: Task, outcome: Outcome, revisions: pl.DataFrame) -> Outcome:
     """Select again, with the confidences that the rest of the network has `revised`."""
-    assert outcome.candidates is not None
+    assert outcome.candidates is not None and outcome.fit
     before = outcome.candidates.drop("lost", "conflict_with", strict=False)
     new = task.in_pools(revisions.select(PAIR).join(before, on=PAIR, how="anti"))
-    new = new.join(task.known, on=PAIR, how="anti").filter(pl.col("pool").is_in(list(outcome.calibrations)))
+    new = new.join(task.known, on=PAIR, how="anti").filter(pl.col("pool").is_in(list(outcome.fit.pools)))
     candidates = pl.concat([before, new], how="diagonal").join(revisions, on=PAIR).sort(PAIR)
-    run = pipeline.conclude(task, candidates.with_columns(confidence="revised"), outcome.calibrations)
+    run = pipeline.conclude(task, candidates.with_columns(confidence="revised"), outcome.fit)
     clauses = pl.col("evidence").replace("", None), pl.when("closes").then(pl.lit("closes a triangle"))
     told = run.explained(run.kept).with_columns(
         evidence=pl.concat_str(clauses, separator="; ", ignore_nulls=True)

@@ -13,7 +13,7 @@ from graphkin.execution.executor import Executor
 from graphkin.graph import ENTITIES, NAMES, Graph
 from graphkin.index import Index, Task
 from graphkin.index.vectors import distinct_pairs
-from graphkin.model.odds import default_weights, log_odds
+from graphkin.model.scorer import shipped
 from graphkin.settings import Settings
 
 # Each name looks at this many others, since the inputs may each spell it in their own way.
@@ -34,7 +34,7 @@ def alike_names(indexes: Iterable[Index], settings: Settings) -> pl.DataFrame:
     task, ids = Task(index, index, replace(settings, top=NEAREST)), np.arange(len(distinct))
     pairs = pl.concat(nearest(task, "class", ids, ids)).filter(pl.col("source") < pl.col("target")).unique()
     measured = measure(task, task.in_pools(pairs))
-    alike = measured.filter(log_odds(measured, default_weights(settings.weights)) > LEAST_ODDS)
+    alike = measured.filter(shipped().weighted(settings.weights).odds(measured, "class") > LEAST_ODDS)
     these, those = (distinct["key"].gather(alike[side]) for side in ("source", "target"))
     return pl.DataFrame({"key": these.clone().append(those), "key_right": those.clone().append(these)})
 

@@ -7,6 +7,8 @@ import polars as pl
 DECIMALS = 4
 # Even where little is expected to be found, a pair this doubtful is noise.
 LEAST_THRESHOLD = 0.4
+# Two equal claims on one partner get up to a half each. Clearly more says that an entity has several.
+FURTHER_PARTNER = 0.6
 
 
 def best_threshold(confidences: pl.Series) -> float:
@@ -16,19 +18,19 @@ def best_threshold(confidences: pl.Series) -> float:
     return max(float(expected.max(initial=0)) / 2, LEAST_THRESHOLD)
 
 
-def select(candidates: pl.DataFrame, cardinality: str, threshold: float) -> pl.DataFrame:
+def select(candidates: pl.DataFrame, cardinality: str, threshold: float | None) -> pl.DataFrame:
     """Greedy selection by falling `confidence`; `lost` is null for the pairs that are kept.
 
     Others are lost to "threshold", to a "rival", or to a "tie", which only an id could break. Where the
-    column `known` is present, its pairs are kept or "refused" as it says.
+    column `known` is present, its pairs are kept or "refused" as it says. The cardinality "auto" also keeps
+    each pair that is likely in spite of its rivals.
 
     >>> pairs = pl.DataFrame({"source": [1, 1, 2], "target": [1, 2, 2], "confidence": [0.9, 0.8, 0.6]})
     >>> select(pairs, "1:1", 0.5)["lost"].to_list()
     [None, 'rival', None]
     """
-    single = [
-        side for side, partners in (("source", cardinality[2]), ("target", cardinality[0])) if partners == "1"
-    ]
+    threshold = best_threshold(candidates["confidence"]) if threshold is None else threshold
+    single = single_sides(cardinality)
     known = pl.col("known") if "known" in candidates else pl.lit(None, pl.Boolean)
     pairs = candidates.select(
         "source", "target", known=known, score=pl.col("confidence").round(DECIMALS)
@@ -46,7 +48,14 @@ def select(candidates: pl.DataFrame, cardinality: str, threshold: float) -> pl.D
         lost[leaders["row"].to_numpy()] = _TIE
         lost[leaders.filter(alone)["row"].to_numpy()] = _KEPT
         open_pairs = open_pairs.join(leaders, on="row", how="anti")
+    if cardinality == "auto":
+        lost[np.isin(lost, (_RIVAL, _TIE)) & (pairs["score"].to_numpy() > FURTHER_PARTNER)] = _KEPT
     return candidates.with_columns(lost=_REASONS.gather(lost))
+
+
+def single_sides(cardinality: str) -> list[str]:
+    """The sides whose entities have one partner, unless with "auto" their candidates show otherwise."""
+    return [side for side, end in (("source", 2), ("target", 0)) if cardinality[end] not in "nm"]
 
 
 def rank(candidates: pl.DataFrame, top: int) -> pl.DataFrame:

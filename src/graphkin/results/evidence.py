@@ -1,40 +1,35 @@
 """Says in words why each pair was matched."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from functools import partial
 
+import numpy as np
 import polars as pl
 
 from graphkin.alignment import PAIR
+from graphkin.compare.fields import Field
 from graphkin.index import Task
-from graphkin.model.calibration import Calibration
-from graphkin.model.odds import TERMS, default_weights, shares
+from graphkin.model.decision import Fit
+from graphkin.model.scorer import shipped
+from graphkin.model.signals import SIGNALS
 from graphkin.results import grounds
 from graphkin.results.grounds import quoted
 
 # A signal that raises the odds by less than a half is not worth a clause.
 LEAST_SHARE = 0.4
-# The signals behind each clause. One that is not listed gets no clause of its own.
+# The signals behind each clause.
 TOPICS = {
-    "names": ("words", "letters", "exact", "implied", "modifier", "variant", "analogy"),
-    "meaning": ("meaning", "translation"),
-    "description": ("description",),
-    "identifier": ("identifier",),
-    "background": ("background",),
-    "values": ("values", "attributes"),
-    "instances": ("instances",),
-    "neighbours": ("neighbours", "support", "ancestry"),
-    "signature": ("signature",),
-    "usage": ("usage",),
+    topic: [name for name, signal in SIGNALS.items() if signal.topic == topic]
+    for topic in dict.fromkeys(signal.topic for signal in SIGNALS.values())
 }
 
 
 def evidence(
     task: Task,
     pairs: pl.DataFrame,
-    calibrations: Mapping[str, Calibration],
+    fit: Fit | None,
     accepted: pl.DataFrame,
-    attributes: pl.DataFrame | None = None,
+    attributes: Sequence[Field] | None = None,
 ) -> pl.Series:
     """One text for each pair: the signals that speak for it, and what they found.
 
@@ -45,7 +40,7 @@ def evidence(
     if "relation" in accepted:
         accepted = accepted.filter(pl.col("relation").fill_null("=") == "=")
     accepted = pl.concat([accepted.select(PAIR), task.shared.select(PAIR)], how="vertical_relaxed")
-    parts = signal_shares(task, pairs, calibrations)
+    parts = signal_shares(task, pairs, fit)
     said = _topics(pairs, parts)
 
     def found(topic: str, find: Callable[[Task, pl.DataFrame], pl.DataFrame]) -> pl.Series:
@@ -94,31 +89,22 @@ def evidence(
         ),
     ]
     text = pl.concat_str(clauses, separator="; ", ignore_nulls=True)
-    # Being the only plausible partner is worth saying only where little else speaks for the pair.
-    lone = parts["sparseness"] > parts.drop("sparseness").sum_horizontal().clip(LEAST_SHARE)
     ending = pl.when("faint").then(pl.lit(", but only slightly")).otherwise(pl.lit(""))
-    ending += pl.when(lone).then(pl.lit(", and nothing else comes close")).otherwise(pl.lit(""))
     method = task.settings.method
     unsaid = pl.lit("nothing speaks for it" if method == "auto" else f"chosen by the method {method}")
     worded = pl.when(pl.col("text") != "").then(pl.col("text") + ending).otherwise(unsaid)
     return said.hstack(names).lazy().with_columns(text=text).select(evidence=worded).collect().to_series()
 
 
-def signal_shares(task: Task, pairs: pl.DataFrame, calibrations: Mapping[str, Calibration]) -> pl.DataFrame:
-    """What each signal of `TERMS` adds to each pair's log odds, under the weights of the pair's pool."""
-    unit = shares(pairs, dict.fromkeys([*TERMS, "bias"], 1.0))
-    defaults = default_weights(task.settings.weights)
-    pools = [
-        (pl.lit(pairs["pool"] == pool), fit.weights) for pool, fit in calibrations.items() if "pool" in pairs
-    ]
-
-    def share(name: str) -> pl.Expr:
-        if name not in unit:
-            return pl.repeat(0, pl.len(), dtype=pl.Float32)
-        fitted = (pl.when(inside).then(weights[name]) for inside, weights in pools)
-        return (pl.col(name) * pl.coalesce(*fitted, defaults[name])).cast(pl.Float32)
-
-    return unit.select(share(name).alias(name) for name in TERMS)
+def signal_shares(task: Task, pairs: pl.DataFrame, fit: Fit | None) -> pl.DataFrame:
+    """What each of `SIGNALS` adds to each pair's log odds. Without a fit, by the shipped scorer."""
+    scorer = fit.scorer if fit else shipped()
+    pools = pairs.get_column("pool", default=task.source.graph.entities["kind"].gather(pairs["source"]))
+    shares = np.zeros((len(SIGNALS), len(pairs)), np.float32)
+    for pool in pools.drop_nulls().unique():
+        rows = (pools == pool).arg_true()
+        shares[:, rows.to_numpy()] = scorer.shares(pairs[rows], pool).to_numpy().T
+    return pl.DataFrame(dict(zip(SIGNALS, shares, strict=True)))
 
 
 def _topics(pairs: pl.DataFrame, parts: pl.DataFrame) -> pl.DataFrame:
@@ -133,7 +119,7 @@ def _topics(pairs: pl.DataFrame, parts: pl.DataFrame) -> pl.DataFrame:
     adds = totals(parts, pl.sum_horizontal).select(pl.all() > LEAST_SHARE)
     known = pairs.get_column("known", default=pl.Series([False])).fill_null(False)
     silent = ~adds.select(pl.any_horizontal(pl.all())).to_series() & ~known
-    likeness = totals(pairs.select(name for name in ("source", *TERMS) if name in pairs), pl.max_horizontal)
+    likeness = totals(pairs.select(name for name in ("source", *SIGNALS) if name in pairs), pl.max_horizontal)
     best = likeness.max_horizontal().clip(1e-6)
     said = pl.DataFrame(adds[topic] | silent & (likeness[topic] >= best) for topic in TOPICS)
     return said.with_columns(faint=silent)

@@ -1,7 +1,7 @@
 """A finished run, and the alignment that it gives."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -10,7 +10,7 @@ import polars as pl
 from graphkin.alignment import PAIR, Alignment
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
-from graphkin.model.calibration import Calibration
+from graphkin.model.decision import Fit
 from graphkin.resolve.selection import DECIMALS, rank
 from graphkin.results.evidence import evidence
 from graphkin.results.grounds import compared_attributes
@@ -27,13 +27,13 @@ class Run:
 
     `candidates` has the ids `source` and `target`, a `confidence`, and `lost`, which is null for the
     pairs that are kept and else says why not. It may also have `relation` (else "=") and `evidence`
-    (else told from its signals and `calibrations`). Shared IRIs are not candidates; `alignment` adds them.
+    (else told from its signals and `fit`). Shared IRIs are not candidates; `alignment` adds them.
     """
 
     task: Task
     candidates: pl.DataFrame
-    calibrations: Mapping[str, Calibration] = field(default_factory=dict)
-    """By pool, for the default method."""
+    fit: Fit | None = None
+    """For the default method."""
     notes: tuple[str, ...] = ()
     conflicts: tuple[str, ...] = ()
     """What repair dropped, and what it could not mend."""
@@ -86,7 +86,7 @@ class Run:
         accepted = self.kept.select(name for name in (*PAIR, "relation") if name in self.candidates)
         return partial(
             _explained,
-            calibrations=self.calibrations,
+            fit=self.fit,
             accepted=accepted if task.has_links else accepted.clear(),
             attributes=compared_attributes(task, pairs, executor),
         )

@@ -7,8 +7,8 @@ import polars as pl
 from graphkin.index import Index, Task
 from graphkin.results.types import listed_types
 
-# With fewer of its entities matched than this, the smaller input is probably about something else.
-UNRELATED = 0.03
+# Inputs on different subjects share up to this many names by accident, and this share of the smaller one's.
+FEW_PAIRS, FEW_SHARE = 10, 0.03
 
 _PLURALS = {"class": "classes", "property": "properties", "instance": "instances"}
 
@@ -41,9 +41,22 @@ def summary(task: Task, rows: pl.DataFrame) -> tuple[str, ...]:
     if not smaller and task.settings.kinds:
         notes.append(f"An input has no {' or '.join(task.kinds)} to match. Leave out --kind.")
     # A published method looks at one kind only, so finding little says nothing about the inputs.
-    elif len(wanted) <= UNRELATED * smaller and task.settings.method == "auto":
-        notes.append("The inputs have almost nothing in common: they may be about different subjects.")
+    elif len(wanted) <= (few := min(FEW_PAIRS, FEW_SHARE * smaller)) and task.settings.method == "auto":
+        notes.append(_why_so_few(task, few))
     return tuple(notes)
+
+
+def _why_so_few(task: Task, few: float) -> str:
+    indexes = [index.sample or index for index in task.indexes]
+    source, target = (
+        index.names.frame.filter(
+            index.graph.entities["kind"].is_in(task.kinds).gather(index.names.frame["entity"])
+        )
+        for index in indexes
+    )
+    if source.filter(pl.col("key").is_in(target["key"].implode()))["entity"].n_unique() > few:
+        return "The inputs share names, but their holders differ otherwise, or are too many to tell apart."
+    return "The inputs have almost nothing in common: they may be about different subjects."
 
 
 def reading_notes(name: str, index: Index) -> tuple[str, ...]:

@@ -1,20 +1,21 @@
 """Decides the candidates of finished runs again under other weights, without measuring anything."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from graphkin.alignment import PAIR, Alignment
-from graphkin.index.vectors import Ids
+from graphkin.index.vectors import Ids, sides
 from graphkin.methods.sagan import Point
 from graphkin.methods.tuning.answers import Answers, as_scores
-from graphkin.model.calibration import confidences, verdict_signs
-from graphkin.model.competition import Competition, Floats, Tolerance
-from graphkin.model.odds import TERMS, shares
-from graphkin.resolve.selection import DECIMALS, best_threshold
+from graphkin.model.competition import Floats
+from graphkin.model.decision import Rivals, verdict_signs
+from graphkin.model.scorer import Scorer
+from graphkin.model.signals import SIGNALS
+from graphkin.model.standing import HOPELESS, Figures
+from graphkin.resolve.selection import DECIMALS, FURTHER_PARTNER, best_threshold, single_sides
 from graphkin.results.evaluation import Scores
 from graphkin.results.run import Run
 
@@ -23,27 +24,29 @@ THRESHOLD_ODDS = (-4, 8)
 
 
 @dataclass(frozen=True)
-class _Group:
-    """The candidates of all pools that share a tolerance, which can then compete in one go."""
+class _Pool:
+    """The candidates of one pool of one run."""
 
-    tolerance: Tolerance
-    ends: tuple[Ids, Ids]
+    scorer: Scorer
+    rivals: Rivals
+    figures: Figures
     odds: Floats
-    shares: Floats
-    verdicts: Floats
+    shares: pl.DataFrame
     marks: Floats
 
-    def counts(self, factors: Floats, threshold: float) -> Floats:
+    def counts(self, factors: Mapping[str, float], threshold: float) -> Floats:
         """The numbers of correct and of judged pairs among those that would be kept."""
-        odds = self.odds + np.einsum("ij,j", self.shares, factors - 1)
-        confidence = confidences(Competition(*self.ends, self.tolerance), odds, self.verdicts).round(DECIMALS)
+        odds = self.odds + sum(
+            self.shares[name].to_numpy() * (factor - 1) for name, factor in factors.items()
+        )
+        confidence = self.rivals.confidences(self.scorer, odds.round(3), self.figures)[0].round(DECIMALS)
         rows = np.flatnonzero(confidence >= threshold)
         # One round of greedy selection: after the competition, few rivals are left above any threshold.
-        leads = np.ones(len(rows), bool)
-        for side, tolerance in zip(self.ends, (self.tolerance.source, self.tolerance.target), strict=True):
-            if not tolerance:
-                leads &= sole_best(side[rows], confidence[rows])
-        return np.asarray(self.marks[:, rows[leads]].sum(axis=1))
+        cardinality, kept = self.rivals.cardinality, np.ones(len(rows), bool)
+        for side in single_sides(cardinality):
+            kept &= sole_best(self.rivals.ends[PAIR.index(side)][rows], confidence[rows])
+        kept |= (confidence[rows] > FURTHER_PARTNER) & (cardinality == "auto")
+        return np.asarray(self.marks[:, rows[kept]].sum(axis=1))
 
 
 def sole_best(entities: Ids, scores: Floats) -> np.ndarray:
@@ -78,33 +81,29 @@ class Replay:
         """A `threshold` that is given is kept as it is."""
         self._threshold = threshold
         self._fixed = np.zeros(3)
-        pools, cuts = defaultdict(list), []
-        for number, (run, known) in enumerate(zip(runs, answers, strict=True)):
+        self._pools: list[_Pool] = []
+        cuts = []
+        for run, known in zip(runs, answers, strict=True):
             weighed = run.correspondences(run.candidates, "lost")
             self._fixed += known.counts(Alignment(run.alignment().frame.join(weighed, on=PAIR, how="anti")))
             right, judged = _marks(weighed, known, run.task.kinds)
-            marked = run.candidates.with_columns(right=right, judged=judged, run=pl.lit(number))
+            marked = run.candidates.with_columns(right=right, judged=judged)
             marked = marked.filter(weighed["relation"] == "=") if "relation" in weighed else marked
             for (pool,), members in marked.partition_by("pool", as_dict=True).items():
-                calibration = run.calibrations[str(pool)]
-                added = shares(members, calibration.weights)
-                members = members.select("run", *PAIR, "odds", "known", "right", "judged", "confidence")
-                pools[calibration.tolerance].append(members.hstack(added))
+                self._pools.append(_pool(run, str(pool), members))
                 cuts.append(best_threshold(members["confidence"]))
-        frames = {tolerance: pl.concat(each, how="diagonal") for tolerance, each in pools.items()}
-        self.size = sum(map(len, frames.values()))
+        self.size = sum(len(pool.odds) for pool in self._pools)
         self.signals = [
-            name for name in TERMS if any(name in f and (f[name] != 0).any() for f in frames.values())
+            name for name in SIGNALS if any((pool.shares[name] != 0).any() for pool in self._pools)
         ]
-        self._groups = [self._group(*item) for item in frames.items()]
         cut = np.mean(cuts or [0.5])
         place = np.interp(np.log(cut / (1 - cut)), THRESHOLD_ODDS, (0, 1))
         self.start: Point = np.append(np.full(len(self.signals), 0.5), place)
         """The default weights, and about the default threshold."""
 
     def __call__(self, point: Point) -> Scores:
-        factors, threshold = self.factors(point), self.threshold(point)
-        counts = sum((group.counts(factors, threshold) for group in self._groups), np.zeros(2))
+        factors, threshold = self.weights(point), self.threshold(point)
+        counts = sum((pool.counts(factors, threshold) for pool in self._pools), np.zeros(2))
         return as_scores(self._fixed + np.append(counts, 0))
 
     def factors(self, point: Point) -> Floats:
@@ -120,16 +119,14 @@ class Replay:
         odds = np.interp(point[-1], (0, 1), THRESHOLD_ODDS)
         return round(float(1 / (1 + np.exp(-odds))), DECIMALS) if self._threshold is None else self._threshold
 
-    def _group(self, tolerance: Tolerance, frame: pl.DataFrame) -> _Group:
-        sources, targets = (
-            frame.select(pl.struct("run", side).rank("dense")).to_series().to_numpy() for side in PAIR
-        )
-        added = [frame[name].fill_null(0) if name in frame else np.zeros(len(frame)) for name in self.signals]
-        return _Group(
-            tolerance,
-            (sources, targets),
-            frame["odds"].to_numpy(),
-            np.array(added, np.float64).reshape(len(self.signals), len(frame)).T,
-            verdict_signs(frame),
-            frame.select("right", "judged").to_numpy().T,
-        )
+
+def _pool(run: Run, pool: str, members: pl.DataFrame) -> _Pool:
+    assert run.fit
+    task, scorer = run.task, run.fit.scorer
+    # A pair that is far out of the running stays so, and would only cost time.
+    members = members.filter((pl.col("odds") > HOPELESS) | pl.col("known").is_not_null())
+    rivals = Rivals(pool, sides(members), verdict_signs(members), task.sizes(pool), task.settings.cardinality)
+    marks = members.select("right", "judged").to_numpy().T
+    return _Pool(
+        scorer, rivals, run.fit.pools[pool], members["odds"].to_numpy(), scorer.shares(members, pool), marks
+    )

@@ -17,9 +17,9 @@ SURNAMES = [(first + last).title() for first, last in product(SYLLABLES, repeat=
 TOWNS = ["Leeds", "Bath", "York", "Derby", "Truro", "Ripon", "Ely", "Hull"]
 
 
-@pytest.fixture
-def dice():
-    return random.Random(5)
+@pytest.fixture(params=range(10))
+def dice(request):
+    return random.Random(request.param)
 
 
 def address(dice):

@@ -1,0 +1,77 @@
+"""Proposes the pairs that agree in enough aligned fields to be rare, as Splink's blocking rules do."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from graphkin.blocking.keys import MOST_BY_CHANCE, meetings, packed_keys
+from graphkin.compare.fields import Field, field_blocks, field_keys
+from graphkin.execution.threads import parallel_map
+from graphkin.index import Index, Task
+from graphkin.index.vectors import Ids, Keys, Scores, distinct_pairs, id_pairs
+
+# A budget: so many fields each start a key.
+MOST_STARTS = 8
+
+
+def by_fields(task: Task, fields: Sequence[Field]) -> pl.DataFrame:
+    """Each field starts a key, and the next ones join it until few others would share it by chance."""
+    if not fields:
+        return id_pairs(np.empty(0, int), np.empty(0, int))
+    values = parallel_map((partial(_shares, task, field, field_keys) for field in fields), not task.is_small)
+    commonness = [pl.concat(sides).select(pl.mean("share").fill_null(1)).item() for sides in values]
+    order = sorted(range(len(fields)), key=commonness.__getitem__)
+    starts = [_shares(task, fields[at], field_blocks) for at in order[:MOST_STARTS]]
+    sizes = [len(index.graph) for index in task.indexes]
+    bits, size = max(sizes).bit_length(), float(np.sqrt(np.prod(sizes, dtype=float)))
+
+    def keys(side: int) -> Keys:
+        columns = [_by_entity(values[at][side], sizes[side]) for at in order]
+        whole = np.sum([key * np.uint64(2 * place + 1) for place, (key, _) in enumerate(columns)], axis=0)
+        filled = np.flatnonzero(whole)
+        found = [packed_keys(whole[filled], filled, side, bits, sure=True)]
+        for place, start in enumerate(starts):
+            chain = _chain(start[side], place, columns[place + 1 :] + columns[:place], size)
+            found += [packed_keys(hashes, entities, side, bits) for hashes, entities in chain]
+        return np.concatenate(found)
+
+    return distinct_pairs(
+        meetings(parallel_map((partial(keys, side) for side in (0, 1)), not task.is_small), bits)
+    )
+
+
+def _shares(
+    task: Task, field: Field, keys_of: Callable[[Field, Index, int], pl.DataFrame]
+) -> list[pl.DataFrame]:
+    """For each side, each `entity`'s `key`s that both sides have, and the `share` of entities with each."""
+    keys = [keys_of(field, index, side) for side, index in enumerate(task.indexes)]
+    source, target = (side.group_by("key").agg(share=pl.len() / len(side)) for side in keys)
+    both = source.join(target, on="key").select(
+        "key", share=(pl.col("share") * pl.col("share_right")).sqrt().cast(pl.Float32)
+    )
+    return [side.join(both, on="key") for side in keys]
+
+
+def _by_entity(keys: pl.DataFrame, size: int) -> tuple[Keys, Scores]:
+    """The rarest key of each entity and its share; 0 and 1 where it has none."""
+    if not keys["entity"].is_unique().all():
+        keys = keys.sort("share", "key").unique("entity", keep="first")
+    hashes, shares, entities = np.zeros(size, np.uint64), np.ones(size, np.float32), keys["entity"].to_numpy()
+    hashes[entities], shares[entities] = keys["key"].to_numpy(), keys["share"].to_numpy()
+    return hashes, shares
+
+
+def _chain(
+    start: pl.DataFrame, place: int, columns: Sequence[tuple[Keys, Scores]], size: float
+) -> Iterator[tuple[Keys, Ids]]:
+    """The keys that begin with one field, and their entities. A common key ends with the last field."""
+    entities, hashes = start["entity"].to_numpy(), start["key"].to_numpy() + np.uint64(place << 60)
+    crowds = start["share"].to_numpy() * size
+    for keys, shares in columns:
+        rare = crowds <= MOST_BY_CHANCE
+        yield hashes[rare], entities[rare]
+        entities = entities[~rare]
+        hashes, crowds = hashes[~rare] * np.uint64(3) + keys[entities], crowds[~rare] * shares[entities]
+    yield hashes, entities

@@ -1,0 +1,102 @@
+"""Gives the candidates of each pool their log odds and their confidence."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from graphkin.compare.attributes import agreement
+from graphkin.compare.fields import Field
+from graphkin.execution.threads import parallel_map
+from graphkin.index import Task
+from graphkin.index.pairs import in_places
+from graphkin.index.vectors import Ids, Scores, sides
+from graphkin.model.competition import CERTAIN, Floats
+from graphkin.model.fellegi_sunter import ColumnFit, column_signals, fit_columns
+from graphkin.model.scorer import Scorer, chance
+from graphkin.model.standing import HOPELESS, Figures, Standing
+
+# A budget: an entity keeps this many candidates, beside any that are likely by their own signals.
+KEPT = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The scorer of a run, and what was fitted to its inputs."""
+
+    scorer: Scorer
+    columns: ColumnFit | None = None
+    pools: Mapping[str, Figures] = field(default_factory=dict)
+
+
+def decide(task: Task, fit: Fit, candidates: pl.DataFrame) -> tuple[pl.DataFrame, Fit]:
+    """The candidates that could win, with their `odds` and `confidence`; and the fit with their pools."""
+    pools, decided, settings = {}, [], task.settings
+    for (name,), members in candidates.partition_by("pool", as_dict=True).items():
+        pool = str(name)
+        members = _shortlist(members.with_columns(odds=fit.scorer.odds(members, pool).round(3)), settings.top)
+        rivals = Rivals(pool, sides(members), verdict_signs(members), task.sizes(pool), settings.cardinality)
+        confidence, pools[pool] = rivals.confidences(fit.scorer, members["odds"].to_numpy())
+        decided.append(members.with_columns(confidence=confidence))
+    added = (pl.lit(0, pl.Float32).alias(name) for name in ("odds", "confidence"))
+    return pl.concat(decided or [candidates.with_columns(added)]), replace(fit, pools=pools)
+
+
+def with_columns_weighed(
+    task: Task, candidates: pl.DataFrame, fields: Sequence[Field], anchors: pl.DataFrame
+) -> tuple[pl.DataFrame, ColumnFit | None]:
+    """The candidates with the signals of a model that is fitted to their fields; and that model."""
+    pools = [pool for pool in task.shared_pools if pool != "property"]
+    if not fields or not pools or candidates.is_empty():
+        return candidates, None
+    sources, targets = np.sum([task.sizes(pool) for pool in pools], axis=0).tolist()
+    agreements = parallel_map(
+        (partial(agreement, each, *task.indexes, candidates, anchors) for each in fields), not task.is_small
+    )
+    columns = fit_columns(agreements, sides(candidates), verdict_signs(candidates), (sources, targets))
+    return candidates.with_columns(column_signals(columns, agreements, (sources, targets))), columns
+
+
+@dataclass(frozen=True, eq=False)
+class Rivals:
+    """The candidates of a pool of so many sources and targets, whose log odds may yet change."""
+
+    pool: str
+    ends: tuple[Ids, Ids]
+    verdicts: Floats
+    sizes: tuple[int, int]
+    cardinality: str = "auto"
+
+    def confidences(
+        self, scorer: Scorer, odds: Scores, figures: Figures | None = None
+    ) -> tuple[Scores, Figures]:
+        """The chance that each candidate is right, and the pool's figures unless they are given."""
+        rows, standing = self.contest(odds)
+        figures = figures or standing.figures(self.sizes)
+        chances = chance(odds)
+        chances[rows] = scorer.probabilities(standing.inputs(figures, self.pool), len(rows))
+        return np.where(self.verdicts == 0, chances, self.verdicts > 0).astype(np.float32), figures
+
+    def contest(self, odds: Scores) -> tuple[Ids, Standing]:
+        """The candidates that compete, and their standing. A known pair beats every rival."""
+        odds = np.where(self.verdicts == 0, odds.clip(max=CERTAIN * 2 / 3), self.verdicts * CERTAIN)
+        rows, stated = np.flatnonzero(odds > HOPELESS), self.cardinality
+        several = (None, None) if stated == "auto" else (stated[2] != "1", stated[0] != "1")
+        return rows, Standing(
+            (self.ends[0][rows], self.ends[1][rows]), odds[rows].astype(np.float32), several
+        )
+
+
+def verdict_signs(candidates: pl.DataFrame) -> Floats:
+    """1 for each known pair, -1 for each refused one, else 0."""
+    return (candidates["known"].cast(pl.Float32) * 2 - 1).fill_null(0).to_numpy()
+
+
+def _shortlist(candidates: pl.DataFrame, top: int | None) -> pl.DataFrame:
+    odds, last = candidates["odds"].to_numpy(), max(KEPT, top or 0) - 1
+    keep = (odds > HOPELESS / 2) | candidates["known"].is_not_null().to_numpy()
+    for entities in sides(candidates):
+        keep |= odds >= in_places(entities, odds, (last,))[0][entities]
+    return candidates.filter(keep)

@@ -1,0 +1,164 @@
+"""What agreement in each field is worth for these two inputs, fitted without labels.
+
+It is the model of Fellegi and Sunter (1969): a field's match weight is the log ratio of m, the chance of its
+level among matches, to u, that among strangers. Expectation maximisation fits m and the number of matches.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from graphkin.compare.attributes import Agreement
+from graphkin.compare.fields import EQUAL, PARTIAL, Field
+from graphkin.index.vectors import Ids, Scores
+from graphkin.model.competition import CERTAIN, Competition, Floats, spare_share
+from graphkin.model.scorer import chance
+from graphkin.model.standing import HOPELESS
+
+# A thing keeps values of these types, while it may well change its address or its price.
+IDENTIFYING = ("person", "date", "code", "email")
+# The prior of m: so many imagined matches, of which these shares are unequal in an identifying field, in
+# another firm one, and in a loose one.
+PRIOR_PAIRS = 10
+UNEQUAL = 0.1, 0.2, 0.6
+# A budget: steps of expectation maximisation.
+STEPS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnFit:
+    """For each field, the chance of each level among matches (`m`) and among strangers (`u`)."""
+
+    fields: Sequence[Field]
+    m: Floats
+    u: Floats
+    prior: float
+    """The log odds that a source and a target match, before they are compared."""
+
+
+def fit_columns(
+    agreements: Sequence[Agreement], ends: tuple[Ids, Ids], verdicts: Floats, sizes: tuple[int, int]
+) -> ColumnFit:
+    """Fit to the candidates of a pool of so many sources and targets. `verdicts` are 1, -1 or 0."""
+    fields = [each.field for each in agreements]
+    imagined = PRIOR_PAIRS * np.array([_expected_m(field) for field in fields])
+    # Each level up is imagined to be a third as common.
+    u = _shares(
+        np.array([each.strangers for each in agreements])
+        + PRIOR_PAIRS * _shares(3.0 ** -np.arange(EQUAL + 1))
+    )
+    fit = ColumnFit(fields, _shares(imagined), u, _prior(min(sizes) / 2, sizes))
+    rows = np.flatnonzero((_match_weight(fit, agreements) + fit.prior > HOPELESS) | (verdicts != 0))
+    agreements = [
+        Agreement(each.field, each.levels[rows], each.chances[rows], each.strangers) for each in agreements
+    ]
+    competition, verdicts = Competition(ends[0][rows], ends[1][rows]), verdicts[rows]
+    for _ in range(STEPS):
+        odds = np.where(verdicts == 0, (_match_weight(fit, agreements) + fit.prior), verdicts * CERTAIN)
+        odds = np.minimum(odds, CERTAIN / 2 + odds / 10 + verdicts * CERTAIN)
+        right = competition.probabilities(odds, spare_share(competition.surplus(odds)), rounds=2)
+        m = _shares(_counts(fit, agreements, right) + imagined)
+        fit = ColumnFit(fields, m, u, _prior(right.sum(), sizes))
+    return fit
+
+
+def column_signals(
+    fit: ColumnFit, agreements: Sequence[Agreement], sizes: tuple[int, int]
+) -> list[pl.Series]:
+    """What the fit says of each pair; null where it has no field to compare."""
+    weight, surprises = _match_weight(fit, agreements), _surprises(fit, agreements)
+    odds, nothing = weight + np.float32(fit.prior), np.zeros(len(weight), np.float32)
+    by_type = [(surprise, _identifies(field)) for surprise, field in zip(surprises, fit.fields, strict=True)]
+    signals = {
+        "attributes": odds,
+        "rarity": weight - np.float32(np.log(np.prod(sizes, dtype=float)) / 2),
+        "contradiction": sum((surprise for surprise, identifies in by_type if identifies), nothing),
+        "disagreement": sum((surprise for surprise, identifies in by_type if not identifies), nothing),
+        "near_miss": _excess(fit, agreements, chance(odds)),
+    }
+    compared = np.any([each.levels >= 0 for each in agreements], axis=0)
+    return [
+        pl.Series(name, np.where(compared, signal / 3, np.nan), pl.Float32, nan_to_null=True)
+        for name, signal in signals.items()
+    ]
+
+
+def _match_weight(fit: ColumnFit, agreements: Sequence[Agreement]) -> Scores:
+    """Summed over the fields. No level is worth more than equality, whose worth the frequency sets."""
+    total = np.zeros(len(agreements[0].levels), np.float32)
+    for each, m, u in zip(agreements, fit.m, fit.u, strict=True):
+        *unequal, usual = _rising_weights(m, u)
+        # Where matches are seldom equal, an equal value is still worth as much as a close one.
+        equal = np.float32(max(np.log(m[EQUAL]), usual + np.log(u[EQUAL]))) - np.log(each.chances)
+        total += np.minimum(np.array([*unequal, np.inf, 0], np.float32)[each.levels], equal.clip(0))
+    return total
+
+
+def _rising_weights(m: Floats, u: Floats) -> list[float]:
+    """The log ratios, with adjacent levels pooled wherever more agreement would be worth less."""
+    pools: list[Floats] = []
+    for level in np.column_stack([m, u, np.ones(len(m))]):
+        pools.append(level)
+        while len(pools) > 1 and pools[-2][0] / pools[-2][1] > pools[-1][0] / pools[-1][1]:
+            pools[-2:] = [pools[-2] + pools[-1]]
+    return [float(np.log(m / u)) for m, u, count in pools for _ in range(int(count))]
+
+
+def _surprises(fit: ColumnFit, agreements: Sequence[Agreement]) -> list[Scores]:
+    """For each field where a pair differs, minus the log of the share of matches that differ as much."""
+    tails = np.pad(-np.log(fit.m.cumsum(axis=1))[:, : PARTIAL + 1], ((0, 0), (0, EQUAL - PARTIAL + 1)))
+    return [tail.astype(np.float32)[each.levels] for tail, each in zip(tails, agreements, strict=True)]
+
+
+def _counts(fit: ColumnFit, agreements: Sequence[Agreement], right: Floats) -> Floats:
+    """The expected matches at each level of each field, from the pairs that no other field contradicts.
+
+    Errors strike fields one by one, whereas relatives differ in both name and birth date. They would
+    otherwise teach that either may differ.
+    """
+    doubts = [
+        surprise * _identifies(field)
+        for surprise, field in zip(_surprises(fit, agreements), fit.fields, strict=True)
+    ]
+    total, counts = sum(doubts), []
+    for each, own in zip(agreements, doubts, strict=True):
+        weights = right * np.exp(2 * (own - total))
+        weights *= right.sum() / max(weights.sum(), np.finfo(float).tiny)
+        counts.append(np.bincount(each.levels + 1, weights, EQUAL + 2)[1:])
+    return np.array(counts)
+
+
+def _excess(fit: ColumnFit, agreements: Sequence[Agreement], likely: Scores) -> Scores:
+    """The log ratio of the likely pairs that differ in the same fields to the matches expected to do so.
+
+    The excess is a third class beside matches and strangers: near misses, such as the variants of a product.
+    """
+    patterns, errors = np.zeros(len(likely), np.uint64), np.zeros(len(likely), np.float32)
+    for each, rate in zip(agreements, fit.m[:, : PARTIAL + 1].sum(axis=1), strict=True):
+        differs = (each.levels >= 0) & (each.levels <= PARTIAL) & (rate < 0.5)
+        patterns = patterns * np.uint64(3) + differs
+        errors += differs * np.float32(np.log(rate / (1 - rate)))
+    found = pl.DataFrame({"likely": likely.astype(float), "pattern": patterns}).select(
+        pl.sum("likely").over("pattern")
+    )
+    expected = likely[errors == 0].sum(dtype=float) * np.exp(errors)
+    return np.asarray(np.log((found.to_series().to_numpy() / (expected + 1)).clip(1)), np.float32)
+
+
+def _identifies(field: Field) -> bool:
+    return field.firm and field.type in IDENTIFYING
+
+
+def _expected_m(field: Field) -> Floats:
+    unequal = UNEQUAL[0 if _identifies(field) else 1 if field.firm else 2]
+    return np.append(np.full(EQUAL, unequal / EQUAL), 1 - unequal)
+
+
+def _prior(matches: float, sizes: tuple[int, int]) -> float:
+    return float(np.log((matches + 0.5) / (np.prod(sizes, dtype=float) + 1)))
+
+
+def _shares(counts: Floats) -> Floats:
+    return np.asarray(counts / counts.sum(axis=-1, keepdims=True))

@@ -1,0 +1,89 @@
+"""The trained scorer: two small networks, whose weights `training/` writes to `scorer.json`."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib.resources import files
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from graphkin.index.vectors import Scores
+from graphkin.model.network import Network
+from graphkin.model.signals import SIGNALS, check_weights
+from graphkin.settings import KINDS
+
+Columns = dict[str, Scores | float]
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    """Gives a pair log odds from its own signals, and then a probability from how it stands among rivals."""
+
+    by_signals: Network
+    by_standing: Network
+    factors: Mapping[str, float] = field(default_factory=dict)
+    """The user's factors on the shares of signals."""
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        stored = json.loads(text)
+        return cls(Network.of(stored["by_signals"]), Network.of(stored["by_standing"]))
+
+    def to_json(self) -> str:
+        stored = {"by_signals": self.by_signals.stored(), "by_standing": self.by_standing.stored()}
+        return json.dumps(stored, separators=(",", ":")).replace("],", "],\n") + "\n"
+
+    def weighted(self, factors: Mapping[str, float]) -> Self:
+        check_weights(factors)
+        return replace(self, factors=factors)
+
+    def base(self, pool: str) -> float:
+        """The log odds of a candidate of which nothing is known."""
+        return float(self.by_signals({pool: 1.0}, 1)[0])
+
+    def odds(self, candidates: pl.DataFrame, pool: str) -> Scores:
+        """The log odds of each candidate of a pool, before its rivals are heard."""
+        if self.factors:
+            return (self.shares(candidates, pool).sum_horizontal() + self.base(pool)).to_numpy()
+        return self.by_signals(signal_inputs(candidates, pool), len(candidates))
+
+    def shares(self, candidates: pl.DataFrame, pool: str) -> pl.DataFrame:
+        """What each signal adds to the `base`, for each candidate of a pool."""
+        height = len(candidates)
+        inputs = signal_inputs(candidates, pool)
+        inputs |= {name: np.broadcast_to(np.float32(inputs[name]), height) for name in inputs.keys() - KINDS}
+        shares = {name: np.zeros(height, np.float32) for name in SIGNALS}
+        for name, slope in self.by_signals.slopes(inputs, height).items():
+            signal = name.removeprefix("has_")
+            shares[signal] += slope * inputs[name] * np.float32(self.factors.get(signal, 1))
+        return pl.DataFrame(shares)
+
+    def probabilities(self, standing: tuple[Columns, Columns], height: int) -> Scores:
+        """From the standing of candidates as their sources see it, and as their targets do."""
+        odds = (self.by_standing(standing[0], height) + self.by_standing(standing[1], height)) / 2
+        return chance(odds)
+
+
+@cache
+def shipped() -> Scorer:
+    """The scorer that comes with graphkin."""
+    return Scorer.from_json(files(__package__).joinpath("scorer.json").read_text(encoding="utf-8"))
+
+
+def signal_inputs(candidates: pl.DataFrame, pool: str) -> Columns:
+    """Each signal and whether a pair has it. Long tails, as of match weights, are drawn in."""
+    inputs: Columns = {pool: 1.0}
+    for signal in candidates.get_columns():
+        if signal.name in SIGNALS and signal.null_count() < len(signal):
+            inputs[signal.name] = np.arcsinh(signal.cast(pl.Float32).fill_null(0).to_numpy())
+            known = signal.is_not_null().cast(pl.Float32).to_numpy() if signal.null_count() else 1.0
+            inputs[f"has_{signal.name}"] = known
+    return inputs
+
+
+def chance(odds: Scores) -> Scores:
+    """The probability of these log odds."""
+    return np.asarray((1 + np.tanh(odds / 2)) / 2)

@@ -1,0 +1,56 @@
+"""The whole of training: record runs of the scorer so far, fit a better one, and do so once more."""
+
+import zlib
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+import click
+import loky
+import numpy as np
+
+from graphkin.execution.processes import WORKER_ENVIRONMENT
+from graphkin.model.scorer import Scorer
+from training.derived import variants
+from training.examples import Example, read_examples, track_names
+from training.fitting import fit, untrained
+from training.generated import KINDS, generate
+from training.recording import Round, record
+
+# Budgets: the small tasks that are cut from each track, and the generated ones of each kind.
+SMALL_TASKS, GENERATED_TASKS = 14, 50
+
+
+def recorded(tracks: Path, seed: int) -> list[Round]:
+    """The rounds to train on. Signals of context depend on the scorer, so a rough one is trained first."""
+    rough = fit(record_all(tracks, untrained(), seed + 1, rough=True), seed)
+    return record_all(tracks, rough, seed, rough=False)
+
+
+def record_all(tracks: Path, scorer: Scorer, seed: int, rough: bool) -> list[Round]:
+    names = [*track_names(tracks), *KINDS]
+    with loky.ProcessPoolExecutor(env=WORKER_ENVIRONMENT) as pool:
+        jobs = [pool.submit(record_track, tracks, name, scorer, seed, rough) for name in names]
+        with click.progressbar(jobs, label="Recording") as waits:
+            return list(chain.from_iterable(job.result() for job in waits))
+
+
+def record_track(tracks: Path, track: str, scorer: Scorer, seed: int, rough: bool) -> list[Round]:
+    """If `rough`, only a few small tasks."""
+    examples = (
+        each
+        for each in examples_of(tracks, track, seed, rough)
+        if not rough or each.variant in ("small", "generated")
+    )
+    return list(chain.from_iterable(record(example, scorer) for example in examples))
+
+
+def examples_of(tracks: Path, track: str, seed: int, rough: bool) -> Iterator[Example]:
+    rng, share = np.random.default_rng([seed, zlib.crc32(track.encode())]), 0.3 if rough else 1
+    if track in KINDS:
+        yield from (generate(rng, track, number) for number in range(round(share * GENERATED_TASKS)))
+        return
+    examples = list(read_examples(tracks, track))
+    counts = np.bincount(np.arange(round(share * SMALL_TASKS)) % len(examples), minlength=len(examples))
+    for example, count in zip(examples, rng.permutation(counts), strict=True):
+        yield from variants(rng, example, count)
