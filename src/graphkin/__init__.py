@@ -8,11 +8,13 @@ if TYPE_CHECKING:
     from graphkin.alignment import Alignment
     from graphkin.api import match
     from graphkin.api.deduplicating import dedupe, find_duplicates
+    from graphkin.api.diffing import diff
     from graphkin.api.evaluating import evaluate
     from graphkin.api.joining import join
     from graphkin.api.networks import match_network
     from graphkin.api.repairing import repair
     from graphkin.api.tuning import tune
+    from graphkin.api.updating import update
     from graphkin.errors import GraphkinError
     from graphkin.formats import read
     from graphkin.formats.alignments import read_alignment, write_alignment
@@ -27,6 +29,7 @@ __all__ = [
     "NetworkAlignment",
     "Settings",
     "dedupe",
+    "diff",
     "evaluate",
     "find_duplicates",
     "join",
@@ -36,6 +39,7 @@ __all__ = [
     "read_alignment",
     "repair",
     "tune",
+    "update",
     "write_alignment",
 ]
 
@@ -47,6 +51,7 @@ _HOMES = {
     "NetworkAlignment": "network.result",
     "Settings": "settings",
     "dedupe": "api.deduplicating",
+    "diff": "api.diffing",
     "evaluate": "api.evaluating",
     "find_duplicates": "api.deduplicating",
     "join": "api.joining",
@@ -56,6 +61,7 @@ _HOMES = {
     "read_alignment": "formats.alignments",
     "repair": "api.repairing",
     "tune": "api.tuning",
+    "update": "api.updating",
     "write_alignment": "formats.alignments",
 }
 

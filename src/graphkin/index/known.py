@@ -137,7 +137,9 @@ def _located(known: Alignment, source: Graph, target: Graph, origin: str) -> pl.
     backward &= not (source.local_ids or target.local_ids)
     if backward.any():
         rows = _with_ids(turned(rows, pl.lit(backward)), source, target)
-    rows = rows.with_columns(pl.col(FOUND) & ~said_of_another(known, source, target), backward.alias(TURNED))
+    rows = rows.with_columns(
+        pl.col(FOUND) & (IS_PAIR | ~said_of_another(known, source, target)), backward.alias(TURNED)
+    )
     return rows.filter(~is_candidate(rows)).drop("rank", *INPUTS, strict=False)
 
 

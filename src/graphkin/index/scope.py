@@ -1,4 +1,4 @@
-"""Tells whether a curator's "no term found" was said of this input, or of another."""
+"""Tells whether a curator's row, above all a "no term found", was said of this input or of another."""
 
 import re
 from pathlib import PurePath
@@ -15,18 +15,18 @@ from graphkin.graph import Graph
 
 
 def said_of_another(known: Alignment, source: Graph, target: Graph) -> pl.Series:
-    """Which rows say that nothing matches in a `subject_source` or `object_source` that is not this input."""
+    """Which rows have a `subject_source` or `object_source` that is not this input, and no entity of it."""
     frame, header = known.frame, expanded(known.metadata)
     elsewhere = pl.repeat(False, len(frame), eager=True)
     for side, graph in zip(PAIR, (source, target), strict=True):
-        if not frame[side].has_nulls():
+        empty = graph.ids(frame[side]).is_null()
+        if not empty.any():
             continue
         slot = f"{ROLES[side]}_source"
         searched = optional(frame, slot).fill_null(pl.lit(as_cell(header.get(slot)), pl.String))
         names = frame.with_columns(searched)[slot]
         # A name is this input's, whatever its spelling, if other rows give it to entities of this input.
-        vouched = set(names.filter(graph.ids(frame[side]).is_not_null()))
-        empty = frame[side].is_null()
+        vouched = set(names.filter(~empty))
         others = [
             name
             for name in names.filter(empty).drop_nulls().unique()

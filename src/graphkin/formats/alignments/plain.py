@@ -55,7 +55,8 @@ def safe_delimited(frame: pl.DataFrame, separator: str) -> bytes:
 
 def guarded(texts: pl.Series) -> pl.Series:
     """With an apostrophe before each text that a spreadsheet would run."""
-    risky = texts.str.contains(f"^{FORMULA}").fill_null(False) & (texts.name != "relation" or texts != "=")
+    is_sign = texts.name in ("relation", "old_relation")
+    risky = texts.str.contains(f"^{FORMULA}").fill_null(False) & (not is_sign or texts != "=")
     if risky.any():
         texts = ("'" + texts).zip_with(risky & ~texts.str.contains(PLAIN_NUMBER), texts).alias(texts.name)
     return texts.replace("", None) if "" in texts else texts
