@@ -199,13 +199,46 @@ is_metadata_tag: true
 id: Z:6
 """
     graph = read(write("z.obo", text))
-    assert set(matchable(graph)) == {"Z_1", "Z_2", "Z_3", "Z_4", "top"}
+    assert set(matchable(graph)) == {"Z_1", "Z_2", "Z_3", "Z_4", "top", "has"}
     assert {name[1:] for name in names(graph)} == {
         *{("a, b", "label"), ("old", "exact"), ("loose", "related"), ("AB", "abbreviation")}
     }
     assert {value[2] for value in values(graph)} == {'Stop! "Now".', "DB:some thing", "true"}
     assert links(graph, "parent", "restriction") == {
-        *{"Z_1 parent top", "Z_2 parent Z_3|Z_4", "Z_3 parent Z_2", "Z_4 parent Z_2"}
+        *{"Z_1 parent top", "Z_2 parent Z_3|Z_4", "Z_3 parent Z_2", "Z_4 parent Z_2"},
+        "Z_1 has exactly 0 Z_2",
+    }
+
+
+@pytest.mark.parametrize(
+    ("rest", "bounds"),
+    [
+        ('{maxCardinality="1"}', {"max 1"}),
+        ('{source="a, b", maxCardinality=3} ! wheel', {"max 3"}),
+        ('{minCardinality="0", maxCardinality="2"}', {"min 0", "max 2"}),
+        ('{cardinality="10"}', {"exactly 10"}),
+        ('{all_only="true"}', {"only"}),
+        ('{all_only="true", all_some="true"}', {"only", "some"}),
+        ('{all_only="false"}', {"some"}),
+        ('{all_some="false"}', set()),
+        ('{comment="once maxCardinality=1"}', {"some"}),
+        ('! not {cardinality="0"}', {"some"}),
+        ("\n[Typedef]\nid: has\nis_class_level: true", {"value"}),
+    ],
+)
+def test_an_obo_relationship_promises_only_what_its_modifiers_do(write, rest, bounds):
+    graph = read(write("z.obo", f"[Term]\nid: Z:1\nrelationship: has Z:2 {rest}\n"))
+    assert links(graph, "restriction") == {f"Z_1 has {bound} Z_2" for bound in bounds}
+
+
+def test_an_obo_id_with_an_underscore_gets_the_iri_of_the_published_owl(write):
+    text = "idspace: L http://example.org/\n" + "".join(
+        f"[Term]\nid: {id}\n" for id in ("Z:a_b", "Z:C1", "L:a_b")
+    )
+    assert set(read(write("z.obo", text)).entities.filter("matchable")["iri"]) == {
+        "http://purl.obolibrary.org/obo/Z#_a_b",
+        "http://purl.obolibrary.org/obo/Z_C1",
+        "http://example.org/a_b",
     }
 
 

@@ -48,8 +48,12 @@ PREFIXES = {
     **{"rdf": v.RDF, "rdfs": RDFS, "owl": OWL, "xsd": v.XSD, "skos": v.SKOS, "oboInOwl": OBO_IN_OWL},
     **{"dc": v.DC, "dcterms": v.DCTERMS, "foaf": v.FOAF},
 }
-# Modifiers that deny that a relationship has a filler, or do not promise one.
-NO_FILLER = r'\{.*(?:[cC]ardinality="?0|all_only="?true)'
+# The modifiers that bound the number of a relationship's fillers, in place of promising one.
+BOUNDS = {
+    "cardinality": OWL + "qualifiedCardinality",
+    "minCardinality": OWL + "minQualifiedCardinality",
+    "maxCardinality": OWL + "maxQualifiedCardinality",
+}
 QUOTED = r'"((?:[^"\\]|\\.)*)"'
 ESCAPES = {r"\n": "\n", r"\t": "\t", r"\W": " ", **{"\\" + mark: mark for mark in '\\":,!{}[]()'}}
 
@@ -146,12 +150,14 @@ class Naming:
         frame = ids.to_frame("id").select(_unescaped(id).replace(self.shorthands))
         frame = frame.with_columns(id.str.splitn(":", 2).struct.unnest())
         namespace = self.ontology.removesuffix(".owl") if self.ontology.startswith(OBO) else self.ontology
+        # Section 5.9.2 of the syntax, as the OWL API reads it. It makes the published OWL of OBO files.
+        joint = pl.when(local.str.contains("_", literal=True)).then(pl.lit("#_")).otherwise(pl.lit("_"))
         iri = (
             pl.when(local.is_null())
             .then(namespace + "#" + id)
             .when(local.str.starts_with("//") | prefix.eq("urn"))
             .then(id)
-            .otherwise(prefix.replace_strict(PREFIXES | self.idspaces, default=OBO + prefix + "_") + local)
+            .otherwise(prefix.replace_strict(PREFIXES | self.idspaces, default=OBO + prefix + joint) + local)
         )
         return frame.select(iri).to_series()
 
@@ -222,6 +228,7 @@ def _synonyms(lines: pl.DataFrame, header: dict[str, list[str]]) -> pl.DataFrame
 
 def _links(lines: pl.DataFrame, naming: Naming) -> list[pl.DataFrame]:
     annotates = FIRST.is_in(_metadata_tags(lines))
+    class_level = FIRST.is_in(lines.filter(TAG == "is_class_level", IS_TRUE)["subject"].to_list())
     lines = lines.filter(TAG.is_in([*LINKS, *TYPEDEF_LINKS, "relationship", "union_of"]))
     # A class axiom that holds only under a condition is not a statement about the class.
     lines = lines.filter(~VALUE.str.contains("gci_relation", literal=True))
@@ -234,19 +241,52 @@ def _links(lines: pl.DataFrame, naming: Naming) -> list[pl.DataFrame]:
     return [
         triples(lines.filter(~is_pair), predicate=predicate, object=FIRST),
         triples(lines.filter(is_pair, ~is_term | annotates), predicate=FIRST, object=SECOND),
-        *restrictions(lines.filter(is_pair, is_term, ~annotates, ~VALUE.str.contains(NO_FILLER))),
+        *_relationships(lines.filter(is_pair, is_term, ~annotates), class_level),
         *_unions(lines.filter(TAG == "union_of", is_term)),
     ]
 
 
-def restrictions(lines: pl.DataFrame) -> list[pl.DataFrame]:
-    """The triples that say of each `subject` that its relation `first` has some `second`."""
-    lines, node = lines.with_row_index("node"), pl.format("_:some{}", "node")
+def _relationships(lines: pl.DataFrame, class_level: pl.Expr) -> list[pl.DataFrame]:
+    """A relationship promises a filler, unless its modifiers say something else."""
+
+    def modifier(name: str) -> pl.Expr:
+        return VALUE.str.extract(rf'^[^!{{]*\{{(?:[^"}}]|"(?:[^"\\]|\\.)*")*?\b{name}\s*=\s*"?(\w+)')
+
+    names = [*BOUNDS, "all_only", "all_some"]
+    is_marked = VALUE.str.contains("[cC]ardinality|all_(?:only|some)") | class_level
+    marked = lines.filter(is_marked).with_columns(modifier(name).alias(name) for name in names)
+    if marked.is_empty():
+        return restrictions(lines)
+    unbounded = marked.filter(pl.all_horizontal(pl.col(list(BOUNDS)).is_null()))
+    only, some = pl.col("all_only").eq_missing("true"), pl.col("all_some")
+    promised = unbounded.filter((some == "true").fill_null(~only))
+    existential = pl.concat([lines.filter(~is_marked), promised.filter(~class_level).drop(names)])
+    found = [
+        *restrictions(existential),
+        *restrictions(unbounded.filter(only), "allValuesFrom"),
+        # The filler of a relation between classes is the class itself, and none of its members.
+        *restrictions(promised.filter(class_level), "hasValue"),
+    ]
+    for name, predicate in BOUNDS.items():
+        bounded = marked.drop_nulls(name)
+        found += restrictions(bounded, "onClass", name)
+        found.append(triples(bounded, subject=_node(name), predicate=predicate, text=pl.col(name)))
+    return found
+
+
+def restrictions(lines: pl.DataFrame, filler: str = "someValuesFrom", name: str = "") -> list[pl.DataFrame]:
+    """The triples that restrict the relation `first` of each `subject` to the filler `second`."""
+    node = _node(name or filler)
     return [
         triples(lines, predicate=v.SUBCLASS, object=node),
         triples(lines, subject=node, predicate=OWL + "onProperty", object=FIRST),
-        triples(lines, subject=node, predicate=OWL + "someValuesFrom", object=SECOND),
+        triples(lines, subject=node, predicate=OWL + filler, object=SECOND),
     ]
+
+
+def _node(name: str) -> pl.Expr:
+    """A blank node for each row."""
+    return pl.format(f"_:{name}{{}}", pl.int_range(pl.len()))
 
 
 def _unions(lines: pl.DataFrame) -> list[pl.DataFrame]:
