@@ -1,6 +1,7 @@
 """POST /match, as MELT calls it."""
 
 import gzip
+import json
 import os
 import re
 import signal
@@ -96,6 +97,30 @@ def test_the_input_alignment_is_kept_and_may_be_empty(client):
 )
 def test_parameters_choose_settings(client, parameters):
     assert pairs(post(client, parameters=parameters).content) == set()
+
+
+SORTS = """@prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix : <http://{}.example/> .
+:Composer a owl:Class . :Sibelius a :Composer . :birthYear a owl:DatatypeProperty .
+:studiedWith a owl:ObjectProperty . :homepage a <http://www.w3.org/1999/02/22-rdf-syntax-ns#Property> ."""
+SWITCHED = {
+    "Classes": "Composer",
+    "Instances": "Sibelius",
+    "DataProperties": "birthYear",
+    "ObjectProperties": "studiedWith",
+    "RDFProperties": "homepage",
+}
+
+
+@pytest.mark.parametrize(
+    "off", [[], *([name] for name in SWITCHED), list(SWITCHED)[:4], list(SWITCHED)], ids=str
+)
+def test_each_switch_of_melt_is_true_unless_it_is_false(client, off):
+    files = {side: SORTS.format(side).encode() for side in ("source", "target")}
+    switches = {f"http://oaei.ontologymatching.org/matching{name}": False for name in off}
+    found = pairs(post(client, **files, parameters=json.dumps(switches)).content)
+    assert {source.rpartition("/")[2] for source, _ in found} == {
+        SWITCHED[on] for on in SWITCHED if on not in off
+    }
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from urllib.parse import quote
 
 import lxml.html
@@ -12,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 EX = "https://example.org/music#"
+SERVED = "https://example.org/music%23"
 CLASS = {"id": "http://www.w3.org/2002/07/owl#Class", "name": "Class"}
 MARKUP = "<script>alert(1)</script>"
 MUSIC = f"""
@@ -60,7 +62,7 @@ def test_a_published_client_reconciles_by_type_and_property(client, monkeypatch)
     table = pd.DataFrame({"name": ["strauss, johann"], "year": [1825]})
     url = f"{client.base_url}/reconcile"
     found = reconciler.reconcile(table["name"], EX + "Composer", 1, {EX + "born": table["year"]}, url)
-    assert found[["id", "match"]].to_numpy().tolist() == [[EX + "son", True]]
+    assert found[["id", "match"]].to_numpy().tolist() == [[SERVED + "son", True]]
     found = reconciler.reconcile(pd.Series(["Fiddles", "viola"]), reconciliation_endpoint=url)
     assert found["name"].tolist() == ["Violin", "Viola"]
 
@@ -72,7 +74,7 @@ def test_each_query_is_answered_under_its_key_by_post_or_get(client):
     [found] = reply["a"]["result"]
     assert 90 < found.pop("score") <= 100
     assert found == {
-        "id": EX + "Violin",
+        "id": SERVED + "Violin",
         "name": "Violin",
         "description": "It is bowed.",
         "type": [CLASS],
@@ -84,7 +86,7 @@ def test_each_query_is_answered_under_its_key_by_post_or_get(client):
 @pytest.mark.parametrize("value", [1804, 1804.0, "1804", [1700, 1804], {"id": "1804", "name": "year"}])
 def test_a_value_may_have_any_form_of_the_protocol(client, value):
     reply = ask(client, {"q": {"query": "Johann Strauss", "properties": [{"pid": EX + "born", "v": value}]}})
-    assert [found["id"] for found in reply.json()["q"]["result"] if found["match"]] == [EX + "father"]
+    assert [found["id"] for found in reply.json()["q"]["result"] if found["match"]] == [SERVED + "father"]
 
 
 @pytest.mark.parametrize(
@@ -144,6 +146,7 @@ def test_eight_clients_at_once_get_the_same_answers_as_one(client):
         ("entity", {"prefix": "vio", "cursor": 2}, ["BassViol"]),
         ("entity", {"prefix": "fid"}, ["Violin"]),
         ("entity", {"prefix": EX + "Viola"}, ["Viola"]),
+        ("entity", {"prefix": SERVED + "Viola"}, ["Viola"]),
         ("entity", {"prefix": "(.*"}, []),
         ("type", {"prefix": "inst"}, ["Instance", "Instrument"]),
         ("type", {"prefix": "viol"}, []),
@@ -187,3 +190,35 @@ def test_a_table_is_served_by_the_chosen_id_column(start, tmp_path):
         found = ask(client, {"q": {"query": "copper pots"}}).json()["q"]["result"][0]
         assert (found["id"], found["match"]) == ("007/a", True)
         assert "Copper pot" in page(client, client.get("/reconcile").json()["view"], "007/a").text
+
+
+def encode_uri(text):
+    """As JavaScript does."""
+    return quote(text, safe=";,/?:@&=+$-_.!~*'()#")
+
+
+def test_every_id_leads_to_its_page_however_a_client_fills_the_template(start, tmp_path):
+    ids = ["a#1", "a%231", "R&D", "c++", "c  ", "x?y=1", "50%", "a%20b", "a b", "é/ü", *map(str, range(20))]
+    pd.DataFrame({"id": ids, "name": [f"Pot {n}" for n in range(len(ids))]}).to_csv(
+        tmp_path / "t.csv", index=False
+    )
+    with start(tmp_path, tmp_path / "t.csv") as client:
+        template = client.get("/reconcile").json()["preview"]["url"]
+        first = client.get("/reconcile/suggest/entity", params={"prefix": "pot"}).json()
+        rest = client.get(
+            "/reconcile/suggest/entity", params={"prefix": "pot", "cursor": first["cursor"]}
+        ).json()
+        assert (len(first["result"] + rest["result"]), "cursor" in rest) == (len(ids), False)
+        for found in first["result"] + rest["result"]:
+            for fill in (encode_uri, partial(quote, safe="")):
+                assert (
+                    f"<h1>{found['name']}</h1>"
+                    in client.get(template.replace("{{id}}", fill(found["id"]))).text
+                )
+
+
+def test_a_served_id_is_taken_back_as_a_query_a_type_and_a_link(client, manifest):
+    reply = ask(client, {"q": {"query": SERVED + "son", "type": SERVED + "Composer"}}).json()
+    assert [found["id"] for found in reply["q"]["result"] if found["match"]] == [SERVED + "son"]
+    # A middle click on a suggestion fills the template with the id as it is.
+    assert "<h1>Viola</h1>" in client.get(manifest["view"]["url"].replace("{{id}}", SERVED + "Viola")).text

@@ -18,7 +18,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 
 from graphkin.errors import GraphkinError
-from graphkin.web.serve.parameters import MAX_BYTES, requested_settings
+from graphkin.web.serve.parameters import MAX_BYTES, read_parameters
+from graphkin.web.serve.switches import SWITCHES, Switches
 
 REQUIRED = ("source", "target")
 FIELDS = (*REQUIRED, "inputAlignment", "parameters")
@@ -126,13 +127,18 @@ def _run(files: dict[str, Path], options: dict[str, Any], folder: Path) -> tuple
     from graphkin.api import match
     from graphkin.formats.alignments import alignment_bytes
 
+    inputs, switches = (files["source"], files["target"]), Switches()
     try:
         if "parameters" in files:
             with files["parameters"].open("rb") as file:
-                options = options | requested_settings(file.read(MAX_BYTES + 1))
+                settings, switches = read_parameters(file.read(MAX_BYTES + 1))
+            options = options | settings
+            if len(switches.kinds) < len(SWITCHES) and not options.get("kinds"):
+                options["kinds"] = switches.kinds
         if "inputAlignment" in files and files["inputAlignment"].stat().st_size:
             options = options | {"known": files["inputAlignment"]}
-        body = alignment_bytes(match(files["source"], files["target"], **options), ".rdf")
+        found = switches.wanted(match(*inputs, **options), inputs, options.get("encoding"))
+        body = alignment_bytes(found, ".rdf")
     except GraphkinError as error:
         return 400, f"{error}\n".replace(str(folder / "_")[:-1], "").encode(errors="replace")
     except KeyboardInterrupt:  # Ctrl-C in a terminal reaches the workers too.

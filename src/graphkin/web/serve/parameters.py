@@ -8,17 +8,11 @@ import yaml
 
 from graphkin.errors import GraphkinError
 from graphkin.methods.parameters import Between, Share, filled
-from graphkin.settings import KINDS, Settings
+from graphkin.settings import Settings
+from graphkin.web.serve.switches import Switches
 
 # Real parameters are a few lines, and YAML is slow to parse.
 MAX_BYTES = 64 << 10
-# MELT names its own parameters by IRI. These say which kinds a track wants; its others are ignored.
-OAEI = "http://oaei.ontologymatching.org/"
-SWITCHES = {
-    "class": ["matchingClasses"],
-    "property": ["matchingDataProperties", "matchingObjectProperties", "matchingRDFProperties"],
-    "instance": ["matchingInstances"],
-}
 # YAML 1.1 takes an unquoted 1:1 for a number in base 60.
 ONE_TO_ONE = 61
 
@@ -36,10 +30,10 @@ class Permitted:
     repair: bool = Settings.repair
 
 
-def requested_settings(data: bytes) -> dict[str, Any]:
-    """The settings that a JSON or YAML document gives.
+def read_parameters(data: bytes) -> tuple[dict[str, Any], Switches]:
+    """The settings that a JSON or YAML document gives, and MELT's switches, which have IRIs as names.
 
-    >>> requested_settings(b"{threshold: 0.9, cardinality: 1:1, kinds: class}")
+    >>> read_parameters(b"{threshold: 0.9, cardinality: 1:1, kinds: class}")[0]
     {'threshold': 0.9, 'cardinality': '1:1', 'kinds': ('class',)}
     """
     document = _parse(data)
@@ -48,16 +42,8 @@ def requested_settings(data: bytes) -> dict[str, Any]:
         given["cardinality"] = "1:1"
     if isinstance(given.get("kinds"), str):
         given["kinds"] = [given["kinds"]]
-    wanted = [kind for kind in KINDS if not _switched_off(kind, document)]
-    if len(wanted) < len(KINDS):
-        given.setdefault("kinds", wanted)
     checked = filled(Permitted, given, "parameters")
-    return {name: getattr(checked, name) for name in given}
-
-
-def _switched_off(kind: str, document: dict[Any, Any]) -> bool:
-    stated = [document[OAEI + name] for name in SWITCHES[kind] if OAEI + name in document]
-    return bool(stated) and all(value in (False, "false") for value in stated)
+    return {name: getattr(checked, name) for name in given}, Switches.of(document)
 
 
 def _parse(data: bytes) -> dict[Any, Any]:

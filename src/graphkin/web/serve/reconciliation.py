@@ -17,6 +17,7 @@ from graphkin.formats.alignments.terms import input_iri
 from graphkin.formats.vocabulary import OWL
 from graphkin.lookup import Lookup
 from graphkin.lookup.catalogue import KIND_TYPES, suggest_among
+from graphkin.web.serve.ids import ServedIds, served
 from graphkin.web.serve.preview import POLICY, Pages
 from graphkin.web.serve.queries import BATCH_SIZE, EXAMPLE, read_queries
 
@@ -34,10 +35,11 @@ class Reconciliation:
 
     def __init__(self, lookup: Lookup) -> None:
         self._lookup, self._pages = lookup, Pages(lookup)
+        self._ids = ServedIds(lookup.catalogue.graph.entities["iri"])
         self._lanes = CapacityLimiter(AT_ONCE)
         properties = lookup.facts.properties.select("id", "name")
         self._suggesters: dict[str, Callable[[str], pl.DataFrame]] = {
-            "entity": lambda prefix: lookup.catalogue.suggest_entities(prefix).rename({"type": "notable"}),
+            "entity": self._suggest_entities,
             "type": lookup.catalogue.suggest_types,
             "property": lambda prefix: suggest_among(properties, prefix),
         }
@@ -81,9 +83,15 @@ class Reconciliation:
     def _answer(self, text: str) -> Response:
         queries = read_queries(text)
         results: list[list[dict[str, Any]]] = [[] for _ in queries]
-        for candidate in _records(self._lookup.find(list(queries.values()))):
+        found = self._lookup.find([self._ids.in_query(query) for query in queries.values()])
+        for candidate in _records(found.with_columns(served(pl.col("id")))):
             results[candidate.pop("query")].append(candidate)
         return JSONResponse({key: {"result": result} for key, result in zip(queries, results, strict=True)})
+
+    def _suggest_entities(self, prefix: str) -> pl.DataFrame:
+        """OpenRefine takes the types of a chosen suggestion from the list `notable`, and not from `type`."""
+        found = self._lookup.catalogue.suggest_entities(self._ids.original(prefix))
+        return found.rename({"type": "notable"}).with_columns(served(pl.col("id")))
 
     def _suggest(self, request: Request) -> Response:
         suggester = self._suggesters.get(request.path_params["what"])
@@ -93,10 +101,14 @@ class Reconciliation:
         if not cursor.isdecimal() or len(cursor) > 9:
             raise GraphkinError("cursor must be the number of suggestions to skip.")
         found = suggester(request.query_params.get("prefix", ""))
-        return JSONResponse({"result": _records(found.slice(int(cursor), SUGGESTIONS))})
+        end = int(cursor) + SUGGESTIONS
+        # OpenRefine offers "view more" only if the reply says where to go on.
+        more = {"cursor": end} if len(found) > end else {}
+        return JSONResponse({"result": _records(found[int(cursor) : end]), **more})
 
     def _entity(self, request: Request) -> Response:
-        page = self._pages.page(request.query_params.get("id", ""))
+        meant = self._ids.in_address(request.scope["query_string"].decode(errors="replace"))
+        page = next(filter(None, map(self._pages.page, meant)), None)
         if page is None:
             raise HTTPException(404, "The target has no entity with this id.\n")
         return HTMLResponse(page, headers={"Content-Security-Policy": POLICY})
