@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from graphkin.blocking.acronyms import by_initials
 from graphkin.blocking.dense import by_meaning, by_translation
 from graphkin.blocking.keys import by_keys
 from graphkin.blocking.names import by_name, equal_names
@@ -37,7 +38,7 @@ def propose(task: Task, executor: Executor = LOCAL) -> pl.DataFrame:
     if task.keyed:
         found += [by_keys(task), of_columns(task)]
     if task.searched:
-        found += [statistics.identifiers, statistics.bridges, equal_names(task)]
+        found += [statistics.identifiers, statistics.bridges, equal_names(task), by_initials(task)]
         for pool in task.shared_pools:
             sources, targets = task.members(pool)
             found += nearest(task, pool, _some(task, sources), targets, executor)

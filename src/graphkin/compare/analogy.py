@@ -28,7 +28,12 @@ def analogy(task: Task, candidates: pl.DataFrame) -> pl.Series:
             for index, side in zip(task.indexes, PAIR, strict=True)
         )
         difference = np.unique(ours - theirs, return_inverse=True)[1]
-        won, lost = (np.bincount(difference, each)[difference] - each for each in (leads, ~leads))
+        # Namesakes, such as a group and its only member, repeat one pair of names and so count as one.
+        _, firsts, names = np.unique(ours * np.uint64(3) + theirs, return_index=True, return_inverse=True)
+        leads = np.bincount(names, leads) > 0
+        won, lost = (
+            np.bincount(difference[firsts], each)[difference] - each[names] for each in (leads, ~leads)
+        )
         lead = (won - lost) / (won + lost + PRIOR_PAIRS)
         found[rows.to_numpy()] = np.where(ours == theirs, np.nan, lead)
     return pl.Series("analogy", found, nan_to_null=True)

@@ -63,4 +63,4 @@ class Context:
         if "property" in task.shared_pools and all(
             each.domains.nnz + each.ranges.nnz for each in hierarchies
         ):
-            yield signature(task, candidates, partners)
+            yield from signature(task, candidates, partners)

@@ -2,11 +2,14 @@
 
 import numpy as np
 import polars as pl
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from graphkin.alignment import PAIR
+from graphkin.compare.phrases import with_heads_compared
 from graphkin.compare.words import word_signals
-from graphkin.index import Task
-from graphkin.index.names import LOOSE
+from graphkin.index import Index, Task
+from graphkin.index.names import LOOSE, ROLE_WEIGHTS
 from graphkin.index.pairs import best_in_runs, crossed
 from graphkin.index.trigrams import spelled_alike
 from graphkin.index.vectors import Ids, Scores
@@ -15,34 +18,97 @@ from graphkin.index.vectors import Ids, Scores
 CLOSEST_NAMES = 2
 # The weight left to names in two languages where the entities could be compared within one.
 FALSE_FRIEND = 0.6
+# A budget: counting edits stops here.
+MOST_EDITS = 4
+
+# Equal names have all of these, and none of those.
+_LIKENESSES = ["words", "letters", "core", "contained"]
+_DIFFERENCES = ["conflict", "replaced", "contrast"]
 
 
 def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     """The signals of each pair's best two names, which those are, and their joint `weight`."""
     names = _closest_names(task, pairs)
-    letters, unequal = np.ones(len(names), np.float32), ~names["exact"].to_numpy()
-    letters[unequal] = _letters(task, *(names[f"{side}_name"].to_numpy()[unequal] for side in PAIR))
+    names = names.with_columns(**word_signals(task, names), letters=_letters(task, names))
+    names = with_heads_compared(task, names, pairs["pool"].gather(names["pair"]))
     exact, weight = pl.col("exact"), pl.col("weight")
-    names = names.with_columns(**word_signals(task, names), letters=letters).with_columns(
-        words=pl.when(exact).then(1.0).otherwise("words") * weight,
-        letters=pl.col("letters") * weight,
+    names = names.with_columns(
+        *((pl.when(exact).then(1.0).otherwise(name) * weight).alias(name) for name in _LIKENESSES),
+        *(pl.when(exact).then(0.0).otherwise(name).alias(name) for name in _DIFFERENCES),
         implied=pl.when(exact).then(0.0).otherwise("implied") * weight,
-        conflict=pl.when(exact).then(0.0).otherwise("conflict"),
         exact=(exact * (weight - LOOSE) / (1 - LOOSE)).clip(0),
+        same=exact,
     )
     merit = names.select(pl.col("words") + pl.col("letters") / 2 - pl.col("conflict") / 4).to_series()
-    best = best_in_runs(names["pair"].to_numpy(), merit.to_numpy(), names["tie"].to_numpy(), 1)
-    rows = pl.repeat(None, len(pairs), dtype=pl.UInt32, eager=True).scatter(names["pair"].gather(best), best)
-    signals = pl.col("words", "letters", "exact", "implied", "conflict", "weight").cast(pl.Float32)
-    return names.select("source_name", "target_name", signals).select(pl.all().gather(rows))
+    best = names[best_in_runs(names["pair"].to_numpy(), merit.to_numpy(), names["tie"].to_numpy(), 1)]
+    best = best.with_columns(_whole_names(task, best))
+    rows = pl.repeat(None, len(pairs), dtype=pl.UInt32, eager=True).scatter(
+        best["pair"], np.arange(len(best))
+    )
+    signals = [
+        *_LIKENESSES,
+        *_DIFFERENCES,
+        "exact",
+        "implied",
+        "edits",
+        "begins",
+        "part",
+        "synonyms",
+        "weight",
+    ]
+    return best.select("source_name", "target_name", pl.col(signals).cast(pl.Float32)).select(
+        pl.all().gather(rows)
+    )
 
 
-def _letters(task: Task, ours: Ids, theirs: Ids) -> Scores:
-    if not task.of_records:
-        return task.statistics.letters.products(ours, theirs)
-    # Weighing trigrams would take a pass over all the names of both tables.
-    source, target = (index.names.frame["spelling"] for index in task.indexes)
-    return spelled_alike(source.gather(ours), target.gather(theirs))
+def _whole_names(task: Task, names: pl.DataFrame) -> list[pl.Series]:
+    """How few `edits` lie between each two names, and whether one `begins` the other or is `part` of it."""
+    unequal = ~names["same"].to_numpy()
+    source, target = (index.names for index in task.indexes)
+    ours, theirs = (names[f"{side}_name"].to_numpy()[unequal] for side in PAIR)
+    these, those = (
+        side.frame["spelling"].gather(ids).str.strip_suffix("s")
+        for side, ids in ((source, ours), (target, theirs))
+    )
+    edits = process.cpdist(these.to_list(), those.to_list(), scorer=OSA.distance, score_cutoff=MOST_EDITS)
+    these, those = (
+        side.frame["spelling"].gather(ids) + " " for side, ids in ((source, ours), (target, theirs))
+    )
+    found = {
+        # As a share of the shorter name too, or any two short names would be close.
+        "edits": np.maximum(1 - edits / np.minimum(MOST_EDITS + 1, _length(these, those) / 2), 0),
+        "begins": (these.str.starts_with(those) | those.str.starts_with(these)).to_numpy(),
+        "part": source.glosses.has(ours, target.frame["key"].gather(theirs).to_numpy())
+        | target.glosses.has(theirs, source.frame["key"].gather(ours).to_numpy()),
+    }
+    signals = np.ones((len(found), len(names)), np.float32)
+    signals[:, unequal] = list(found.values())
+    return list(map(pl.Series, found, signals * names["weight"].to_numpy()))
+
+
+def _length(these: pl.Series, those: pl.Series) -> Ids:
+    return np.minimum(these.str.len_bytes().to_numpy(), those.str.len_bytes().to_numpy())
+
+
+def _letters(task: Task, names: pl.DataFrame) -> Scores:
+    letters, unequal = np.ones(len(names), np.float32), ~names["exact"].to_numpy()
+    ours, theirs = (names[f"{side}_name"].to_numpy()[unequal] for side in PAIR)
+    if task.of_records:
+        # Weighing trigrams would take a pass over all the names of both tables.
+        source, target = (index.names.frame["spelling"] for index in task.indexes)
+        letters[unequal] = spelled_alike(source.gather(ours), target.gather(theirs))
+    else:
+        letters[unequal] = task.statistics.letters.products(ours, theirs)
+    return letters
+
+
+def _may_be_acronym(index: Index, names: Ids) -> pl.Series:
+    """Whether each is its entity's only name, and either in capitals or typed in a table."""
+    entities = index.names.frame["entity"].gather(names)
+    typed = index.graph.entities["detail"].gather(entities).eq_missing("row")
+    return (typed | pl.Series(index.names.acronyms[names])) & pl.Series(
+        index.names.spans(entities.to_numpy())[1] == 1
+    )
 
 
 def _closest_names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
@@ -63,6 +129,17 @@ def _closest_names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
             "tie": these["key"] + those["key"],
         }
     )
+    # Whoever gives only an acronym means the entity that lists it, and has no fuller name to say otherwise.
+    listed = names["exact"] & (
+        _may_be_acronym(task.source, ours) & (those["weight"] <= ROLE_WEIGHTS["abbreviation"])
+        | _may_be_acronym(task.target, theirs) & (these["weight"] <= ROLE_WEIGHTS["abbreviation"])
+    )
+    equal = np.bincount(pair, names["exact"].to_numpy() * names["weight"].to_numpy())[pair]
+    weight = pl.col("weight")
+    names = names.with_columns(
+        pl.when(listed).then(weight.clip(ROLE_WEIGHTS["synonym"])).otherwise(weight).alias("weight"),
+        synonyms=equal / (equal + 1),
+    )
     # Where two entities have names in one language, a word that two languages share is a false friend.
     kin = these["language"] == those["language"]
     has_kin = np.bincount(pair, kin.fill_null(False).to_numpy())[pair] > 0
@@ -71,6 +148,9 @@ def _closest_names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
         .then(pl.col("weight") * FALSE_FRIEND)
         .otherwise("weight")
     )
+    if task.translator:
+        friends = task.translator.are_false_friends(*(pairs[side].to_numpy()[pair] for side in PAIR))
+        names = names.with_columns(pl.col("weight", "synonyms") * pl.Series(~friends))
     crowded = np.bincount(pair)[pair] > CLOSEST_NAMES
     rough = names["exact"].to_numpy() * 2.0
     if crowded.any():

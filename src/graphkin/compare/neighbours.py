@@ -23,12 +23,21 @@ SAMPLE = 50_000
 MOST_PARALLEL = 100
 
 
+def are_namesakes(task: Task, pairs: pl.DataFrame) -> pl.Series:
+    """Whether the two entities of each pair have the same words in their main names."""
+    ours, theirs = (
+        index.names.main_keys(pairs[side].to_numpy()) for index, side in zip(task.indexes, PAIR, strict=True)
+    )
+    return pl.Series(ours == theirs)
+
+
 class Neighbourhood:
     """Entities described by the anchors next to them, and by the relations that lead there."""
 
     def __init__(self, task: Task, anchors: pl.DataFrame) -> None:
         self._task = task
-        self._anchors = anchors.sort(PAIR).with_row_index("anchor")
+        anchors = anchors.sort(PAIR).with_row_index("anchor")
+        self._anchors = anchors.with_columns(namesakes=are_namesakes(task, anchors))
 
     def signals(self, pairs: pl.DataFrame) -> list[pl.Series]:
         """How alike the `neighbours` of each pair are, and how much `support` points at this pair alone."""
@@ -61,12 +70,14 @@ class Neighbourhood:
 
     def _steps(self, side: str, starts: pl.DataFrame | None = None) -> pl.DataFrame:
         """The edges of one side that end at an anchor, and begin at one of `starts` if those are given."""
-        edges = self._task.indexes[PAIR.index(side)].edges.select("node", "neighbour", "relation", "weight")
+        edges = self._task.indexes[PAIR.index(side)].edges.drop("property", "forward")
         if starts is not None:
             edges = edges.join(starts.select("start", "sure", node=side), on="node")
-        return edges.join(self._anchors.select("anchor", "confidence", neighbour=side), on="neighbour").drop(
-            "neighbour"
+        steps = edges.join(
+            self._anchors.select("anchor", "confidence", "namesakes", neighbour=side), on="neighbour"
         )
+        # Two mirrored pairs with names that are only alike would vouch for each other.
+        return steps.filter(~pl.col("mirror") | pl.col("namesakes")).drop("neighbour", "mirror", "namesakes")
 
     def _aligned_relations(self) -> pl.DataFrame:
         """Numbered from 1: the relations that are the same, are matched as properties, or agree in use."""

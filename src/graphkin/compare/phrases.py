@@ -1,9 +1,9 @@
-"""Reads the names of classes and properties as phrases, with a head and its modifiers."""
+"""Reads names as phrases, with a head and its modifiers."""
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from graphkin import text
 from graphkin.alignment import PAIR
 from graphkin.index import Index, Task
 from graphkin.index.usage import MOST_FILLERS, NOTHING
@@ -11,52 +11,59 @@ from graphkin.index.vectors import Ids, Keys, Scores
 
 # From this share of words with a counterpart on, unlike letters are only another way to write the name.
 REWORDED = 0.75
-# What an added word is worth if it parts its entity from no other, as in an input's only "... banquet";
-# and if it does, as "first" parts "first name" from "last name".
-SOLE, SHARED = 0.7, -1.3
-# On top of that: if it is the head, since a "hotel room" is no hotel; if the input of the shorter name has
-# longer ones like it; and if it has that very one.
-NEW_HEAD, OTHER_KINDS, SAME_KIND = -0.5, -0.3, -1.5
-# Two names with the same words under another head lose this much to names with the same head.
-TURNED = -1.0
-# A word that makes up less of the two names than this is hardly a head, like the "gland" of "thyroid gland".
-WEIGHTY = 0.15
-# The head is the last word before a preposition, a comma or a bracket.
-_AFTER_HEAD = r" (?:of|for|in|on|at|by|to|from|with) .*| \(.*|, .*"
-_USED = [*PAIR, "source_name", "target_name", "pool", "words", "letters", "implied", "weight"]
+# Such a word describes, whether it stands before its noun or after it, as in "cod dried" or in Latin.
+_ADJECTIVE = r"(?:[^e]ed|al|ic|ar|ary|ory|ive|ous|ior|ble|ish|[iu]s|um|ae|square|left|right|upper|lower)$"
+# Only a bare run of nouns has its head at the end for certain.
+_NOUNS = r"(?i)^\p{L}{3,}(?: \p{L}{3,})+$"
+_USED = [*PAIR, "source_name", "target_name", "pool", "implied"]
 
 
 def phrase_signals(task: Task, pairs: pl.DataFrame) -> list[pl.Series]:
     """The `variant` and `modifier` of pairs whose best two names have been compared."""
     # Names that differ in a number, a side or a negation are no looser forms of each other.
-    rows = ((pairs["pool"] != "instance") & (pairs["conflict"] == 0)).fill_null(False).to_numpy()
-    found = {name: np.full(len(pairs), np.nan, np.float32) for name in ("variant", "modifier")}
-    # The few columns of two large tables are not worth a pass over the names of all their rows.
-    if rows.any() and len(task.samples) < 2:
+    loose = ((pairs["conflict"] == 0) & (pairs["weight"] > 0)).fill_null(False)
+    reworded = ((pl.col("words") / pl.col("weight") - REWORDED) / (1 - REWORDED)).clip(0)
+    variant = pairs.select(variant=pl.when(loose).then(reworded * (pl.col("weight") - pl.col("letters"))))
+    rows = loose.to_numpy()
+    modifier = np.full(len(pairs), np.nan, np.float32)
+    # The names of records are no phrases, and those of two huge tables are not worth a pass over them all.
+    if rows.any() and not (task.of_records or task.keyed):
         named = pairs.select(_USED).filter(rows)
-        words, letters, weight = (named[name].to_numpy() for name in ("words", "letters", "weight"))
-        added = np.fmax(_added(task, named, 0), _added(task, named, 1))
-        found["variant"][rows] = ((words / weight - REWORDED) / (1 - REWORDED)).clip(0) * (weight - letters)
-        found["modifier"][rows] = np.where(_turned(task, named), TURNED, added) * weight
-    return [pl.Series(name, signal, nan_to_null=True) for name, signal in found.items()]
+        modifier[rows] = 1 - np.fmax(_objections(task, named, 0), _objections(task, named, 1))
+    return [variant.to_series(), pl.Series("modifier", modifier, nan_to_null=True)]
 
 
-def _turned(task: Task, pairs: pl.DataFrame) -> NDArray[np.bool_]:
-    """Whether two names have the same words but not the same head, as "boat house" and "house boat"."""
-    these, those = (
-        index.names.frame.select("joined", "key", "text")[pairs[f"{side}_name"]]
-        for index, side in zip(task.indexes, PAIR, strict=True)
+def with_heads_compared(task: Task, names: pl.DataFrame, pools: pl.Series) -> pl.DataFrame:
+    """With two names of classes in `conflict`, and not `exact`, if the same nouns have another head.
+
+    A boat house is no house boat. People and columns are named in any order.
+    """
+    sources, targets = (index.names.frame.select("joined", "text", "language") for index in task.indexes)
+    reordered = sources["joined"].gather(names["source_name"]) != targets["joined"].gather(
+        names["target_name"]
     )
-    turned = ((these["key"] == those["key"]) & (these["joined"] != those["joined"])).to_numpy(writable=True)
-    if turned.any():
-        # Only their starts, since one of them may be a plural.
-        ours, theirs = (_heads(names["text"].filter(turned)).str.head(3) for names in (these, those))
-        turned[turned] = (ours != theirs).to_numpy()
-    return turned
+    rows = (reordered & names["exact"] & (pools == "class")).arg_true()
+    if rows.is_empty():
+        return names
+    these, those = sources[names["source_name"].gather(rows)], targets[names["target_name"].gather(rows)]
+    ours, theirs = _noun_heads(these), _noun_heads(those)
+    turned = pl.repeat(False, len(names), eager=True).scatter(rows.filter(ours != theirs), True)
+    return names.with_columns(exact=pl.col("exact") & ~turned, conflict=pl.max_horizontal("conflict", turned))
 
 
-def _added(task: Task, pairs: pl.DataFrame, side: int) -> Scores:
-    """What it says that the name on this side is the other one and a word more; NaN where it is not."""
+def _noun_heads(names: pl.DataFrame) -> pl.Series:
+    """The head of each name that is a run of nouns, else null."""
+    heads = _heads(names)
+    plain = names["text"].str.contains(_NOUNS) & ~names["text"].str.contains("(?i) (?:and|the) ")
+    return pl.select(pl.when(plain & ~heads.str.contains(_ADJECTIVE)).then(heads)).to_series()
+
+
+def _objections(task: Task, pairs: pl.DataFrame, side: int) -> Scores:
+    """Where this side's name is the other one and a word more, how many signs show that the word matters.
+
+    It may part its entity from another, as "first" parts "first name" from "last name". It may be the head,
+    since a "hotel room" is no hotel. The other input may have longer names like it, or that very one.
+    """
     longer, shorter = task.indexes[side], task.indexes[1 - side]
     names, other_names = (pairs[f"{PAIR[each]}_name"] for each in (side, 1 - side))
     keys, slots = longer.names.frame["key"].gather(names), shorter.names.frame["key"].gather(other_names)
@@ -67,21 +74,19 @@ def _added(task: Task, pairs: pl.DataFrame, side: int) -> Scores:
         return found
     pairs, slots = pairs.filter(rows), slots.filter(rows)
     entities, others = (pairs[PAIR[each]].to_numpy().astype(np.intp) for each in (side, 1 - side))
+    parts, is_head, other_kinds, same_kind = signs = np.zeros((4, len(pairs)), bool)
     row, rivals, _ = _fillers(longer, slots, entities)
     ancestors = longer.hierarchy.ancestors
     apart = ~(ancestors[rivals, entities[row]] | ancestors[entities[row], rivals]) if len(row) else row
-    worth = np.full(len(pairs), SOLE)
-    worth[row[apart]] = SHARED
+    parts[row[apart]] = True
     implied = pairs["implied"].to_numpy() > 0
     # "Name" of a ship is "ship name", whatever else has a name.
-    worth[implied & (pairs["pool"] == "property").to_numpy()] = SOLE
+    parts[implied & (pairs["pool"] == "property").to_numpy()] = False
+    is_head[:] = _heads(longer.names.frame[names.filter(rows)]).eq_missing(words).to_numpy() & ~implied
     row, _, fillers = _fillers(shorter, slots, others)
-    worth[row[fillers != NOTHING]] += OTHER_KINDS
-    worth[row[fillers == words.hash().to_numpy()[row]]] += SAME_KIND
-    heads = _heads(longer.names.frame["text"].gather(names.filter(rows)))
-    is_head = pl.select(pl.lit(heads).str.starts_with(pl.lit(words.str.strip_suffix("y"))))[:, 0].to_numpy()
-    share = 1 - (pairs["words"] / pairs["weight"]).to_numpy()
-    found[rows] = worth + (is_head & ~implied) * NEW_HEAD * (share / WEIGHTY).clip(0, 1)
+    other_kinds[row[fillers != NOTHING]] = True
+    same_kind[row[fillers == words.hash().to_numpy()[row]]] = True
+    found[rows] = signs.sum(axis=0)
     return found
 
 
@@ -97,6 +102,5 @@ def _fillers(index: Index, slots: pl.Series, entities: Ids) -> tuple[Ids, Ids, K
     return rows[rival], others[rival].astype(np.intp), words[rival]
 
 
-def _heads(names: pl.Series) -> pl.Series:
-    """The head of each name, in lower case but otherwise as written."""
-    return names.str.to_lowercase().str.replace(_AFTER_HEAD, "").str.strip_chars().str.split(" ").list.last()
+def _heads(names: pl.DataFrame) -> pl.Series:
+    return text.heads(text.fold(names["text"]), names["language"])

@@ -9,20 +9,13 @@ from graphkin.index import Task
 from graphkin.index.pairs import crossed
 from graphkin.index.vectors import Ids, Scores, sides
 
-# A class just above or below the accepted partner is sometimes the same choice, made loosely.
-ONE_STEP = 0.9
-# Less so where both have partners of their own: each input had the other's class, and passed it over.
-CHOSEN_STEP = 0.5
-# An end that only one side states, or two different datatypes, neither agree nor disagree.
-UNSAID = 0.8
-# Two classes without a partner are this alike, and up to LEANING more as their own odds pass WEAK_ODDS.
-OPEN, LEANING, WEAK_ODDS = 0.5, 0.35, -7.0
-# A property with subproperties covers several relations, so it fits one without any only this well.
-BROAD = 0.75
 
+def signature(task: Task, candidates: pl.DataFrame, partners: csr_array) -> list[pl.Series]:
+    """For pairs of properties, how far their domains and ranges correspond, and how far they are at odds.
 
-def signature(task: Task, candidates: pl.DataFrame, partners: csr_array) -> pl.Series:
-    """How well the domains of each pair of properties correspond, times how well their ranges do."""
+    `signature` is the mean agreement of the two ends. `mismatch` is how surely one end has unrelated classes
+    that both have other partners. Neither says anything of an end that is unstated or has unmatched classes.
+    """
     rows = (candidates["pool"] == "property").to_numpy()
     sources, targets = (side[rows] for side in sides(candidates))
     ours, theirs = (index.hierarchy for index in task.indexes)
@@ -31,19 +24,19 @@ def signature(task: Task, candidates: pl.DataFrame, partners: csr_array) -> pl.S
         _ends(side.domains, side.ranges, properties)
         for side, properties in ((ours, sources), (theirs, targets))
     )
-    _, left, right = crossed((starts, counts), (other_starts, other_counts))
-    likeness = _class_likeness(task, these[left], those[right], candidates, partners)
-    covered = _covered(likeness, left, counts) + _covered(likeness, right, other_counts)
-    members, stated = counts + other_counts, (counts > 0) & (other_counts > 0)
-    # Each member of a union needs a counterpart, and one that has none counts twice against it.
-    fits = np.where(stated, (covered / members.clip(1)) ** (1 + (members > 2)), np.where(members, UNSAID, 1))
-    joint = np.where(stated.reshape(2, -1).any(axis=0), fits.reshape(2, -1).prod(axis=0), np.nan)
-    broad = np.isin(sources, ours.parents.indices) != np.isin(targets, theirs.parents.indices)
-    # Opposites, such as "has part" and "is part of", often join the same classes.
-    joint = np.where(candidates["conflict"].to_numpy()[rows] == 1, np.minimum(joint, UNSAID), joint)
-    found = np.full(len(candidates), np.nan, np.float32)
-    found[rows] = np.where(broad, np.nan_to_num(joint, nan=UNSAID) * BROAD, joint)
-    return pl.Series("signature", found, nan_to_null=True)
+    end, left, right = crossed((starts, counts), (other_starts, other_counts))
+    agreement, apart = _compared(task, these[left], those[right], candidates, partners)
+    # Each member of a union needs a counterpart, but one related member is enough to avoid a mismatch.
+    covered = _covered(agreement, left, counts) + _covered(agreement, right, other_counts)
+    mismatch = ((counts > 0) & (other_counts > 0)).astype(np.float32)
+    np.minimum.at(mismatch, end, apart)
+    signals = {
+        "signature": (covered / (counts + other_counts).clip(1)).reshape(2, -1).mean(axis=0),
+        "mismatch": mismatch.reshape(2, -1).max(axis=0, initial=0),
+    }
+    found = np.full((2, len(candidates)), np.nan, np.float32)
+    found[:, rows] = np.where(np.add(*signals.values()) > 0, list(signals.values()), np.nan)
+    return [pl.Series(name, signal, nan_to_null=True) for name, signal in zip(signals, found, strict=True)]
 
 
 def _ends(domains: csr_array, ranges: csr_array, properties: Ids) -> tuple[Ids, Ids, Ids]:
@@ -60,27 +53,35 @@ def _covered(likeness: Scores, members: Ids, counts: Ids) -> NDArray[np.floating
     return np.asarray(np.bincount(np.repeat(np.arange(len(counts)), counts), best, len(counts)), float)
 
 
-def _class_likeness(
+def _compared(
     task: Task, sources: Ids, targets: Ids, candidates: pl.DataFrame, partners: csr_array
-) -> Scores:
-    """Accepted pairs count in full and their relatives less. Two unmatched classes are an open question."""
+) -> tuple[Scores, Scores]:
+    """For pairs of classes or datatypes, how well they correspond, and how surely they are unrelated."""
     if not len(sources):
-        return np.empty(0, np.float32)
-    ours, theirs = (index.hierarchy.parents + index.hierarchy.parents.T for index in task.indexes)
-    relatives = np.maximum((ours @ partners)[sources, targets], (partners @ theirs)[sources, targets])
-    taken = partners.max(axis=1).toarray()[sources], partners.max(axis=0).toarray()[targets]
-    step = np.interp(np.minimum(*taken), (0, 1), (ONE_STEP, CHOSEN_STEP))
-    related = np.maximum(partners[sources, targets], step * relatives.clip(max=1))
+        return np.empty(0, np.float32), np.empty(0, np.float32)
+    ours, theirs = (index.hierarchy for index in task.indexes)
+
+    def through(these: csr_array, those: csr_array) -> Scores:
+        """How surely one class is the partner of a relative of the other, above it or below."""
+        carried = (
+            ((these + these.T) @ partners)[sources, targets],
+            (partners @ (those + those.T))[sources, targets],
+        )
+        return np.asarray(np.maximum(*carried).clip(max=1), np.float32)
+
     classes = candidates.filter(pl.col("pool") == "class")
-    leanings = 1 / (1 + np.exp(WEAK_ODDS - classes["odds"].fill_null(-99).to_numpy().clip(-50)))
-    own, leaning = (
-        csr_array((values, sides(classes)), shape=partners.shape)[sources, targets]
-        for values in (classes["confidence"].to_numpy(), leanings)
-    )
-    builtin = [
+    own = csr_array((classes["confidence"].to_numpy(), sides(classes)), shape=partners.shape)[
+        sources, targets
+    ]
+    same = np.maximum(own, partners[sources, targets])
+    kin = np.maximum(same, through(ours.ancestors, theirs.ancestors))
+    # A datatype has no partner but itself. Two of them differ too often by habit to be at odds.
+    datatypes = [
         index.graph.entities["detail"].gather(ids).eq_missing("builtin").to_numpy()
         for index, ids in zip(task.indexes, (sources, targets), strict=True)
     ]
-    open_question = own + (1 - np.maximum(*taken)) * (OPEN + LEANING * leaning)
-    unshared = np.where(builtin[0] | builtin[1], UNSAID * (builtin[0] & builtin[1]), open_question)
-    return np.asarray(np.maximum(related, unshared).clip(0, 1), np.float32)
+    taken = np.minimum(partners.max(axis=1).toarray()[sources], partners.max(axis=0).toarray()[targets])
+    apart = np.where(datatypes[0] | datatypes[1], datatypes[0] ^ datatypes[1], taken) * (1 - kin)
+    # The mean of three ever looser tests: the same class, the next one, and any above or below.
+    agreement = (same + np.maximum(same, through(ours.parents, theirs.parents)) + kin) / 3
+    return agreement.astype(np.float32), apart.astype(np.float32)

@@ -5,16 +5,72 @@ import polars as pl
 
 from graphkin.index import Task
 from graphkin.index.dense import dense_products
+from graphkin.index.pairs import crossed
+from graphkin.index.runs import Spans
+from graphkin.index.translator import Translator
+from graphkin.index.vectors import Ids, Scores, sides
 
 
 def translation(task: Task, pairs: pl.DataFrame) -> pl.Series:
-    """The cosine of each pair whose two entities the task translates."""
+    """The cosine of each pair whose two entities the task translates.
+
+    Where a name lists glosses, it is the mean of the cosines of the whole names and of the closest two.
+    """
     cosines = np.full(len(pairs), np.nan, np.float32)
-    if task.translator:
-        source, target = pairs["source"].to_numpy(), pairs["target"].to_numpy()
-        both = task.translator.covers(0, source) & task.translator.covers(1, target)
-        cosines[both] = dense_products(
-            *task.translator.embed(task.indexes, 0, source[both]),
-            *task.translator.embed(task.indexes, 1, target[both]),
+    if translator := task.translator:
+        both = translator.covers(0, pairs["source"].to_numpy()) & translator.covers(
+            1, pairs["target"].to_numpy()
         )
+        source, target = (side[both] for side in sides(pairs))
+        whole = dense_products(
+            *translator.embed(task.indexes, 0, source), *translator.embed(task.indexes, 1, target)
+        )
+        (these, ours, our_spans), (those, theirs, their_spans) = (
+            _glosses(task, translator, side, entities) for side, entities in enumerate((source, target))
+        )
+        pair, left, right = crossed(our_spans, their_spans)
+        closest = whole.copy()
+        np.maximum.at(closest, pair, dense_products(these, ours[left], those, theirs[right]))
+        cosines[both] = (whole + closest) / 2 * ~translator.are_false_friends(source, target)
     return pl.Series("translation", cosines, nan_to_null=True)
+
+
+def _glosses(
+    task: Task, translator: Translator, side: int, entities: Ids
+) -> tuple[Scores, Ids, tuple[Ids, Ids]]:
+    """A table of vectors, the rows in it of these entities' names and glosses, and each one's run of rows."""
+    wanted = pl.Series("entity", entities, pl.UInt32).unique()
+    listed = translator.glosses[side].filter(pl.col("entity").is_in(wanted.implode()))
+    texts = pl.concat(
+        [listed, pl.DataFrame({"text": translator.texts[side].gather(wanted), "entity": wanted})]
+    ).sort("entity")
+    vectors, rows = task.indexes[side].embed(texts["text"], translator.model)
+    return vectors, rows, Spans(texts["entity"].to_numpy()).of(entities)
+
+
+def false_friends(task: Task, translator: Translator) -> Ids:
+    """The pairs that are spelled alike in two languages and mean other things, as "gift" and "Gift" do.
+
+    An encoder takes equal spellings for equal meanings, so it is asked about the other names only. A pair is
+    false if that gives both entities another partner, or one of them a partner that is closer than most.
+    """
+    found = [np.empty(0, np.int64)]
+    for pool in task.shared_pools:
+        sources, targets = (ids[translator.covers(side, ids)] for side, ids in enumerate(task.members(pool)))
+        ours, theirs = task.source.names.main_keys(sources), task.target.names.main_keys(targets)
+        equal = ours[:, None] == theirs
+        if not equal.any() or equal.all():
+            continue
+        (these, rows), (those, columns) = (
+            translator.embed(task.indexes, side, ids) for side, ids in enumerate((sources, targets))
+        )
+        cosines = np.where(equal, -1, these[rows] @ those[columns].T)
+        mutual = (cosines == cosines.max(axis=0)) & (cosines == cosines.max(axis=1, keepdims=True)) & ~equal
+        typical = np.median(cosines[mutual])
+        # Two entities that both have a namesake are kin at most.
+        mutual &= ~(equal.any(axis=0) & equal.any(axis=1, keepdims=True))
+        left, right = np.nonzero(equal)
+        rivals = [(cosines * mutual).max(axis=axis)[ids] for axis, ids in ((1, left), (0, right))]
+        false = (np.minimum(*rivals) > 0) | (np.maximum(*rivals) >= typical)
+        found.append(sources[left[false]].astype(np.int64) << 32 | targets[right[false]])
+    return np.concatenate(found)

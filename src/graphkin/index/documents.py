@@ -24,6 +24,8 @@ SHORT_VALUE = 8
 _CODE = r"(?-u)\b[a-z]+\d[a-z\d]*|\b\d+[a-z][a-z\d]*|\b\d{6,}"
 _SPACED_CODE = "^([a-z]{1,3} )?[a-z0-9]*[0-9]{3}[a-z0-9]*( [a-z0-9]{1,3}| [0-9]+)*$"
 _MEASURES = ["date", "number", "coordinates", "latitude", "longitude"]
+_CURIE = r"^[A-Za-z][A-Za-z0-9]+:[A-Za-z]?[0-9]{3,}$"
+_TERM_IRI = r"^https?://\S+$|^[A-Z]{2,}_[A-Z]?[0-9]{5,}$"
 _PREFIXED_ID = r"([a-z][a-z\d\-]*)[:_/]([a-z]{0,3}\d[\w.\-]*)$"
 
 
@@ -118,6 +120,14 @@ def context_words(graph: Graph, names: Names) -> Bag:
     return Bag.of(words["subject"], words["word"], len(graph))
 
 
+def _pasted_ids(graph: Graph) -> pl.DataFrame:
+    """The cells of a table that hold the id of a term. One that is also a row's id links two of its rows."""
+    cells = graph.values.filter(pl.col("text").str.contains(f"{_CURIE}|{_TERM_IRI}")).select("entity", "text")
+    in_row = graph.entities["detail"].gather(cells["entity"]).eq_missing("row")
+    foreign = cells.filter(in_row).join(graph.entities, left_on="text", right_on="iri", how="anti")
+    return foreign.with_columns(own=False, firm=False)
+
+
 def identifiers(graph: Graph, cells: Cells) -> pl.DataFrame:
     """Cross-references and product codes by `entity`, and each entity's `own` id as others would cite it.
 
@@ -127,7 +137,9 @@ def identifiers(graph: Graph, cells: Cells) -> pl.DataFrame:
     xrefs = graph.values.filter(pl.col("role") == "xref")
     firm = graph.entities["iri"].gather(xrefs["property"]).str.contains("#(?:sameAs|exactMatch)$")
     xrefs = xrefs.select("entity", "text", own=False, firm=firm)
-    own = graph.entities.filter(pl.col("matchable") & (not graph.local_ids))
+    is_curie = pl.col("iri").str.contains(_CURIE)
+    own = graph.entities.filter(pl.col("matchable") & (is_curie | (not graph.local_ids)))
+    xrefs = pl.concat([xrefs, _pasted_ids(graph)])
     cited = pl.col("text").str.to_lowercase()
     prefixed = cited.str.extract(_PREFIXED_ID, 1) + ":" + cited.str.extract(_PREFIXED_ID, 2)
     is_url = cited.str.contains("://", literal=True)

@@ -16,6 +16,7 @@ def edges(graph: Graph) -> pl.DataFrame:
     """Rows of node, neighbour, weight, `relation`, `forward`, and the `property` that was followed, if any.
 
     A relation is a hash that is equal across inputs for the built-in roles and for shared properties.
+    A neighbour is a `mirror` if it only restates its node: it is its inverse, or has the same label.
     """
     role = pl.col("role")
     by_property = role.is_in(["fact", "restriction"])
@@ -41,6 +42,11 @@ def edges(graph: Graph) -> pl.DataFrame:
     steps = pl.concat([part.select(columns) for part in parts], how="vertical_relaxed")
     steps = steps.filter(pl.col("subject") != pl.col("object"))
     steps = steps.group_by("subject", "object", "relation").agg(pl.col("weight", "property").max())
+    labels = graph.labels.hash()
+    namesakes = (labels.gather(steps["subject"]) == labels.gather(steps["object"])) & (
+        graph.labels != ""
+    ).gather(steps["subject"])
+    steps = steps.with_columns(mirror=namesakes | (pl.col("relation") == pl.lit("inverse").hash()))
     forward = steps.rename({"subject": "node", "object": "neighbour"}).with_columns(forward=True)
     backward = forward.with_columns(
         node="neighbour", neighbour="node", relation=pl.col("relation") ^ 1, forward=False

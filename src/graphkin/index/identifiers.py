@@ -18,7 +18,8 @@ STATED = 3.0
 def shared_identifiers(source: Index, target: Index) -> pl.DataFrame:
     """The pairs that share a cross-reference or code, and how surely (`identifier`) it singles them out.
 
-    `rarest` is the row of the source's identifiers that does so best.
+    `rarest` is the row of the source's identifiers that does so best. Where one entity gives the id of the
+    other, `cited` is 1, or less if that id has several citers or the citer gives several.
     """
     is_stem = pl.col("code").str.ends_with("-")
     these, those = (
@@ -29,15 +30,22 @@ def shared_identifiers(source: Index, target: Index) -> pl.DataFrame:
     holders = pl.col("holders") * pl.col("holders_right")
     shared = shared.with_columns(
         stated=pl.col("firm") & pl.col("firm_right"),
+        cited=pl.col("own") | pl.col("own_right"),
         doubt=summable((1 - TRUST / holders.sqrt()).log()),
         rarest=(2 * holders + is_stem).cast(pl.UInt64) * 2**32 + pl.col("row"),
     )
     pairs = shared.group_by(source="entity", target="entity_right").agg(
-        pl.col("stated").any(), pl.col("doubt").sum(), pl.col("rarest").min()
+        pl.col("stated", "cited").any(), pl.col("doubt").sum(), pl.col("rarest").min()
     )
+    cited = pl.col("cited")
+    alone = pl.when(cited).then(1 / (cited.sum().over("source") * cited.sum().over("target")).sqrt())
     sureness = pl.when("stated").then(STATED).otherwise(1 - pl.col("doubt").exp())
     return pairs.select(
-        "source", "target", pl.col("rarest") % 2**32, identifier=sureness.cast(pl.Float32)
+        "source",
+        "target",
+        pl.col("rarest") % 2**32,
+        identifier=sureness.cast(pl.Float32),
+        cited=alone.cast(pl.Float32),
     ).collect()
 
 

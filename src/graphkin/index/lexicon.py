@@ -2,13 +2,14 @@
 
 import operator
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 import Stemmer
 from numpy.typing import NDArray
 from rapidfuzz import process
-from rapidfuzz.distance import Indel, Prefix
+from rapidfuzz.distance import OSA, LCSseq, Prefix
 
 from graphkin.execution.threads import once
 from graphkin.index.dense import dense_products
@@ -26,16 +27,22 @@ CROSSING = 0.5
 CHANCE_SPELLING, CHANCE_MEANING = 0.6, 0.25
 # One letter in ten is a variant or a slip.
 SAME_SPELLING = 0.95
+# Shorter words are one letter apart by chance.
+SHORTEST_SLIP = 4
 
 # Words that differ only in these are opposites, or different members of one family such as the salts.
 _PREFIXES = "counter|hyper|hypo|micro|macro|inter|intra|extra|supra|infra|under|over|down|anti|endo|ecto|exo"
+_PREFIXES += "|pico|nano|milli|centi|deci|hecto|kilo|mega|giga|tera|mono|poly|semi|pseudo"
 _PREFIXES += "|post|pre|sub|non|dis|up|un|in|im|il|ir|ab|ad|an|a"
 _SUFFIXES = "less|ful|ate|ite|ide|ane|ene|yne"
 _NUMBER = r"^(?:[0-9.]+|[a-z]|alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|lambda|sigma|omega)$"
 _SIDES = ["left", "right", "upper", "lower", "inner", "outer", "front", "rear", "over", "under", "or"]
 _SIDES += ["north", "south", "east", "west", "anterior", "posterior", "male", "female"]
 _SIDES += ["minimum", "maximum", "min", "max", "positive", "negative", "start", "end", "birth", "death"]
+_SIDES += ["square", "cubic"]
 _NEGATIONS = ["no", "non", "not", "without", "free", "plus", "minus", "sharp"]
+# Like a negation, these make a name stand for something other than what its remaining words name.
+_NEGATIONS += ["susceptibility", "predisposition", "suspected", "absence", "absent", "lack"]
 
 
 def joint_swaps(source: Index, target: Index, background: Sequence[Index]) -> pl.DataFrame:
@@ -45,6 +52,19 @@ def joint_swaps(source: Index, target: Index, background: Sequence[Index]) -> pl
     # One crossing is the pair in question itself.
     repeats = (pl.col("crossings").sum() - 1).clip(0) * CROSSING
     return seen.group_by("word", "other").agg(pl.col("same", "swap").sum() + repeats)
+
+
+class Kinship(NamedTuple):
+    """How pairs of words are related."""
+
+    likeness: Scores
+    """Up to 1, how well one can stand for the other; -1 if they are opposites."""
+    clipped: NDArray[np.bool_]
+    """Whether one is the start of the other."""
+    contracted: NDArray[np.bool_]
+    """Whether one is the other with letters left out, as "mfg" and "intl" are."""
+    contrast: Scores
+    """How often the two alone tell the names of different entities apart."""
 
 
 class Lexicon:
@@ -57,9 +77,9 @@ class Lexicon:
         self.words = words.gather(words.hash().arg_sort())
         self._hashes = self.words.hash()
 
-    def likeness(self, left: Ids, right: Ids) -> Scores:
-        """Up to 1, how well each word of `left` can stand for its counterpart in `right`; -1 if opposite."""
-        alike = self._spelled_alike(left, right)
+    def compare(self, left: Ids, right: Ids) -> Kinship:
+        """How each word of `left` is related to its counterpart in `right`."""
+        alike, clipped, contracted = self._by_spelling(left, right)
         if self._model == "auto":
             used, rows = np.unique(np.r_[left, right], return_inverse=True)
             vectors, places = self._indexes[0].embed(self.words.gather(used), self._model)
@@ -68,7 +88,12 @@ class Lexicon:
         alike[self._symbols[left] | self._symbols[right]] = 0
         same, swaps = self._seen(self._hashes.gather(left), self._hashes.gather(right))
         likeness = (alike + same * 2) / (1 + same + swaps)
-        return np.where(self._opposed(left, right) & (same < 1), -1, likeness).astype(np.float32)
+        likeness = np.where(self._opposed(left, right) & (same < 1), -1, likeness).astype(np.float32)
+        return Kinship(likeness, clipped, contracted, ((swaps - same) / (swaps + 1)).astype(np.float32))
+
+    @once
+    def lengths(self) -> Ids:
+        return self.words.str.len_bytes().to_numpy().astype(np.int32)
 
     def find(self, keys: Keys) -> tuple[NDArray[np.bool_], pl.Series]:
         """Which of these keys of names are those of a single word, and those words."""
@@ -95,7 +120,7 @@ class Lexicon:
     @once
     def _roots(self) -> list[Ids]:
         """By word: hashes of it whole, less a prefix, less a suffix, and of its start; and if it negates."""
-        words = self.words.str.replace("^ae", "e")  # The "a" of "aetiology" denies nothing.
+        words = self.words
         shortened = (
             words.str.replace(f"^(?:{_PREFIXES})(...)", "$1"),
             words.str.replace(f"(...)(?:{_SUFFIXES})$", "$1-"),
@@ -131,10 +156,18 @@ class Lexicon:
     @once
     def dispensable(self) -> Scores:
         """For each word, how often a name means the same without it."""
-        same, swaps = self._seen(
-            self._hashes, pl.repeat(NOTHING, len(self.words), dtype=pl.UInt64, eager=True)
-        )
+        same, swaps = self._omissions
         return np.asarray(same / (swaps + 1), np.float32)
+
+    @once
+    def distinctive(self) -> Scores:
+        """For each word, how often a name means another entity without it."""
+        same, swaps = self._omissions
+        return np.asarray((swaps - same) / (swaps + 1), np.float32)
+
+    @once
+    def _omissions(self) -> tuple[Ids, Ids]:
+        return self._seen(self._hashes, pl.repeat(NOTHING, len(self.words), dtype=pl.UInt64, eager=True))
 
     def _seen(self, words: pl.Series, others: pl.Series) -> tuple[Ids, Ids]:
         seen = pl.DataFrame({"word": words, "other": others}).join(
@@ -143,26 +176,50 @@ class Lexicon:
         return seen["same"].fill_null(0).to_numpy(), seen["swap"].fill_null(0).to_numpy()
 
     @once
-    def _initials(self) -> Ids:
-        # British spellings such as "oesophagus" start with a letter more.
-        return self.words.str.replace("^[ao]e", "e").str.head(1).hash().to_numpy()
+    def _ends(self) -> tuple[Ids, Ids, Ids]:
+        """By word, hashes of its first letter, its last letter and its last three letters."""
+        first, last, three = (
+            part.hash().to_numpy()
+            for part in (self.words.str.head(1), self.words.str.tail(1), self.words.str.tail(3))
+        )
+        return first, last, three
 
-    def _spelled_alike(self, left: Ids, right: Ids) -> Scores:
-        """Variants and words of one root, which all begin with the same letter."""
-        alike = np.zeros(len(left), np.float32)
-        close = np.flatnonzero(self._initials[left] == self._initials[right])
-        these, those = self.words.gather(left[close]), self.words.gather(right[close])
+    @once
+    def _vowels(self) -> Ids:
+        """By word, how many vowels follow its first letter."""
+        return self.words.str.slice(1).str.count_matches("[aeiou]").to_numpy()
+
+    def _by_spelling(self, left: Ids, right: Ids) -> tuple[Scores, NDArray[np.bool_], NDArray[np.bool_]]:
+        """The likeness of variants, slips and words of one root; and which are clipped or contracted."""
+        first, last, ending = self._ends
+        alike, (clipped, contracted) = np.zeros(len(left), np.float32), np.zeros((2, len(left)), bool)
+        alliterate, gap = first[left] == first[right], np.abs(self.lengths[left] - self.lengths[right])
+        rhyme = (ending[left] == ending[right]) & (gap <= 1)
+        close = np.flatnonzero((alliterate | rhyme) & ~self._symbols[left] & ~self._symbols[right])
+        left, right, alliterate, gap = left[close], right[close], alliterate[close], gap[close]
+        these, those = self.words.gather(left), self.words.gather(right)
         texts = these.to_list(), those.to_list()
-        letters = process.cpdist(*texts, scorer=Indel.normalized_similarity)
-        prefix = process.cpdist(*texts, scorer=Prefix.similarity)
-        shorter = np.minimum(these.str.len_chars().to_numpy(), those.str.len_chars().to_numpy())
-        rooted = (prefix >= 4) & (prefix >= shorter - 2)
+        common, prefix, edits = (
+            process.cpdist(*texts, scorer=scorer, dtype=np.int32)
+            for scorer in (LCSseq.similarity, Prefix.similarity, OSA.distance)
+        )
+        short = np.where(self.lengths[left] < self.lengths[right], left, right)
+        shorter = self.lengths[short]
+        rooted = (prefix >= SHORTEST_SLIP) & (prefix >= shorter - 2)
         # Stemming is slow, and leaves the first two letters of a word as they are.
         unsure = ~rooted & (prefix >= 2)
         stems = (
             Stemmer.Stemmer("english").stemWords(side.filter(unsure).to_list()) for side in (these, those)
         )
         rooted[unsure] = list(map(operator.eq, *stems))
-        spelled = np.interp(letters * (shorter >= 4), [CHANCE_SPELLING, SAME_SPELLING], [0, 1])
+        # One slip costs one letter, be it a swap of two. Words that begin otherwise are allowed no more.
+        letters = np.maximum(2 * common * alliterate, (2 * shorter + gap - 1.5) * (edits == 1)) / (
+            2 * shorter + gap
+        )
+        spelled = np.interp(letters * (shorter >= SHORTEST_SLIP), [CHANCE_SPELLING, SAME_SPELLING], [0, 1])
         alike[close] = np.maximum(spelled, rooted * SAME_STEM)
-        return alike
+        clipped[close] = prefix == shorter
+        # A contraction drops the vowels, or else most of the middle.
+        skeleton = (self._vowels[short] == 0) | (last[left] == last[right]) & (gap >= shorter)
+        contracted[close] = (common == shorter) & alliterate & skeleton & (shorter > 1) & (prefix < shorter)
+        return alike, clipped, contracted

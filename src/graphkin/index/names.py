@@ -8,7 +8,7 @@ from graphkin.execution.threads import once
 from graphkin.graph import Graph
 from graphkin.index.runs import Spans
 from graphkin.index.trigrams import trigram_bag
-from graphkin.index.vectors import Bag, Ids, Keys
+from graphkin.index.vectors import Bag, Ids, Keys, Mask
 from graphkin.text.edits import amended
 from graphkin.text.quantities import spell_quantities
 
@@ -30,7 +30,8 @@ ROLE_WEIGHTS = {
 MOST_NAMES = 40
 # "hasEmail" and "email" name the same property.
 _AUXILIARY = r"^(?:(?:has|have|had|is|are|was|been|an?|the) )+(\S)"
-_DIRECTIONS = ["to", "from", "into", "per", "than"]
+_ACRONYM = r"^(?:[A-Z]\.? ?){2,8}$"
+_DIRECTIONS = ["to", "from", "into", "than"]
 # Beside a label, a shorter end of an IRI is an id.
 SHORTEST_LOCAL_NAME = 4
 MANY_SYNONYMS = 50
@@ -52,7 +53,7 @@ class Names:
     def from_graph(cls, graph: Graph) -> "Names":
         names = _weighed(graph)
         readable = text.readable(names["text"])
-        folded = text.spell_signs(spell_quantities(text.fold(readable)))
+        folded = _folded(readable)
         of_property = graph.entities["kind"].gather(names["entity"]) == "property"
         folded = amended(folded, of_property, lambda some: some.str.replace(_AUXILIARY, "$1"))
         words = text.words(folded)
@@ -84,6 +85,50 @@ class Names:
         """The distinct words."""
         return self.words["word"].filter(self.words["word"].hash().is_first_distinct())
 
+    @once
+    def stopped(self) -> Bag:
+        """The words of each name that end in a full stop."""
+        rows = self.frame["text"].str.contains(".", literal=True).arg_true()
+        words = text.stopped_words(text.fold(self.frame["text"].gather(rows)))
+        return Bag.of(rows.gather(words["row"]), words["word"], len(self))
+
+    @once
+    def asides(self) -> Bag:
+        """The words that each name has only in brackets or in clauses that qualify it."""
+        bare = text.without_asides(self.frame["text"])
+        rows = (bare != self.frame["text"]).arg_true()
+        kept = text.words(_folded(bare.gather(rows)))
+        words = self.words.filter(pl.col("name").is_in(rows.implode())).join(
+            kept.select("word", name=rows.gather(kept["row"])), on=["name", "word"], how="anti"
+        )
+        return Bag.of(words["name"], words["word"], len(self))
+
+    @once
+    def divisors(self) -> Bag:
+        """The words of each name from "per" on."""
+        words = _divisors(self.words.rename({"name": "row"}))
+        return Bag.of(words["row"], words["word"], len(self))
+
+    @once
+    def glosses(self) -> Bag:
+        """The keys of the items that each name lists."""
+        items = text.glosses(self.frame["text"])
+        keys, _ = _keys(text.words(_folded(items["text"].str.strip_prefix("to "))), len(items))
+        return Bag.of(items["row"], pl.Series(keys), len(self))
+
+    @once
+    def initials(self) -> Bag:
+        """The initials of each name of several words, hashed as `joined` is."""
+        names = self.frame.filter(pl.col("spelling").str.contains(" ", literal=True))
+        forms = text.initials(text.without_asides(names["text"]))
+        return Bag.of(pl.concat([names["name"]] * len(forms)), text.joined(pl.concat(forms)), len(self))
+
+    @once
+    def acronyms(self) -> Mask:
+        """Whether each name is an acronym and the main name of its entity, which has no better."""
+        is_main = self.frame["entity"].is_first_distinct()
+        return (is_main & self.frame["text"].str.contains(_ACRONYM)).to_numpy()
+
     @property
     def trigram_bag(self) -> Bag:
         return trigram_bag(self.frame["spelling"])
@@ -91,6 +136,11 @@ class Names:
     def spans(self, entities: Ids) -> tuple[Ids, Ids]:
         """Where the names of each entity start, and how many it has."""
         return self._spans.of(entities)
+
+    def main_keys(self, entities: Ids) -> Keys:
+        """The key of each entity's main name, or 0 if it has none."""
+        starts, counts = self.spans(entities)
+        return np.append(self.frame["key"].to_numpy(), np.uint64(0))[np.where(counts > 0, starts, -1)]
 
     @once
     def _spans(self) -> Spans:
@@ -104,6 +154,10 @@ class Names:
     def first(self) -> pl.DataFrame:
         """The main name of each entity."""
         return self.frame.filter(pl.col("entity").is_first_distinct())
+
+
+def _folded(texts: pl.Series) -> pl.Series:
+    return text.spell_signs(spell_quantities(text.fold(texts)))
 
 
 def _distinct(names: pl.DataFrame) -> pl.DataFrame:
@@ -126,7 +180,7 @@ def _distinct(names: pl.DataFrame) -> pl.DataFrame:
 def _keys(words: pl.DataFrame, height: int) -> tuple[Keys, Keys]:
     """For each row, the key of its words in any order, and a key of their order where that matters.
 
-    It does for numbers, for Han characters, and for what follows a word such as "to".
+    It does for numbers, for Han characters, for what follows a word such as "to", and for a ratio.
     """
     word, row = pl.col("word"), pl.col("row")
     directed = (word.is_in(_DIRECTIONS).shift() & (row == row.shift())).fill_null(False)
@@ -135,7 +189,14 @@ def _keys(words: pl.DataFrame, height: int) -> tuple[Keys, Keys]:
     keys = np.zeros(height, np.uint64), np.zeros(height, np.uint64)
     for sums, some, part in zip(keys, (words, ordered), (word, word.hash() ^ place), strict=True):
         np.add.at(sums, some["row"].to_numpy(), some.select(word_key(part)).to_series().to_numpy())
+    divisors = _divisors(words)
+    np.add.at(keys[1], divisors["row"].to_numpy(), divisors.select(word_key(word)).to_series().to_numpy())
     return keys
+
+
+def _divisors(words: pl.DataFrame) -> pl.DataFrame:
+    per, row = pl.col("word") == "per", pl.col("row")
+    return words.filter(row.is_in(row.filter(per).implode())).filter(per.cum_sum().over("row") > 0)
 
 
 def word_key(word: pl.Expr) -> pl.Expr:

@@ -11,15 +11,23 @@ from graphkin.text.normalise import (
     unescape,
     words,
 )
+from graphkin.text.phrases import glosses, head_phrases, heads, without_asides
+from graphkin.text.shortenings import initials, stopped_words
 
 __all__ = [
     "fold",
+    "glosses",
+    "head_phrases",
+    "heads",
+    "initials",
     "is_placeholder",
     "joined",
     "normal_form",
     "readable",
     "spell_signs",
     "spelling",
+    "stopped_words",
     "unescape",
+    "without_asides",
     "words",
 ]

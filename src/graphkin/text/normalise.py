@@ -9,10 +9,11 @@ from functools import cache
 import numpy as np
 import polars as pl
 from anyascii import anyascii
+from numpy.typing import NDArray
 
 from graphkin.text.edits import amended, rewritten
 
-FUNCTION_WORDS = ["a", "an", "the", "of", "and", "s"]
+FUNCTION_WORDS = ["a", "an", "the", "of", "and", "s", "'s", "(s)"]
 # "A" is an article at the start and after these; elsewhere it labels a thing, as in "vitamin A".
 _BEFORE_ARTICLE = ["and", "as", "at", "by", "for", "from", "has", "in", "is", "of", "on", "or", "to", "with"]
 # The signs that tell "C++" from "C#", "CD4+" from "CD4-" and "< 5" from "> 5".
@@ -34,9 +35,19 @@ _ORDINAL += ["eleventh", "twelfth"]
 _CARDINAL = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _NUMERALS = {word: str(n) for words in (_ROMAN, _ORDINAL, _CARDINAL) for n, word in enumerate(words, 1)}
 
+# British spellings as American ones, and the two ways to name a power as one.
+_ROOTS = ["haem", "aemi", "oesoph", "oedem", "paed", "rrhoea", "pnoea", "aesth", "foet", "coeli", "caec"]
+_ROOTS += ["faec", "gynaec", "aetiol", "oestr", "palaeo", "archaeo"]
+_RESPELLED = {root: re.sub("[ao]e", "e", root) for root in _ROOTS} | {"sulph": "sulf"}
+_RESPELLED |= {"metre": "meter", "litre": "liter", "centre": "center", "fibre": "fiber", "theatre": "theater"}
+_RESPELLED |= {f"{root}our": f"{root}or" for root in ("col", "tum", "lab", "flav", "vap", "harb", "behavi")}
+_RESPELLED |= {"isation": "ization", "squared": "square", "cubed": "cubic"}
+
 # A Greek letter among Latin ones is a symbol to spell out; in a run of Greek it is just a letter.
 _LONE_GREEK = re.compile(r"(?<![Ͱ-Ͽ])[α-ω](?![Ͱ-Ͽ])")
+_GREEK_SEAM = re.compile(r"(?<=[a-z0-9])(?=[α-ω](?![Ͱ-Ͽ]))|(?<=(?<![Ͱ-Ͽ])[α-ω])(?=[a-z0-9])")
 _HAN = "㐀-䶿一-鿿"
+_TOKEN = rf"[a-z]+|[0-9]+(?:\.[0-9]+|(?:st|nd|rd|th)(?-u:\b))?|'s(?-u:\b)|\(s\)|[{_HAN}]"
 _HAS_HAN = re.compile(f"[{_HAN}]")
 _FOREIGN = re.compile(rf"[^\x00-\x7f{_HAN}]+")
 
@@ -76,7 +87,7 @@ def fold(texts: pl.Series) -> pl.Series:
     """Lower case in Latin letters. Han characters are only simplified, since many share one spelling.
 
     >>> fold(pl.Series(["β-Carotène", "Москва", "臺灣"])).to_list()
-    [' beta -carotene', 'moskva', '台湾']
+    ['beta-carotene', 'moskva', '台湾']
     """
     lower = texts.str.to_lowercase()
     return rewritten(lower, _not_ascii(lower), _fold)
@@ -121,13 +132,14 @@ def spell_signs(folded: pl.Series) -> pl.Series:
 
 
 def joined(folded: pl.Series) -> pl.Series:
-    """Run together, but for what keeps "1.1" from "11"."""
+    """Run together and singular, but for what keeps "1.1" from "11"."""
 
     def bare(texts: pl.Series) -> pl.Series:
         apart = texts.str.replace_all("([0-9])[ -/:-@_]+([0-9])", "$1#$2")
         return apart.str.replace_all(f"[^a-z0-9# {_HAN}]", "")
 
-    return amended(folded, "[^a-z ]", bare).str.replace_all(" ", "", literal=True)
+    whole = amended(folded, "[^a-z ]", bare).str.replace_all(" ", "", literal=True)
+    return amended(whole, folded.str.contains("[a-z]{3}s$"), _singular)
 
 
 def words(folded: pl.Series) -> pl.DataFrame:
@@ -136,15 +148,20 @@ def words(folded: pl.Series) -> pl.DataFrame:
     >>> words(fold(pl.Series(["Arteries of type II"])))["word"].to_list()
     ['artery', 'type', '2']
     """
-    lists = folded.str.extract_all(rf"[a-z]+|[0-9]+(?:\.[0-9]+|(?:st|nd|rd|th)(?-u:\b))?|[{_HAN}]")
+    folded = amended(
+        folded, folded.str.contains_any(list(_RESPELLED)), lambda some: some.str.replace_many(_RESPELLED)
+    )
+    lists = folded.str.extract_all(_TOKEN)
     tokens = lists.to_frame("token").with_row_index("row").explode("token").drop_nulls()
     rows, found = tokens["row"].to_numpy(), tokens["token"]
     spare = found.is_in(FUNCTION_WORDS).to_numpy(writable=True)
     if spare.any():
-        a = (found == "a").arg_true().to_numpy().astype(np.intp)
-        inside = (a > 0) & (rows[a - 1] == rows[a])
-        last = (a + 1 == len(rows)) | (rows.take(a + 1, mode="clip") != rows[a])
+        a, s = ((found == letter).arg_true().to_numpy().astype(np.intp) for letter in "as")
+        inside, last = _places(rows, a)
         spare[a] = ~inside | ~last & found.gather(a - 1).is_in(_BEFORE_ARTICLE).to_numpy()
+        # "Peyer s patch" has lost an apostrophe; "S. Sudan" and "protein S" have not.
+        inside, last = _places(rows, s)
+        spare[s] = inside & ~last
         # "The The" has nothing else to go by.
         spares = np.bincount(rows[spare], minlength=len(folded))
         spare[spare] = (spares < lists.list.len().fill_null(0).to_numpy())[rows[spare]]
@@ -152,7 +169,15 @@ def words(folded: pl.Series) -> pl.DataFrame:
     return tokens.select("row", word=_base_forms(tokens["token"]))
 
 
-def _base_forms(tokens: pl.Series) -> pl.Series:
+def _places(
+    rows: NDArray[np.integer], tokens: NDArray[np.intp]
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Whether each of some tokens follows another in its row, and whether it is the last there."""
+    inside = (tokens > 0) & (rows[tokens - 1] == rows[tokens])
+    return inside, (tokens + 1 == len(rows)) | (rows.take(tokens + 1, mode="clip") != rows[tokens])
+
+
+def _singular(tokens: pl.Series) -> pl.Series:
     token = pl.col("token")
     singular = (
         pl.when(token.str.contains("..ies$"))
@@ -163,20 +188,27 @@ def _base_forms(tokens: pl.Series) -> pl.Series:
         .then(token.str.strip_suffix("s"))
         .otherwise(token)
     )
+    return tokens.to_frame("token").select(singular).to_series()
 
+
+def _base_forms(tokens: pl.Series) -> pl.Series:
     def plain(numbers: pl.Series) -> pl.Series:
         return numbers.str.replace(r"(?:st|nd|rd|th|\.0+)$", "").str.replace(r"^0+(\d)", "$1")
 
     tokens = amended(tokens, tokens < "a", lambda numbers: amended(numbers, r"^0\d|[a-z]|\.0+$", plain))
     tokens = amended(tokens, tokens.is_in(list(_NUMERALS)), lambda some: some.replace(_NUMERALS))
-    return amended(tokens, tokens.str.ends_with("s"), lambda some: some.to_frame().select(singular)[:, 0])
+    return amended(tokens, tokens.str.ends_with("s"), _singular)
 
 
 def _fold(text: str) -> str:
     text = unicodedata.normalize("NFKC", text)
     text = _simplifier()(text) if _HAS_HAN.search(text) else text
-    text = _LONE_GREEK.sub(lambda letter: f" {unicodedata.name(letter[0]).split()[-1]} ", text)
+    text = _LONE_GREEK.sub(_letter_name, _GREEK_SEAM.sub(" ", text))
     return _FOREIGN.sub(lambda run: anyascii(run[0]), text).lower()
+
+
+def _letter_name(letter: re.Match[str]) -> str:
+    return unicodedata.name(letter[0]).split()[-1].replace("LAMDA", "LAMBDA")
 
 
 @cache

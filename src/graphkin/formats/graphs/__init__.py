@@ -6,6 +6,7 @@ from pathlib import Path
 from graphkin.errors import GraphkinError
 from graphkin.formats.graphs import benchmark
 from graphkin.formats.graphs.build import build_graph
+from graphkin.formats.graphs.found_names import with_found_names
 from graphkin.formats.graphs.modules import read_documents
 from graphkin.formats.graphs.releases import version
 from graphkin.formats.graphs.syntax import blamed_on
@@ -31,4 +32,4 @@ def read_graph(path: Path, encoding: str | None = None) -> Graph:
     if not graph.entities["matchable"].any():
         remedy = " ".join(graph.notes) or "Check that it is the right file, and that it is whole."
         raise GraphkinError(f"{path}: holds no class, property or named instance to match. {remedy}")
-    return replace(graph, origin=str(path))
+    return replace(with_found_names(graph), origin=str(path))

@@ -5,12 +5,6 @@ import polars as pl
 from graphkin import text
 from graphkin.index import Index
 
-# The head of a phrase comes before any of these; "wall of the heart" is a wall.
-_TAIL = (
-    r"(?:\s(?:of|in|on|at|for|with|without|to|due|from|by|type|subtype|de|du|des|di|del|von|der|fur|mit)\s"
-    r"|,\s|\s\(|\s-\s).*"
-)
-_HEAD_FIRST = ["ar", "ca", "es", "fr", "he", "id", "it", "pt", "ro", "vi"]
 _NEGATION = r"\b(?:non|not|no|without|pseudo|anti)\b"
 # "Head and neck" is no kind of neck.
 _COORDINATION = r"\s(?:and|or)\s|[a-z]/[a-z]"
@@ -58,21 +52,17 @@ def heads(index: Index) -> pl.DataFrame:
 def _phrases(index: Index, names: pl.DataFrame) -> pl.DataFrame:
     names = names.filter(pl.col("weight") >= LEAST_WEIGHT)
     folded = text.fold(names["text"])
-    start = folded.str.replace(_TAIL, "")
-    core = text.words(start).filter(~pl.col("word").str.contains(r"^(\d+|[a-z])$"))
-    ends = core.group_by("row").agg(first=pl.col("word").first(), last=pl.col("word").last())
     words = index.names.words.group_by("name").agg(words=pl.col("word").unique())
     return (
         names.with_columns(
-            negated=folded.str.contains(_NEGATION), coordinated=start.str.contains(_COORDINATION)
+            head=text.heads(folded, names["language"]),
+            negated=folded.str.contains(_NEGATION),
+            coordinated=text.head_phrases(folded).str.contains(_COORDINATION),
         )
-        .select("name", "entity", "weight", "language", "negated", "coordinated", "spelling")
-        .with_row_index("row")
-        .join(ends, on="row")
+        .drop_nulls("head")
         .join(words, on="name")
         .select(
-            *("name", "entity", "weight", "negated", "coordinated", "words"),
-            head=pl.when(pl.col("language").is_in(_HEAD_FIRST)).then("first").otherwise("last"),
+            *("name", "entity", "weight", "negated", "coordinated", "words", "head"),
             spelling=" " + pl.col("spelling") + " ",
             size=pl.col("words").list.len(),
         )

@@ -1,0 +1,75 @@
+"""The parts of a name: its head word, its asides, and the glosses that it lists."""
+
+import polars as pl
+
+from graphkin.text.edits import amended
+from graphkin.text.normalise import words
+
+# The head of a phrase comes before any of these; "wall of the heart" is a wall.
+_TAIL = (
+    r"(?:\s(?:of|in|on|at|for|with|without|to|due|from|by|per|type|subtype|de|du|des|di|del|von|der|fur|mit)\s"
+    r"|[,;]\s|\s\(|\s-\s).*"
+)
+# An index writes "hearing, loss of" for "loss of hearing".
+_INVERTED = r"^(.+), ([^,]+ (?:of|to|for|with|in))(?: the)?$"
+_HEAD_FIRST = ["ar", "ca", "es", "fr", "he", "id", "it", "pt", "ro", "vi"]
+
+# Brackets, and the clauses with which a classification says what else it does or does not cover.
+_ASIDE = (
+    r"\([^()]*\)|\[[^\[\]]*\]"
+    r"|(?i:\b(?:whether or not|other than|except|excluding|including|not specified as)\b[^,;]*"
+    r"|\bnot (?:elsewhere|otherwise) (?:classified|specified|included)|\bunspecified\b|\bn\.e\.[cs]\b\.?)"
+    r"|\s(?:NOS|NEC|nes)$"
+)
+# The author after the name of a species, who is either abbreviated or has a year.
+_AUTHORITY = (
+    r"^(\p{Lu}\p{Ll}+ (?:\(\p{Lu}\p{Ll}+\) )?\p{Ll}{4,}(?: [\p{Ll}.]+)*) \(?\p{Lu}.*(?:\.|, ?[0-9]{4}\)?)$"
+)
+_SEPARATOR = r"\s*(?:[;/|，；、()\[\]]|[,:]\s|\sor\s|\s-\s)\s*"
+
+
+def head_phrases(folded: pl.Series) -> pl.Series:
+    """Each name up to the end of its head."""
+    upright = amended(folded, ", ", lambda some: some.str.replace(_INVERTED, "$2 $1"))
+    return upright.str.replace(_TAIL, "")
+
+
+def heads(folded: pl.Series, languages: pl.Series) -> pl.Series:
+    """The word that says what kind of thing each name is, in the form that `words` gives; null if none does.
+
+    >>> names = pl.Series(["house boats", "wall of the heart", "hearing, loss of", "vitamin b 12"])
+    >>> heads(names, pl.Series(["en"] * 4)).to_list()
+    ['boat', 'wall', 'loss', 'vitamin']
+    """
+    found = words(head_phrases(folded)).filter(~pl.col("word").str.contains(r"^(?:[0-9.]+|[a-z])$"))
+    row, first = pl.col("row"), languages.is_in(_HEAD_FIRST).fill_null(False).gather(found["row"])
+    found = found.filter(
+        pl.when(first).then(row.ne_missing(row.shift())).otherwise(row.ne_missing(row.shift(-1)))
+    )
+    return pl.repeat(None, len(folded), dtype=pl.String, eager=True).scatter(found["row"], found["word"])
+
+
+def without_asides(texts: pl.Series) -> pl.Series:
+    """Each name less what only qualifies it. A name that is all aside stays as it is.
+
+    >>> without_asides(pl.Series(["Plasters, whether or not dyed", "Pica pica (Linnaeus, 1758)"])).to_list()
+    ['Plasters', 'Pica pica']
+    """
+
+    def bare(some: pl.Series) -> pl.Series:
+        rest = some.str.replace_all(_ASIDE, " ").str.replace_all(r"\s+", " ").str.strip_chars(" ,;")
+        return rest.zip_with(rest != "", some)
+
+    texts = amended(texts, r"[.0-9)]$", lambda some: some.str.replace(_AUTHORITY, "$1"))
+    return amended(texts, _ASIDE, bare)
+
+
+def glosses(texts: pl.Series) -> pl.DataFrame:
+    """The `text` of each item that a `row` lists or holds in brackets. A plain name has none.
+
+    >>> glosses(pl.Series(["sledge/sled", "oak", "hindbrain (rhombencephalon)"]))["text"].to_list()
+    ['sledge', 'sled', 'hindbrain', 'rhombencephalon']
+    """
+    listed = texts.to_frame("text").with_row_index("row").filter(pl.col("text").str.contains(_SEPARATOR))
+    items = listed.with_columns(pl.col("text").str.replace_all(_SEPARATOR, "\n").str.split("\n"))
+    return items.explode("text").filter(pl.col("text").str.contains(r"\p{L}"))
