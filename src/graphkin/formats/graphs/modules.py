@@ -29,8 +29,11 @@ class Documents:
     """The parsed documents of one input."""
 
     encoding: str | None
+    whole: bool = False
     frames: dict[Path, pl.DataFrame] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    """The imports that were not loaded."""
     iri: str | None = None
     """The ontology of the file that was named, which its imports may import in turn."""
     has_root: bool = True
@@ -40,14 +43,14 @@ class Documents:
         """Parse one file, or those of an archive's files that are modules."""
         for path, data in sorted(files.items()):
             if len(files) == 1:
-                self.frames[path] = syntax.parse(path, data, self.encoding)
+                self.frames[path] = syntax.parse(path, data, self.encoding, self.whole)
             elif is_module(path):
                 self.add_module(path, data)
 
     def add_module(self, path: Path, data: bytes) -> None:
         """Parse a file among others, unless it is of another kind."""
         try:
-            self.frames[path] = syntax.parse(path, data, self.encoding)
+            self.frames[path] = syntax.parse(path, data, self.encoding, self.whole)
         except syntax.NotAGraph:
             if format_suffix(path) not in (".xml", ".json"):
                 raise
@@ -64,10 +67,10 @@ class Documents:
             imports = {iri for frame in new for iri in _objects(frame, OWL + "imports")}
             for iri in sorted(imports - set(found)):
                 found[iri] = _bare(iri) in declared or self._load(iri, folder)
-        missing = [iri for iri in found if not found[iri] and _bare(iri) not in declared]
-        if missing:
+        self.missing = [iri for iri in found if not found[iri] and _bare(iri) not in declared]
+        if self.missing:
             self.notes.append(
-                f"Imports that were not loaded: {', '.join(sorted(missing))}. "
+                f"Imports that were not loaded: {', '.join(sorted(self.missing))}. "
                 f"To include them, put their files beside the input or list them in {CATALOG}."
             )
 
@@ -79,7 +82,7 @@ class Documents:
                     return True
                 continue
             try:
-                frame = syntax.parse(path, peek_bytes(path), self.encoding)
+                frame = syntax.parse(path, peek_bytes(path), self.encoding, self.whole)
             except GraphkinError:
                 if is_certain:
                     raise
@@ -102,9 +105,9 @@ def is_module(path: Path) -> bool:
     return format_suffix(path) in SUFFIXES and not path.name.startswith((".", "catalog-v"))
 
 
-def read_documents(path: Path, encoding: str | None) -> Documents:
+def read_documents(path: Path, encoding: str | None, whole: bool = False) -> Documents:
     """Parse a file, an archive or a folder with its subfolders, and the imports that lie there."""
-    documents = Documents(encoding)
+    documents = Documents(encoding, whole)
     if path.is_dir():
         for file in sorted(path.rglob("*")):
             hidden = any(part.startswith(".") for part in file.relative_to(path).parts)

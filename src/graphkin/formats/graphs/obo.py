@@ -63,19 +63,8 @@ IS_TRUE = VALUE.str.contains("^(?i)true")
 
 def parse(data: bytes, base: str) -> pl.DataFrame:
     """The triples that the OBO to OWL mapping gives for what matching uses."""
-    header, lines = _clauses(data)
-    name = next(iter(header.get("ontology", [])), "")
-    ontology = (
-        name
-        if ":" in name
-        else f"{OBO}{name.removesuffix('.obo').removesuffix('.owl')}.owl"
-        if name
-        else base
-    )
-    spaces = [space.split() for space in header.get("idspace", [])]
-    naming = Naming(ontology, {space[0]: space[1] for space in spaces if len(space) > 1}, _shorthands(lines))
-    ids = lines.filter(TAG == "id").select("stanza", subject=naming.iri(_word(VALUE)))
-    lines = lines.join(ids.unique("stanza", keep="first"), on="stanza")
+    header, lines, naming = read_clauses(data, base)
+    ontology = naming.ontology
     imports, versions = (
         pl.DataFrame({"value": header.get(tag, [])}, {"value": pl.String})
         for tag in ("import", "data-version")
@@ -93,6 +82,23 @@ def parse(data: bytes, base: str) -> pl.DataFrame:
     )
 
 
+def read_clauses(data: bytes, base: str) -> tuple[dict[str, list[str]], pl.DataFrame, "Naming"]:
+    """The header, the other lines with the IRI of their `subject`, and how ids become IRIs."""
+    header, lines = _clauses(data)
+    name = next(iter(header.get("ontology", [])), "")
+    ontology = (
+        name
+        if ":" in name
+        else f"{OBO}{name.removesuffix('.obo').removesuffix('.owl')}.owl"
+        if name
+        else base
+    )
+    spaces = [space.split() for space in header.get("idspace", [])]
+    naming = Naming(ontology, {space[0]: space[1] for space in spaces if len(space) > 1}, _shorthands(lines))
+    ids = lines.filter(TAG == "id").select("stanza", subject=naming.iri(word(VALUE)))
+    return header, lines.join(ids.unique("stanza", keep="first"), on="stanza", maintain_order="left"), naming
+
+
 def _clauses(data: bytes) -> tuple[dict[str, list[str]], pl.DataFrame]:
     """The values of each header tag, and the `stanza`, `kind`, `tag` and `value` of the other lines."""
     if b"\r" in data:
@@ -108,26 +114,26 @@ def _clauses(data: bytes) -> tuple[dict[str, list[str]], pl.DataFrame]:
     kind = pl.when(starts).then(line).str.extract(r"^\[\s*(\w*)").str.to_lowercase().forward_fill()
     lines = lines.select(parts, stanza=starts.cum_sum(), kind=kind).drop_nulls("value")
     lines = lines.with_columns(TAG.str.strip_chars().str.to_lowercase(), VALUE.str.strip_chars())
-    header = lines.filter(pl.col("stanza") == 0).group_by("tag").agg(_uncommented(VALUE))
+    header = lines.filter(pl.col("stanza") == 0).group_by("tag").agg(uncommented(VALUE))
     return dict(header.iter_rows()), lines.filter(pl.col("kind").is_in(list(STANZAS)))
 
 
-def _word(text: pl.Expr) -> pl.Expr:
+def word(text: pl.Expr) -> pl.Expr:
     return text.str.extract(r"^(?:[^\s!{\\]|\\.)+", 0)
 
 
-def _uncommented(text: pl.Expr) -> pl.Expr:
+def uncommented(text: pl.Expr) -> pl.Expr:
     """Without a trailing comment or modifiers. Braces with no `name=value` in them are text."""
     return text.str.replace(r"\s+(?:\{\s*[\w:./#-]+\s*=.*\}\s*(?:!.*)?|!.*)$", "")
 
 
-def _unescaped(text: pl.Expr) -> pl.Expr:
+def unescaped(text: pl.Expr) -> pl.Expr:
     return text.str.replace_many(ESCAPES)
 
 
 def _shorthands(lines: pl.DataFrame) -> dict[str, str]:
     """The id that each relation with a plain name, such as part_of, gives as its cross-reference."""
-    typedefs = lines.filter(kind="typedef").with_columns(_word(VALUE))
+    typedefs = lines.filter(kind="typedef").with_columns(word(VALUE))
     short = typedefs.filter(TAG == "id", ~VALUE.str.contains(":")).select("stanza", short=VALUE)
     xrefs = short.join(typedefs.filter(TAG == "xref", VALUE.str.contains(r"^\w+:\d+$")), on="stanza")
     xrefs = xrefs.sort(~VALUE.str.contains("^(BFO|RO):"), VALUE).unique("short", keep="first")
@@ -147,7 +153,7 @@ class Naming:
 
     def _iris(self, ids: pl.Series) -> pl.Series:
         id, prefix, local = pl.col("id"), pl.col("field_0"), pl.col("field_1")
-        frame = ids.to_frame("id").select(_unescaped(id).replace(self.shorthands))
+        frame = ids.to_frame("id").select(unescaped(id).replace(self.shorthands))
         frame = frame.with_columns(id.str.splitn(":", 2).struct.unnest())
         namespace = self.ontology.removesuffix(".owl") if self.ontology.startswith(OBO) else self.ontology
         # Section 5.9.2 of the syntax, as the OWL API reads it. It makes the published OWL of OBO files.
@@ -181,21 +187,21 @@ def _declarations(lines: pl.DataFrame) -> list[pl.DataFrame]:
 def _texts(lines: pl.DataFrame, naming: Naming) -> list[pl.DataFrame]:
     plain = lines.filter(TAG.is_in(list(PLAIN_TEXTS)))
     xrefs = lines.filter(TAG.is_in(["xref", "xref_analog", "xref_unk"]))
-    quoted = _unescaped(VALUE.str.extract(QUOTED))
+    quoted = unescaped(VALUE.str.extract(QUOTED))
     properties = lines.filter(TAG == "property_value")
     address = naming.iri(VALUE.str.extract(r'^\S+\s+([^\s"]+)\s*(?:[!{].*)?$'))
     bare = VALUE.str.extract(r'^\S+\s+([^\s"]+)\s+xsd:')
     return [
-        triples(plain, predicate=TAG.replace(PLAIN_TEXTS), text=_unescaped(_uncommented(VALUE))),
+        triples(plain, predicate=TAG.replace(PLAIN_TEXTS), text=unescaped(uncommented(VALUE))),
         triples(lines.filter(TAG == "def"), predicate=OBO + "IAO_0000115", text=quoted),
         triples(
             xrefs,
             predicate=OBO_IN_OWL + "hasDbXref",
-            text=_unescaped(VALUE.str.replace(r'\s+["!{].*', "")),
+            text=unescaped(VALUE.str.replace(r'\s+["!{].*', "")),
         ),
         triples(
             properties,
-            predicate=naming.iri(_word(VALUE).str.strip_suffix(":")),
+            predicate=naming.iri(word(VALUE).str.strip_suffix(":")),
             object=address,
             text=pl.when(address.is_null()).then(pl.coalesce(bare, quoted)),
             datatype=v.XSD + VALUE.str.extract(r"\sxsd:(\w+)\s*(?:[!{].*)?$"),
@@ -223,7 +229,7 @@ def _synonyms(lines: pl.DataFrame, header: dict[str, list[str]]) -> pl.DataFrame
     is_short = kind.is_in(short) | kind.str.contains(v.ABBREVIATION_TYPE)
     by_scope = scope.replace_strict(SCOPES, default=SCOPES["related"])
     predicate = pl.when(is_short).then(pl.lit(v.ABBREVIATION)).otherwise(by_scope)
-    return triples(synonyms, predicate=predicate, text=_unescaped(VALUE.str.extract(QUOTED)))
+    return triples(synonyms, predicate=predicate, text=unescaped(VALUE.str.extract(QUOTED)))
 
 
 def _links(lines: pl.DataFrame, naming: Naming) -> list[pl.DataFrame]:
@@ -232,8 +238,8 @@ def _links(lines: pl.DataFrame, naming: Naming) -> list[pl.DataFrame]:
     lines = lines.filter(TAG.is_in([*LINKS, *TYPEDEF_LINKS, "relationship", "union_of"]))
     # A class axiom that holds only under a condition is not a statement about the class.
     lines = lines.filter(~VALUE.str.contains("gci_relation", literal=True))
-    second = _word(VALUE.str.replace(r"^\S+\s*", ""))
-    lines = lines.with_columns(first=naming.iri(_word(VALUE)), second=naming.iri(second))
+    second = word(VALUE.str.replace(r"^\S+\s*", ""))
+    lines = lines.with_columns(first=naming.iri(word(VALUE)), second=naming.iri(second))
     is_pair = TAG.is_in(["relationship", "intersection_of"]) & SECOND.is_not_null()
     of_typedef, of_term = (TAG.replace_strict(table, default=None) for table in (TYPEDEF_LINKS, LINKS))
     predicate = pl.when(kind="typedef").then(of_typedef).otherwise(of_term)

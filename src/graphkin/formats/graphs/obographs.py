@@ -21,30 +21,30 @@ TYPES = {
 EDGES = {"is_a": v.SUBCLASS, "subPropertyOf": v.SUBPROPERTY, "inverseOf": OWL + "inverseOf", "type": v.TYPE}
 
 
-def _record(*texts: str, **others: pl.DataType) -> pl.Struct:
+def record(*texts: str, **others: pl.DataType) -> pl.Struct:
     return pl.Struct({**dict.fromkeys(texts, pl.String()), **others})
 
 
 _TEXTS = pl.List(pl.String)
-_VALUES = pl.List(_record("pred", "val", "synonymType"))
-_META = _record(
-    definition=_record("val"),
+_VALUES = pl.List(record("pred", "val", "synonymType"))
+_META = record(
+    definition=record("val"),
     comments=_TEXTS,
     xrefs=_VALUES,
     synonyms=_VALUES,
     basicPropertyValues=_VALUES,
     deprecated=pl.Boolean(),
 )
-_GRAPH = _record(
+_GRAPH = record(
     "id",
-    meta=_record("version"),
-    nodes=pl.List(_record("id", "lbl", "type", "propertyType", meta=_META)),
-    edges=pl.List(_record("sub", "pred", "obj")),
-    equivalentNodesSets=pl.List(_record(nodeIds=_TEXTS)),
+    meta=record("version"),
+    nodes=pl.List(record("id", "lbl", "type", "propertyType", meta=_META)),
+    edges=pl.List(record("sub", "pred", "obj")),
+    equivalentNodesSets=pl.List(record(nodeIds=_TEXTS)),
     logicalDefinitionAxioms=pl.List(
-        _record("definedClassId", genusIds=_TEXTS, restrictions=pl.List(_record("propertyId", "fillerId")))
+        record("definedClassId", genusIds=_TEXTS, restrictions=pl.List(record("propertyId", "fillerId")))
     ),
-    domainRangeAxioms=pl.List(_record("predicateId", domainClassIds=_TEXTS, rangeClassIds=_TEXTS)),
+    domainRangeAxioms=pl.List(record("predicateId", domainClassIds=_TEXTS, rangeClassIds=_TEXTS)),
 )
 
 
@@ -56,19 +56,19 @@ def parse(data: bytes, base: str) -> pl.DataFrame:
     except pl.exceptions.PolarsError as error:
         cause = " ".join(str(error).split())[:200]
         raise Unreadable(f"cut off, or not valid OBO Graphs JSON ({cause}). Export it again.") from None
-    graphs, naming = _each(document, "graphs"), Naming(base)
+    graphs, naming = each(document, "graphs"), Naming(base)
 
     def iri(column: str) -> pl.Expr:
         return naming.iri(pl.col(column))
 
-    nodes = _each(graphs, "nodes").with_columns(subject=iri("id")).unnest("meta")
-    bounds = _each(graphs, "domainRangeAxioms").with_columns(subject=iri("predicateId"))
-    defined = _each(graphs, "logicalDefinitionAxioms").with_columns(subject=iri("definedClassId"))
-    same = _each(graphs, "equivalentNodesSets").with_columns(id=pl.col("nodeIds").list.min())
-    edges = _each(graphs, "edges").with_columns(subject=iri("sub"), first=iri("pred"), second=iri("obj"))
+    nodes = each(graphs, "nodes").with_columns(subject=iri("id")).unnest("meta")
+    bounds = each(graphs, "domainRangeAxioms").with_columns(subject=iri("predicateId"))
+    defined = each(graphs, "logicalDefinitionAxioms").with_columns(subject=iri("definedClassId"))
+    same = each(graphs, "equivalentNodesSets").with_columns(id=pl.col("nodeIds").list.min())
+    edges = each(graphs, "edges").with_columns(subject=iri("sub"), first=iri("pred"), second=iri("obj"))
     is_relation = ~pl.col("pred").is_in(list(EDGES))
     of_individual = pl.col("subject").is_in(nodes.filter(type="INDIVIDUAL")["subject"].implode())
-    differentiae = _each(defined, "restrictions", "subject")
+    differentiae = each(defined, "restrictions", "subject")
     existential = [
         edges.filter(is_relation, ~of_individual).select("subject", "first", "second"),
         differentiae.select("subject", first=iri("propertyId"), second=iri("fillerId")),
@@ -105,14 +105,14 @@ def parse(data: bytes, base: str) -> pl.DataFrame:
     )
 
 
-def _each(frame: pl.DataFrame, records: str, *kept: str) -> pl.DataFrame:
+def each(frame: pl.DataFrame, records: str, *kept: str) -> pl.DataFrame:
     """One row for each record in a column of lists."""
     return frame.select(*kept, records).explode(records).drop_nulls(records).unnest(records)
 
 
 def _descriptions(nodes: pl.DataFrame, predicate: pl.Expr) -> list[pl.DataFrame]:
     value = pl.col("val")
-    values = _each(nodes, "basicPropertyValues", "subject")
+    values = each(nodes, "basicPropertyValues", "subject")
     # Older files do not say which properties annotate, and give no type to subsets and synonym types.
     annotates = pl.col("subject").is_in([OBO + "IAO_0000115", *values.select(predicate.unique()).to_series()])
     annotates |= pl.col("type").is_null() & pl.col("subject").str.contains(f"^{OBO}.*#")
@@ -126,7 +126,7 @@ def _descriptions(nodes: pl.DataFrame, predicate: pl.Expr) -> list[pl.DataFrame]
         triples(nodes, predicate=OBO + "IAO_0000115", text=pl.col("definition").struct["val"]),
         triples(nodes.filter("deprecated"), predicate=OWL + "deprecated", text="true"),
         triples(nodes.explode("comments"), predicate=RDFS + "comment", text=pl.col("comments")),
-        triples(_each(nodes, "xrefs", "subject"), predicate=OBO_IN_OWL + "hasDbXref", text=value),
-        triples(_each(nodes, "synonyms", "subject"), predicate=synonym, text=value),
+        triples(each(nodes, "xrefs", "subject"), predicate=OBO_IN_OWL + "hasDbXref", text=value),
+        triples(each(nodes, "synonyms", "subject"), predicate=synonym, text=value),
         triples(values, predicate=predicate, text=value),
     ]

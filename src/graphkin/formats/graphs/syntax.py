@@ -32,6 +32,8 @@ TEXT_READERS = {
     _COMMENTS
     + r'(?:[<@]|_:|\w*:\w|\[\s*[^{\s]|\{\s*[^"}\s]|\(|(?i:prefix|base|graph|version)\s|$)': "rdf.parse",
 }
+# These readers leave out what matching does not use, and have a twin that leaves out nothing.
+WHOLE = {"obo.parse": "obo_axioms.parse_obo", "obographs.parse": "obo_axioms.parse_obographs"}
 OTHER_KINDS = {
     rf"(?i)\s*<!doctype\s+html|{_PROLOG}<(?:html|head|body)\b": (
         "this is an HTML page, not an ontology. Download the raw file that the page shows or links to."
@@ -61,8 +63,8 @@ def blamed_on(path: Path) -> Iterator[None]:
         raise GraphkinError(f"{path}: {error}") from None
 
 
-def parse(path: Path, data: bytes, encoding: str | None) -> pl.DataFrame:
-    """The triples of one document."""
+def parse(path: Path, data: bytes, encoding: str | None, whole: bool = False) -> pl.DataFrame:
+    """The triples of one document. With `whole`, also those that matching has no use for."""
     data = checked(data, path).removeprefix(BOM_UTF8)
     head, tail = head_and_tail(data)
     for start, cause in OTHER_KINDS.items():
@@ -73,7 +75,10 @@ def parse(path: Path, data: bytes, encoding: str | None) -> pl.DataFrame:
             found = _reader(path, head, XML_READERS)(data.lstrip(), path.absolute().as_uri())
         else:
             # A JSON-LD context may come last.
-            reader = _reader(path, head + tail, TEXT_READERS)
+            readers = {
+                start: WHOLE.get(name, name) if whole else name for start, name in TEXT_READERS.items()
+            }
+            reader = _reader(path, head + tail, readers)
             found = reader(as_utf8(data, path, encoding), path.absolute().as_uri())
         if (found["text"].str.len_bytes() > MAX_LITERAL_BYTES).any():
             raise Unreadable(TOO_LONG)
