@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from graphkin.compare.analogy import analogy
 from graphkin.compare.ancestry import ancestry, is_layered
-from graphkin.compare.likeness import aligned_attributes
+from graphkin.compare.fields.agreement import agreements
 from graphkin.compare.neighbours import Neighbourhood
 from graphkin.compare.signature import signature
 from graphkin.compare.types import type_clash
@@ -26,7 +26,9 @@ class Context:
     def __init__(self, task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) -> None:
         self._task, self._anchors = task, anchors
         self.neighbourhood = Neighbourhood(task, anchors)
-        self._attributes = aligned_attributes(task, anchors, executor)
+        self._attributes = agreements(task, anchors, executor).select(
+            "property", "property_right", agreement=pl.col("usage").cast(pl.Float32)
+        )
 
     @cached_property
     def usage(self) -> pl.DataFrame:

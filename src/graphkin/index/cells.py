@@ -13,8 +13,8 @@ from graphkin.compare.values import TYPES, Format, canonical, learn_formats, tel
 from graphkin.compare.values.date import DATED
 from graphkin.compare.values.number import AMOUNT
 from graphkin.graph import Graph
-from graphkin.index.runs import Spans, distinct
-from graphkin.index.vectors import Ids
+from graphkin.index.attributes import attribute_values
+from graphkin.index.runs import distinct
 from graphkin.text.edits import amended
 from graphkin.text.quantities import spell_quantities
 
@@ -44,7 +44,7 @@ class Cells:
 
     def __init__(self, graph: Graph, sample: "Cells | None" = None, spacing: int = 1) -> None:
         self._computed: dict[Hashable, object] = {}
-        values = graph.values.filter(pl.col("role") == "attribute")
+        values = attribute_values(graph)
         self._names: pl.Series = sample._names if sample else _name_properties(values, graph)
         self._counters: pl.Series = sample._counters if sample else _counters(values, spacing)
         folded = _folded(values.filter(~pl.col("property").is_in(self._counters.implode())), graph)
@@ -62,17 +62,6 @@ class Cells:
     def distinctness(self) -> NDArray[np.float64]:
         """For each cell, the share of its property's values that differ."""
         return self.frame["property"].replace_strict(*self._distinct, default=1.0).to_numpy()
-
-    def spans(self, entities: Ids, property_: int | None = None) -> tuple[Ids, tuple[Ids, Ids]]:
-        """The cells of a property, or all, by entity; and where those of each entity start, and how many."""
-
-        def by_entity() -> tuple[Ids, Spans]:
-            cells = self.frame.select("cell", "entity", "property")
-            cells = (cells if property_ is None else cells.filter(property=property_)).sort("entity")
-            return cells["cell"].to_numpy(), Spans(cells["entity"].to_numpy())
-
-        order, spans = self.cached(("spans", property_), by_entity)
-        return order, spans.of(entities)
 
     def holds_names(self, property_: int) -> bool:
         """Whether the values of a property are the names of their entities, or the ends of them."""

@@ -151,8 +151,13 @@ def identifiers(graph: Graph, cells: Cells) -> pl.DataFrame:
         own="own",
         firm="firm",
     )
-    # Dates, amounts and places measure a thing and do not name it.
-    coded = cells.frame.filter(~pl.col("type").is_in(_MEASURES), pl.col("text").str.contains("[0-9]"))
+    # Dates, amounts and places measure a thing and do not name it, and neighbours share a postcode.
+    postcodes = [property_ for property_, format_ in cells.formats.items() if "postcode" in format_]
+    coded = cells.frame.filter(
+        ~pl.col("type").is_in([*_MEASURES, "address"]),
+        ~pl.col("property").is_in(postcodes),
+        pl.col("text").str.contains("[0-9]"),
+    )
     # A short value is one code however it is spaced, as "XL 20248 Y" is.
     spelled = text.spelling(coded["text"])
     spelled = amended(spelled, _SPACED_CODE, lambda codes: codes.str.replace_many([" "], [""]))

@@ -15,6 +15,7 @@ from graphkin.formats import vocabulary
 from graphkin.formats.tables.columns import FAMILY_NAMES, GIVEN_NAMES
 from graphkin.formats.tables.sheet import header_words
 from graphkin.graph import ENTITIES, NAMES, VALUES, Graph
+from graphkin.index.attributes import linked_names
 from graphkin.index.cells import STATED_TYPE
 from graphkin.index.hierarchy import Hierarchy
 from graphkin.index.prepared import Index
@@ -180,18 +181,11 @@ def _with_id_column(graph: Graph, name: str) -> Graph:
     )
 
 
-def _linked_names(graph: Graph, properties: Sequence[int]) -> pl.DataFrame:
-    """What these properties link to, as values: its name, or else the end of its IRI."""
-    links = graph.links.filter(pl.col("property").is_in(properties), role="fact")
-    texts = links.select("property", entity="subject", text=graph.titles.gather(links["object"]))
-    return _rows(VALUES, texts, role="attribute")
-
-
 def _as_evidence(graph: Graph, properties: Sequence[int], type_: str) -> Graph:
     """With their values as attributes, of a type if one is given."""
     if not properties:
         return graph
-    values = pl.concat([graph.values, _linked_names(graph, properties)])
+    values = pl.concat([graph.values, linked_names(graph, properties)])
     chosen = pl.col("property").is_in(properties)
     return replace(
         graph,
@@ -206,7 +200,7 @@ def _named_by(graph: Graph, properties: Sequence[int]) -> Graph:
     """The first property gives the labels and the others synonyms, but given and family names go together."""
     if not properties:
         return graph
-    values = pl.concat([graph.values, _linked_names(graph, properties)]).filter(
+    values = pl.concat([graph.values, linked_names(graph, properties)]).filter(
         pl.col("property").is_in(properties)
     )
     values = values.with_columns(pl.col("text").str.strip_chars())

@@ -9,7 +9,7 @@ from graphkin.execution.threads import once
 from graphkin.index.identifiers import shared_identifiers, ties
 from graphkin.index.lexicon import Lexicon, joint_swaps
 from graphkin.index.prepared import Index
-from graphkin.index.vectors import Counts, Keys, Scores, Space
+from graphkin.index.vectors import Counts, Space
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,8 +88,3 @@ class Statistics:
         """The pairs that one entity of the background is tied to on both sides, and how surely."""
         both = self.ties[0].join(self.ties[1], on="middle").group_by(source="entity", target="entity_right")
         return both.agg(background=(pl.col("tie") * pl.col("tie_right")).max())
-
-    @once
-    def likenesses(self) -> dict[tuple[int, int], tuple[Keys, Scores]]:
-        """By two properties, the pairs whose values have been compared, and how alike those are."""
-        return {}

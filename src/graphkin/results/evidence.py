@@ -93,6 +93,12 @@ def evidence(
     method = task.settings.method
     unsaid = pl.lit("nothing speaks for it" if method == "auto" else f"chosen by the method {method}")
     worded = pl.when(pl.col("text") != "").then(pl.col("text") + ending).otherwise(unsaid)
+    # What speaks against a pair is named even where no value speaks for it.
+    against = grounds.differences(
+        task, pairs.select(PAIR).with_row_index("pair").filter(values.is_null()), attributes
+    )
+    differing = values.clear(len(pairs)).scatter(against["pair"], "; values" + against["text"])
+    worded += pl.lit(differing).fill_null("")
     return said.hstack(names).lazy().with_columns(text=text).select(evidence=worded).collect().to_series()
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from graphkin.compare.fields import contained
+from graphkin.compare.fields import categories, contained
 from graphkin.compare.fields.agreement import PROPERTIES, agreements, overlaps
 from graphkin.compare.fields.columns import Column, column_of, columns_of, format_as, repeats, whole_address
 from graphkin.compare.fields.field import Field, read
@@ -86,6 +86,7 @@ def task_fields(task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) -
     ]
     found.sort(key=lambda each: each[0].order[1])
     fields = [field for pairing, type_ in found for field in _fields(indexes, pairing, type_)]
+    fields = [categories.with_categories(task, field, anchors, executor) for field in fields]
     return fields + list(_contained(indexes, pairings, spare))[: MOST_FIELDS - len(chosen)]
 
 
@@ -234,7 +235,7 @@ def _is_firm(pairing: _Pairing, type_: str, formats: tuple[Format, Format]) -> b
     if pairing.agreement >= MODERATE:
         return True
     if pairing.overlap == 0 and type_ in ("text", "code", "number"):
-        coded_otherwise = abs(pairing.ours.digits - pairing.theirs.digits) > 0.5
+        coded_otherwise = abs(pairing.ours.digits - pairing.theirs.digits) > 0.5 or "shortened" in either
         own_keys = "public" not in either and any(
             re.search(_OWN_KEY, each.header) for each in pairing.columns
         )

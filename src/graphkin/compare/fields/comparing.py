@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from graphkin.compare.fields import contained
+from graphkin.compare.fields import categories, contained
 from graphkin.compare.fields.field import Field, read
 from graphkin.compare.values import EQUAL, MISSING, TYPES, Levels
 from graphkin.index import Index
@@ -47,7 +47,8 @@ def field_levels(field: Field, source: Index, target: Index, pairs: pl.DataFrame
         starts = firsts(mixed)
         distinct = unequal[order[starts]]
         format_ = field.formats[0] | field.formats[1] | {field.aspect}
-        levels = TYPES[field.type].levels(ours.texts[left[distinct]], theirs.texts[right[distinct]], format_)
+        texts = ours.texts[left[distinct]], theirs.texts[right[distinct]]
+        levels = categories.graded(field, TYPES[field.type].levels(*texts, format_), *texts)
         found[unequal[order]] = levels[starts.cumsum() - 1]
     best = np.full(len(pairs), MISSING, np.int8)
     np.maximum.at(best, rows, found)

@@ -31,7 +31,9 @@ class Field:
     container: int | None = None
     """The side whose longer texts only contain the values of the other, as titles do colours."""
     vocabulary: tuple[int, ...] = dataclasses.field(default=(), repr=False)
-    """The keys of the contained values, where they repeat as categories do. Others are not looked for."""
+    """The keys of the values that repeat as categories do. In a container, others are not looked for."""
+    synonyms: tuple[tuple[int, int], ...] = dataclasses.field(default=(), repr=False)
+    """The keys of the source's categories with those of the target's words for them."""
 
     def properties(self, side: int) -> tuple[int, ...]:
         return (self.source, self.target)[side]
@@ -48,6 +50,8 @@ def read(
         texts = values.select("entity", text="folded")
         if len(properties) > 1:
             texts = _composed(cells, values, properties, type_)
+        if separator := TYPES[type_].separator:
+            texts = _split(texts, separator)
         found = texts.with_columns(canonical(texts["text"], type_, format_)).drop_nulls()
         return found.sort("entity", maintain_order=True)
 
@@ -68,6 +72,12 @@ def shown_properties(field: Field, index: Index, side: int) -> tuple[int, ...]:
     """The properties by which a user knows a field: of a split name, only the part that is compared."""
     own = tuple(each for each in field.properties(side) if part_of(index.cells, each) == field.aspect != "")
     return own or field.properties(side)
+
+
+def _split(texts: pl.DataFrame, separator: str) -> pl.DataFrame:
+    listed = texts["text"].str.contains(separator)
+    each = pl.col("text").str.replace_all(f" *(?:{separator}) *", "\n").str.split("\n")
+    return pl.concat([texts.filter(~listed), texts.filter(listed).with_columns(each).explode("text")])
 
 
 def _composed(cells: Cells, values: pl.DataFrame, properties: tuple[int, ...], type_: str) -> pl.DataFrame:

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from graphkin.compare.values import address, code, date, number, phone
+from graphkin.text.quantities import UNIT
 
 SAME, SYNONYMOUS, NARROWER, SAME_NUMBER, UNRELATED, OPPOSED = 1.0, 0.9, 0.6, 0.3, 0.0, -0.1
 
@@ -28,10 +29,13 @@ _SYNONYMS = {
     "website": "web ?site|url|homepage|web|www",
     "category": "type|kind|class|genre",
     "quantity": "qty|count",
+    "weight": "mass|wt|gewicht|poids|peso",
+    "duration": "runtime|running time|length",
 }
 # Words that leave the meaning of a header as it is.
 _FILLERS = {"of", "the", "has", "in", "at", "on", "name", "no", "nr", "num", "number", "code", "full", "line"}
 _FILLERS |= {"date", "year"}
+_MEASURED = rf"\b({number.MEASURES}|size|volume|capacity|dose|strength|net|time) (?:in )?(?:{UNIT}|ms)$"
 
 
 @cache
@@ -58,6 +62,7 @@ def header_likeness(ours: str, theirs: str) -> float:
 @cache
 def _meaning(header: str) -> frozenset[str]:
     header = re.sub(r"\b(birth|death)(?=date|place|year)", r"\1 ", header)
+    header = re.sub(_MEASURED, r"\1", header)
     for word, synonyms in _SYNONYMS.items():
         header = re.sub(rf"\b(?:{synonyms})\b", word, header)
     return frozenset(word.lstrip("0") or word for word in header.split()) - _FILLERS

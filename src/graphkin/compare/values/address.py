@@ -31,13 +31,13 @@ from graphkin.text.edits import amended
 
 HEADERS = (
     "[a-z]*address|addr|street|road|strasse|anschrift|adresse|adres|rue|direccion|calle|indirizzo"
-    "|straat|endereco"
+    "|straat|endereco|adress|domicilio|morada|ulica"
 )
 # The usual short forms. "Saint" shares its own with "street".
 _LONG_FORMS = {
     "street": "st|saint",
     "road": "rd",
-    "avenue": "ave|av",
+    "avenue": "ave|av|avenida|avda",
     "lane": "ln",
     "drive": "dr",
     "court": "ct",
@@ -52,6 +52,10 @@ _LONG_FORMS = {
     "parkway": "pkwy",
     "circle": "cir",
     "strasse": "str",
+    "plaza": "plz|pza",
+    "floor": "fl|flr",
+    "building": "bldg",
+    "ulica": "ul|ulitsa",
     "north": "n",
     "south": "s",
     "east": "e",
@@ -62,16 +66,21 @@ _LONG_FORMS = {
     "southwest": "sw",
 }
 _WORDS = {f" {short} ": f" {long} " for long, shorts in _LONG_FORMS.items() for short in shorts.split("|")}
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+_WORDS |= {f" {word} ": f" {number} " for number, word in enumerate(_ORDINALS.split(), 1)}
 _WAYS = (
     "street|st|road|rd|avenue|ave|lane|ln|drive|dr|court|ct|place|square|close|crescent|terrace|way|boulevard"
     "|blvd|[a-z]*(?:strasse|str|weg|gasse|platz|straat|laan|gatan|vej)|rue|calle|avenida|via|rua"
+    "|grove|gardens|hill|walk|row|highway|hwy|allee|ring|damm|gracht|plein|vagen|gata|katu|plaza|piazza|ul"
 )
 _FLAT = (
-    r"(?:(?:^| )(?:flat|flt|apt|apartment|appt|unit|suite|ste|room|whg|wohnung|top) +(?:no |#)?| #) ?"
-    r"([a-z]?[0-9]+[a-z]?|[a-z])(?: |$)"
+    r"(?:(?:^| )(?:flat|flt|ap|app|apt|apto|appt|apart?ament[a-z]*|ap+art[e]?ment|unit|suite|ste|room|rm|whg"
+    r"|wohnung|top|bus|bte|int|interno|lgh|kv) +(?:no |nr |#)?| #) ?([a-z]?[0-9]+[a-z]?|[a-z])(?: |$)"
 )
 # A lone n, s, e or w after the number is a point of the compass.
 _HOUSE = r"(?:^| )(?:no |nr |#)?([0-9]{1,5}(?:[-/][0-9]+)?(?:-?[a-z]| ?bis| ?ter| [a-df-h])?)(?: |$)"
+# What tells one floor, door or numbered street from the next.
+_MARK = "(?:^| )(?:[0-9]{1,3}[a-z]{0,2}|[a-z]|north|south|east|west|left|right|ground)(?: |$)"
 
 
 def _told(sample: pl.DataFrame) -> pl.Series:
@@ -94,6 +103,9 @@ def _canonical(texts: pl.Series, _: Format) -> pl.Series:
         lambda some: (
             some.str.replace_all("'", "", literal=True)
             .str.replace(r"^([0-9]+[a-z]?) ?/ ?([0-9])", "flat $1 $2")
+            .str.replace(r"^c[/.] ?", "calle ")
+            .str.replace(r"^([0-9]+[a-z]?,? )?r\.? ", "${1}rue ")
+            .str.replace(r"(^| )rua ", "${1}rue ")
             .str.replace_all(r"[^a-z0-9#/\p{Han}-]+", " ")
         ),
     )
@@ -101,7 +113,9 @@ def _canonical(texts: pl.Series, _: Format) -> pl.Series:
     house, texts = _taken_out(texts, _HOUSE)
     house = amended(house, "[ -][a-z]", lambda some: some.str.replace("[ -]([a-z])", "$1"))
     texts = amended(texts, "[a-z]str", lambda some: some.str.replace("([a-z])(str|strasse)( |$)", "$1 $2$3"))
-    texts = amended(texts, "[0-9][a-z]", lambda some: some.str.replace("([0-9])(?:st|nd|rd|th)( |$)", "$1$2"))
+    texts = amended(
+        texts, "[0-9][a-z]", lambda some: some.str.replace_all("([0-9])(?:st|nd|rd|th)( |$)", "$1$2")
+    )
     padded = " " + texts.str.replace_many([" ", "-", "/", "#"], ["  "]) + " "
     words = padded.str.replace_many(_WORDS).str.strip_chars().str.replace_all("  ", " ", literal=True)
     return flat + "|" + house + "|" + amended(words, "  ", lambda some: some.str.replace_all(" +", " "))
@@ -131,8 +145,10 @@ def _street_levels(left: pl.Series, right: pl.Series) -> Levels:
     rows = np.flatnonzero((levels > DIFFERENT) & (left != right).to_numpy())
     rest = leftovers(left[rows], right[rows]).with_columns(spelled=levels[rows])
     spelled, ours, theirs = pl.col("spelled"), LEFT.list.len() > 0, RIGHT.list.len() > 0
+    marks = (side.list.join(" ").str.contains(_MARK) for side in (LEFT, RIGHT))
     levels[rows] = graded(
         rest,
+        (pl.all_horizontal(marks), DIFFERENT),
         # Strangers share words such as "street", so a word of its own on each side costs a level.
         (ours & theirs, (spelled - 1).clip(DIFFERENT, PARTIAL)),
         ((spelled == VARIANT) | ~(ours | theirs), VARIANT),

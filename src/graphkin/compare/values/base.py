@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import polars as pl
@@ -50,6 +51,8 @@ class ValueType:
     """One text from the columns that hold its parts."""
     aspects: Mapping[str, Callable[[pl.Series], pl.Series]] | None = None
     """The parts of a canonical value that are compared one by one. `levels` finds the name in its format."""
+    separator: str = ""
+    """A pattern for what stands between several values in one cell."""
     wordy: bool = False
     """Whether the search for candidates takes the words as they were written."""
 
@@ -81,6 +84,15 @@ def having(sample: pl.DataFrame, condition: pl.Expr) -> pl.Series:
 
 def flag(name: str | pl.Expr, condition: pl.Expr) -> pl.Expr:
     return pl.when(condition).then(pl.lit(name) if isinstance(name, str) else name)
+
+
+def optionally(told: str, reading: str) -> Callable[[Format, Format], list[tuple[Format, Format]]]:
+    """Reconciles two formats: one that alone has the flag `told` may also be read with the flag `reading`."""
+
+    def readings(one: Format, other: Format) -> list[Format]:
+        return [one, one | {reading}] if told in one - other else [one]
+
+    return lambda ours, theirs: list(product(readings(ours, theirs), readings(theirs, ours)))
 
 
 def setting(format_: Format, name: str) -> str:

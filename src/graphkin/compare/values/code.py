@@ -24,6 +24,7 @@ from graphkin.compare.values.base import (
     headed,
     most,
     nearly_all,
+    optionally,
     share,
     with_edits,
 )
@@ -40,6 +41,8 @@ FLATS = "flat|apt|apartment|suite|^unit(?: no| number)?$"
 _OWN = "ids?|identifier|[a-z]*code|key|ref|reference|sku|mpn|serial|[a-z]*nummer|numero|no$|nr$|number$|num$"
 _URL = r"(?:https?://|www\.)\S+"
 _DOI = r"(?:doi: ?)?10\.[0-9]{4,}/\S+"
+_LONG_POSTCODE = "^(?:[a-z]{1,2}-([0-9]{4,5})|([0-9]{5})-[0-9]{4})$"
+_PREFIX = r"^(https?://\S*/|[a-z]+[-:_/#. ]+|[a-z]{2,})[a-z]?[0-9]"
 _MIXED = r"[a-z0-9_./:#-]*[0-9][a-z0-9_./:#-]*|[a-z0-9]*[0-9][a-z0-9]* [0-9][a-z0-9]{2}"
 
 
@@ -60,7 +63,10 @@ def _told(sample: pl.DataFrame) -> pl.Series:
 
 
 def _flags() -> list[pl.Expr]:
+    prefix = TEXT.str.extract(_PREFIX)
     return [
+        flag("prefixed", prefix.eq_missing(prefix.drop_nulls().mode().min().fill_null("")).mean() >= 0.8),
+        flag("postcode", headed(POSTCODES)),
         flag("isbn", headed("isbn")),
         flag("dotted", share(r"[0-9]+\.[0-9]*[1-9][0-9]*") > 0),
         flag("public", headed(f"{PUBLIC}|{HOUSES}|{FLATS}") | most(_DOI)),
@@ -84,6 +90,11 @@ def _canonical(texts: pl.Series, format_: Format) -> pl.Series:
         some = some.set(some.str.contains(r"[a-z]{3} [a-z]{3,} |(?: \S+){6}"), None)
         return amended(some, ~is_url, lambda codes: codes.str.replace_all(r"[^a-z0-9+\p{Han}]+", ""))
 
+    if "without prefix" in format_:
+        texts = texts.str.strip_prefix(texts.str.extract(_PREFIX).fill_null(""))
+    if "postcode" in format_:
+        # Without the country of "D-10115", and the block of "02139-4307".
+        texts = amended(texts, "-", lambda some: some.str.replace(_LONG_POSTCODE, "$1$2"))
     codes = amended(texts, "[^a-z0-9]", closed_up)
     if "isbn" in format_:
         # An ISBN-13 is the ISBN-10 after 978, with another check digit.
@@ -112,4 +123,6 @@ def _domain(codes: pl.Series) -> float:
     return number.span(codes.str.extract("[0-9]+$", 0).cast(pl.Float64))
 
 
-CODE = ValueType("code", _told, _canonical, _levels, _flags, domain=_domain)
+CODE = ValueType(
+    "code", _told, _canonical, _levels, _flags, optionally("prefixed", "without prefix"), domain=_domain
+)

@@ -34,37 +34,45 @@ from graphkin.text.edits import amended
 FIRST_SHORT_YEAR, SERIAL_OF_1970 = 1930, 25569
 YEAR, MONTH, DAY, MINUTE = 4, 7, 10, 16  # The lengths of a canonical date up to each.
 
-BIRTH = "born|birth[a-z]*|dob|d o b|yob|bday|geb|geboren|geburt[a-z]*|geboorte[a-z]*|naissance|na[sc]+i[a-z]+"
+BIRTH = (
+    "born|birth[a-z]*|dob|d o b|yob|bday|geb|geboren|geburt[a-z]*|geboorte[a-z]*|naissance|na[sc]+i[a-z]+"
+    "|fodsel[a-z]*|fodelse[a-z]*|urodzenia|rozhdeniya"
+)
 _YEARS = "years?|yr|yob|[a-z]*jahr|annee|ano|anno|jaar"
 _HEADERS = (
     f"{BIRTH}|{_YEARS}|[a-z]*dates?|[a-z]*datum|fecha|data|dt|day|dod|died|death|when|since|timestamp"
     "|created|updated|modified|published|released|founded|joined|opened|closed|issued|hired|expir[a-z]+|due"
 )
-# How the months start in English, German, French, Spanish, Italian, Portuguese and Dutch.
+# How the months start in the Germanic and Romance languages, in Polish, and in Russian once it is folded.
 _MONTHS = [
-    "jan|ene|gen",
-    "fe[bv]",
+    "[jy]an|ene|gen|sty",
+    "fe[bv]|lut",
     "ma[ae]?r|mrz|mrt",
-    "a[pvb]r",
-    "ma[yig]|mei",
-    "jui?n|giu",
-    "jui?l|lug",
-    "aug|aou|ago",
-    "se[pt]",
-    "o[cktu]t",
-    "nov",
-    "de[cz]|dic",
+    "a[pvb]r|kwi",
+    "ma[yigj]|mei",
+    "jui?n|giu|cze|iyun",
+    "jui?l|lug|lip|iyul",
+    "a[uv]g|aou|ago|sie",
+    "se[pt]|sent|wrz",
+    "o[cktu]t|paz",
+    "no[vy]|lis",
+    "de[czks]|dic|gru",
 ]
+_ROMAN_MONTHS = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"]
 _NAME = f"(?:{'|'.join(_MONTHS)})[a-z]{{0,7}}"
 _GAP = "(?:[-/., ]+(?:(?:of|de|del) )?)"
-_DAY, _MONTH = "(?:[0-2]?[0-9]|3[01])(?:st|nd|rd|th|er)?", "(?:0?[1-9]|1[0-2])"
+_DAY, _MONTH = "(?:[0-2]?[0-9]|3[01])(?:st|nd|rd|th|er|o)?", "(?:0?[1-9]|1[0-2])"
 _LONG_YEAR, _ANY_YEAR = "[12][0-9]{3}", "(?:[12][0-9]{3}|'?[0-9]{2})"
-_WEEKDAY = "^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+"
+_WEEKDAY = (
+    "^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|[a-z]+(?:[dt]ag|di)|mittwoch|dimanche"
+    "|lunes|martes|miercoles|jueves|viernes|sab[a-z]*|dom[a-z]*)[., ]+"
+)
 _TIME = r"(?:t|[, ]+(?:at )?)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}))?[.0-9]* ?([ap]m)?.*$"
 _ZONE = "(?:z|[+-][0-9]{2}:[0-9]{2})$"
 _SPELLED = "|".join(
     [
-        f"[0-9]{{4}}[-/.年] ?[0-9]{{1,2}}[-/.月] ?[0-9]{{1,2}}[日.]?(?:{_ZONE})?",
+        f"[0-9]{{4}}(?:[-/.年]|nyeon) ?[0-9]{{1,2}}(?:[-/.月]|wol) ?[0-9]{{1,2}}(?:[日.]|il)?(?:{_ZONE})?",
+        f"{_DAY}[-/. ]+(?:{'|'.join(_ROMAN_MONTHS)})[-/. ]+{_LONG_YEAR}",
         f"{_DAY}[-/. ]+{_DAY}[-/. ]+{_LONG_YEAR}",
         "[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}",
         f"(?:{_DAY}{_GAP}?{_NAME}|{_NAME}{_GAP}?{_DAY}[-/., ]){_GAP}?{_ANY_YEAR}",
@@ -73,7 +81,7 @@ _SPELLED = "|".join(
     ]
 )
 # What is a date whatever its column is called.
-DATED = f"(?:{_WEEKDAY})?(?:{_SPELLED})(?:{_TIME})?"
+DATED = f"(?:{_WEEKDAY})?(?:{_SPELLED})(?: ?[gr]\\.)?(?:{_TIME})?"
 _TWO = "(?:0[1-9]|[12][0-9]|3[01])"
 _YEAR_FIRST = f"(?:1[6-9]|20)[0-9]{{2}}(?:0[1-9]|1[0-2]){_TWO}(?:\\.0)?"
 _YEAR_LAST = f"(?:[1-9]|{_TWO}){_TWO}(?:1[6-9]|20)[0-9]{{2}}(?:\\.0)?"
@@ -83,6 +91,7 @@ _BARE_YEAR = r"[^0-9]{0,3}[12][0-9]{3}(?:\.0|[^0-9]{0,3})"
 SERIAL = r"[1-6][0-9]{4}(?:\.[0-9]+)?"
 _EPOCH = "1[0-9]{9}(?:[0-9]{3})?"
 _ISO = "^[0-9]{4}-[0-9]{2}-[0-9]{2}$"
+_MIDNIGHT = "(?:[t ]00:00.*)?"
 
 
 def _told(sample: pl.DataFrame) -> pl.Series:
@@ -114,9 +123,10 @@ def _flags() -> list[pl.Expr]:
         flag("undecided", (days_first + days_second == 0) & (first.count() > 0)),
         flag("short years", share(short) > 0),
         flag("serials", most(SERIAL)),
-        flag("years", most(_BARE_YEAR)),
+        # Programs that need a whole date write the first day of a year or a month.
+        flag("years", most(_BARE_YEAR) | nearly_all(f"[0-9]{{4}}-01-01{_MIDNIGHT}")),
         flag("part=year", most(_BARE_YEAR)),
-        flag("months", most(_MONTHLY)),
+        flag("months", most(_MONTHLY) | nearly_all(f"[0-9]{{4}}-[0-9]{{2}}-01{_MIDNIGHT}")),
         flag("times", most(f".*{_TIME}|{_EPOCH}") & ~most(".*[t ]00:00.*")),
         flag("birth", headed(BIRTH)),
     ]
@@ -142,11 +152,17 @@ def _canonical(texts: pl.Series, format_: Format) -> pl.Series:
     ['1974-02-07', '1974-02-07', '1974-02-07', '1974']
     """
     dates = amended(texts, ~texts.str.contains(_ISO), lambda some: _read(some, format_))
+    # Databases write zeros for an unknown part, and the first or last date of their range for none at all.
+    dates = amended(dates, "-00|^(?:000|9999)", _without_unknown)
     if "to short years" in format_:
         year = _full_year(dates.str.head(YEAR).cast(pl.Int32) % 100)
         dates = year.cast(pl.String) + dates.str.slice(YEAR)
     lengths = {"to years": YEAR, "to months": MONTH, "to days": DAY}
     return dates.str.head(min((length for name, length in lengths.items() if name in format_), default=99))
+
+
+def _without_unknown(dates: pl.Series) -> pl.Series:
+    return dates.str.replace("-00.*", "").set(dates.str.contains("^(?:000|9999)"), None)
 
 
 def _full_year(short: pl.Series) -> pl.Series:
@@ -201,8 +217,8 @@ def _days(texts: pl.Series, format_: Format) -> pl.Series:
     for pattern in compact, "([0-9]{2})([0-9]{2})([0-9]{2})":
         spelled = spelled.str.replace(f"^{pattern}$", "$1/$2/$3")
     named = pl.coalesce(
-        pl.when(TEXT.str.contains(f"(?:^|[^a-z])(?:{start})")).then(month)
-        for month, start in enumerate(_MONTHS, 1)
+        pl.when(TEXT.str.contains(f"(?:^|[^a-z])(?:{start})|[0-9][-/. ]+{roman}[-/. ]+[0-9]")).then(month)
+        for month, (start, roman) in enumerate(zip(_MONTHS, _ROMAN_MONTHS, strict=True), 1)
     )
     frame = texts.to_frame("text").select(spelled)
     frame = frame.select(
@@ -271,7 +287,8 @@ def _levels(left: pl.Series, right: pl.Series, _: Format) -> Levels:
         (pl.col("timed") & (days <= 1), PARTIAL),
         ((LEFT == RIGHT) | whole & swapped & (years == 0), VARIANT),
         (either_way(lambda one, other: one.str.starts_with(other)) | (days == 1), CLOSE),
-        (whole & (EDITS == 1) & ~vague, CLOSE),
+        # A slip that adds decades may as well be another generation.
+        (whole & (EDITS == 1) & ~vague & (years < 10), CLOSE),
         (whole & (EDITS == 1) | (years == 0) & vague | (days <= 7), PARTIAL),
         ((years == 0) | (years == 1) & (~whole | vague) | (days <= 31), FAINT),
     )

@@ -58,4 +58,5 @@ EMAIL = ValueType(
     _canonical,
     _levels,
     blocks=lambda addresses, _: [_mailbox(addresses)],
+    separator="[,;|]",
 )

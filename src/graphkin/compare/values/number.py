@@ -33,13 +33,20 @@ MONEY = "prices?|costs?|amount|amt|total|sum|fee|value|salary|income|revenue|bal
 MEASURES = (
     f"{MONEY}|weight|mass|height|length|width|depth|area|distance|duration|runtime|population|pop|count|age"
     "|elevation|altitude|score|rating|stock|quantity|qty|employees|votes|views|sales|budget|mileage|of"
+    "|gewicht|poids|peso"
 )
 # Folding has spelled out the signs of most currencies.
 _CURRENCY = r"(?:[a-z]{0,2}\$|eur|euros?|gbp|usd|chf|jpy|cny|cad|aud|inr|sek|nok|dkk|pln|brl|kr|rs|zl|y)"
 _CLOCK = "(?:([0-9]+):)?([0-9]+):([0-5][0-9])"
+# Such as 5'11", 2 lb 3 oz and 1h 30m.
+_TWO_UNITS = r"(?:pt)?([0-9]+) ?('|ft|lbs?|h|hrs?|m|min)\.? ?([0-9]+) ?(?:\"|''|in|oz|m|mins?|s|sec)\.?"
+# For each first unit, the second and how many of it make the first.
+_SMALLER = {"'|ft": ("in", 12), "lbs?": ("oz", 16), "h|hrs?": ("min", 60), "m|min": ("s", 60)}
+_SCALES = {"k|thousand|tsd": 1e3, "million|mio|mn": 1e6, "billion|mrd|bn": 1e9}
 AMOUNT = (
     rf"[-+(]?(?:{_CURRENCY}\.? ?)?-?[.,]?[0-9](?:[0-9]*|[0-9]{{0,2}}(?:[.,' ][0-9]{{2,3}})*[.,' ][0-9]{{3}})"
-    rf"(?:[.,][0-9]+|,-)?(?:e[+-]?[0-9]+)? {{0,2}}(?:{_CURRENCY}|%|{UNIT})?[.)]?|{_CLOCK}"
+    rf"(?:[.,][0-9]+|,-)?(?:e[+-]?[0-9]+)?(?: ?(?:{'|'.join(_SCALES)})\.?)?"
+    rf" {{0,2}}(?:{_CURRENCY}|%|{UNIT})?[.)]?|{_CLOCK}|{_TWO_UNITS}"
 )
 _PLAIN = r"^-?[0-9]+(?:\.[0-9]+)?$"
 
@@ -54,13 +61,17 @@ def _flags() -> list[pl.Expr]:
     point = TEXT.str.contains(r"\.(?:[0-9]{1,2}|[0-9]{4,})(?:[^0-9,.]|$)|,[0-9]{3}[.,]|^0\.").mean()
     unit = pl.col("header").first().str.extract(f" ({UNIT}|ms)$")
     has_units = share(f".*[0-9] *(?:{UNIT})\\.?|{_CLOCK}") > 0
+    has_units &= ~headed(MONEY) & (share(f"{_CURRENCY}.*") == 0)
+    measured = (has_units | unit.is_not_null()) & ~headed(MONEY)
     whole = TEXT.str.contains(r"^[0-9]{1,4}(?:\.0)?$").all()
     return [
         flag("decimal comma", comma > point),
         flag("undecided", (comma + point == 0) & TEXT.str.contains("[0-9][.,][0-9]").any()),
-        flag("unit=" + unit, unit.is_not_null()),
-        flag("units", has_units | unit.is_not_null()),
-        flag(LOOSE, headed(MEASURES) | ~(whole | has_units) | (share(_CLOCK) > 0)),
+        flag("unit=" + unit, unit.is_not_null() & measured),
+        flag("units", measured),
+        flag(
+            LOOSE, ~measured & (headed(MEASURES) | ~whole) | headed("duration|runtime") | (share(_CLOCK) > 0)
+        ),
         flag("part=day", headed("day|dd|tag|jour|dia") & whole),
         flag("part=month", headed("month|mm|monat|mois|mes") & whole),
     ]
@@ -105,14 +116,28 @@ def _canonical(texts: pl.Series, format_: Format) -> pl.Series:
 def _amounts(texts: pl.Series, decimal_comma: bool) -> pl.DataFrame:
     """The `number` and `unit` of texts that are amounts."""
     texts = amended(texts, ":", lambda clocks: _seconds(clocks).cast(pl.String) + " s")
+    texts = amended(texts, f"^{_TWO_UNITS}$", _in_one_unit)
+    # After a currency, "m" is no metre.
+    texts = amended(texts, "m$", lambda some: some.str.replace(f"^({_CURRENCY}.*[0-9]) ?m$", "$1 million"))
     digits = texts.str.extract(r"(?:(?-u:\B)[.,])?[0-9](?:[0-9.,' ]*[0-9])?(?:e[+-]?[0-9]+)?", 0)
     marks = {".": "", ",": ".", "'": "", " ": ""} if decimal_comma else dict.fromkeys(",' ", "")
     numbers = digits.str.replace_many(marks).cast(pl.Float64, strict=False)
+    for words, scale in _SCALES.items():
+        numbers = numbers.zip_with(~texts.str.contains(rf"[0-9] ?(?:{words})(?-u:\b)"), numbers * scale)
+    numbers = numbers.round_sig_figs(15)
     negative = texts.str.contains(r"^[^0-9]*[-(]")
     unit = texts.clear(len(texts))
-    worded = texts.str.contains(r'[a-z"]\.?$').arg_true()
+    worded = texts.str.contains(r'[a-z"]2?\.?$').arg_true()
     unit.scatter(worded, texts.gather(worded).str.extract(rf"[0-9] *({UNIT})\.?$"))
     return pl.DataFrame({"number": numbers * (1 - 2 * negative.cast(pl.Int8)), "unit": unit})
+
+
+def _in_one_unit(texts: pl.Series) -> pl.Series:
+    large, unit, small = texts.str.extract_groups(_TWO_UNITS).struct.unnest()
+    for pattern, (smaller, parts) in _SMALLER.items():
+        total = large.cast(pl.Float64) * parts + small.cast(pl.Float64)
+        texts = (total.cast(pl.String) + f" {smaller}").zip_with(unit.str.contains(f"^(?:{pattern})$"), texts)
+    return texts
 
 
 def _seconds(clocks: pl.Series) -> pl.Series:
@@ -126,12 +151,14 @@ def amounts_of(canonical: pl.Series) -> pl.DataFrame:
     return parts.with_columns(pl.col("number").cast(pl.Float64, strict=False))
 
 
-def _levels(left: pl.Series, right: pl.Series, _: Format) -> Levels:
+def _levels(left: pl.Series, right: pl.Series, format_: Format) -> Levels:
     (ours, our_unit), (theirs, their_unit) = amounts_of(left), amounts_of(right)
     pairs = pl.DataFrame({"ours": ours, "theirs": theirs, "other_unit": our_unit != their_unit})
     one, other = pl.col("ours"), pl.col("theirs")
     apart = (one - other).abs() / pl.max_horizontal(one.abs(), other.abs())
-    rules = ((apart <= most_apart, level) for level, most_apart in DIFFERENCES.items())
+    # Small whole numbers number things, and the next one is another episode or room.
+    best = VARIANT if format_ & {LOOSE, "units"} else PARTIAL
+    rules = ((apart <= most_apart, min(level, best)) for level, most_apart in DIFFERENCES.items())
     return graded(pairs, (pl.col("other_unit"), DIFFERENT), (one == other, VARIANT), *rules)
 
 
@@ -144,7 +171,8 @@ def _blocks(canonical: pl.Series, _: Format) -> list[pl.Series]:
 def span(numbers: pl.Series) -> float:
     """How many whole numbers lie from the least to the greatest of these."""
     found = numbers.drop_nulls().to_numpy()
-    return float(np.ptp(found) + 1) if len(found) and (found % 1 == 0).all() else np.inf
+    whole = len(found) and np.isfinite(found).all() and (found % 1 == 0).all()
+    return float(np.ptp(found) + 1) if whole else np.inf
 
 
 def _domain(canonical: pl.Series) -> float:

@@ -33,15 +33,21 @@ _HEADERS = (
     "|publisher|institution|unternehmen|societe|entreprise|empresa"
 )
 # The commonest forms tell the type, so that the full list is loaded only for organisations.
-_COMMON_FORMS = r"inc|ltd|limited|llc|l\.l\.c|llp|plc|corp|corporation|co|company|gmbh|ag|s\.a|b\.v|srl"
+_COMMON_FORMS = (
+    r"inc|ltda?|limited|l\.?l\.?c|llp|plc|corp|corporation|co|company|gmbh|ag|kg|s\.?a|s\.?a\.?s|[bn]\.?v"
+    r"|s\.?a?\.?r\.?l|s\.p\.a|s\.l|ab|oyj?|a/s|aps|o\.o|s\.r\.o|kft|k\.k|bhd"
+)
+# The forms that stand before the name in their countries.
+_LEADING_FORMS = "ooo|oao|zao|pao|llc|[op]?jsc|pt|sarl|eurl|uab|ab|oy"
 _GENERIC = (
     "and of the group grp holding holdings international intl global worldwide enterprises industries "
-    "services svcs solutions systems partners associates company sons"
+    "services svcs solutions systems partners associates company sons bros brothers "
+    "et und y gruppe groupe grupo gruppo"
 )
 
 
 def _told(sample: pl.DataFrame) -> pl.Series:
-    legal = share(rf".* (?:{_COMMON_FORMS})\.?") >= LEGAL_SHARE
+    legal = share(rf".* (?:{_COMMON_FORMS})\.?|(?:{_LEADING_FORMS}) .*") >= LEGAL_SHARE
     named = headed(f"(?:{_HEADERS})(?: name)?$") & most(".*[a-z]{2}.*")
     return having(sample, (named | legal) & most(".{0,100}"))
 
@@ -68,7 +74,7 @@ def _canonical(texts: pl.Series, _: Format) -> pl.Series:
     >>> _canonical(pl.Series(["the acme tool co., l.l.c.", "smith & sons gmbh"]), frozenset()).to_list()
     ['acme tool', 'smith and sons']
     """
-    names = _closed_up(texts).str.strip_prefix("the ")
+    names = _closed_up(texts).str.replace(f"^(?:the|{_LEADING_FORMS}) | the$", "")
     names = names.str.replace(f"(?: (?:and )?(?:{_legal_forms()}))+$", "")
     return names.zip_with(names != "", texts)
 

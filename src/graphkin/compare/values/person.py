@@ -14,8 +14,10 @@ from graphkin.compare.values.base import (
     DIFFERENT,
     EQUAL,
     FAINT,
+    LEFT,
     MISSING,
     PARTIAL,
+    RIGHT,
     SHORTER,
     TEXT,
     VARIANT,
@@ -29,6 +31,7 @@ from graphkin.compare.values.base import (
     headed,
     most,
     nearly_all,
+    optionally,
     setting,
 )
 from graphkin.compare.values.date import BIRTH
@@ -53,8 +56,13 @@ _ROLES = (
     "person|full ?name|author|patient|employee|student|member|contact|customer|client|owner|director|player"
     "|artist|composer|creator|applicant|donor|voter|passenger|teacher|physician|inventor"
 )
-_TITLES = "^(?:(?:mr|mrs|ms|miss|mx|dr|prof|sir|dame|rev|herr|frau|mme|mlle) )+"
-_GENERATIONS = {"jr": "jr|jnr|junior|ii|2nd", "sr": "sr|snr|senior", "iii": "iii|3rd", "iv": "iv|4th"}
+_TITLES = "^(?:(?:mr|mrs|ms|miss|mx|dr|prof|sir|dame|rev|herr|frau|mme|mlle|sra?|srta|dott|dra|hon|capt) )+"
+_GENERATIONS = {
+    "jr": "jr|jnr|junior|ii|2nd|the younger|filho|fils",
+    "sr": "sr|snr|senior|the elder",
+    "iii": "iii|3rd",
+    "iv": "iv|4th",
+}
 _SUFFIX = f"[, ]+({'|'.join(_GENERATIONS.values())}) ?(,|$)"
 _PARTICLES = "van|von|der|den|de|del|della|di|da|dos|du|la|le|ter|ten|al|el|bin|ibn|st|mc|mac"
 _NAME = r"[a-z][a-z'.-]*(?:,? [a-z][a-z'.-]*){1,4}"
@@ -116,13 +124,6 @@ def _flags() -> list[pl.Expr]:
         flag("family first", family_first),
         flag("undecided", part.is_null() & ~family_first & (first <= last + KNOWN_SHARE) & ~most(".*,.*")),
     ]
-
-
-def _reconciled(ours: Format, theirs: Format) -> list[tuple[Format, Format]]:
-    def readings(one: Format, other: Format) -> list[Format]:
-        return [one, one | {"family first"}] if "undecided" in one - other else [one]
-
-    return [(one, other) for one in readings(ours, theirs) for other in readings(theirs, ours)]
 
 
 def _canonical(texts: pl.Series, format_: Format) -> pl.Series:
@@ -209,7 +210,9 @@ def _given_levels(left: pl.Series, right: pl.Series) -> Levels:
         joined=ours.str.replace_all(" ", "", literal=True) == theirs.str.replace_all(" ", "", literal=True),
     )
     nickname = either_way(lambda one, other: (one + " " + other).is_in(familiar))
-    level = pl.when(nickname).then(VARIANT).otherwise(pl.col("first").clip(DIFFERENT, VARIANT))
+    spelled = pl.col("first").clip(DIFFERENT, VARIANT)
+    two_nicknames = pl.lit(_formal(first) == _formal(other_first))
+    level = pl.when(nickname).then(VARIANT).when(two_nicknames).then(spelled.clip(PARTIAL)).otherwise(spelled)
     return graded(
         pairs,
         (pl.col("generations"), DIFFERENT),
@@ -239,16 +242,32 @@ def _levels(left: pl.Series, right: pl.Series, format_: Format) -> Levels:
     worse = np.minimum(*crossed)
     swapped = np.select([worse == MISSING, worse >= CLOSE], [PARTIAL, worse.clip(max=VARIANT)], FAINT)
     levels[rows] = np.maximum(levels[rows], swapped)
+    rows = np.flatnonzero((left + right).str.contains(" ", literal=True).to_numpy() & (levels < VARIANT))
+    levels[rows] = np.maximum(levels[rows], _whole_levels(left[rows], right[rows], "given" in format_))
     return levels
+
+
+def _whole_levels(left: pl.Series, right: pl.Series, of_given: bool) -> Levels:
+    """For names that were divided at the wrong place, as one with two surnames or a Chinese one may be."""
+    pairs = pl.DataFrame({"left": left, "right": right}).select(pl.all().str.replace("|", " ", literal=True))
+    same_words = LEFT.str.split(" ").list.sort() == RIGHT.str.split(" ").list.sort()
+    longer = either_way(
+        lambda one, other: one.str.starts_with(other + " ") & other.str.contains("[a-z] [a-z]")
+    )
+    return graded(pairs, (same_words, VARIANT), (longer & (not of_given), CLOSE))
 
 
 def _blocks(names: pl.Series, format_: Format) -> list[pl.Series]:
     if "given" not in format_:
         return ends(_family(names), format_)
     first = _given(names).str.extract("^[^ +]*", 0)
-    # Of the names that a nickname stands for, the one with the most nicknames is the likeliest.
+    return [*ends(first, format_), _formal(first)]
+
+
+def _formal(names: pl.Series) -> pl.Series:
+    """Of the names that a nickname stands for, the one with the most nicknames, which is the likeliest."""
     known = _nicknames().sort(pl.len().over("formal"), "formal").unique("name", keep="last")
-    return [*ends(first, format_), first.replace(known["name"], known["formal"])]
+    return names.replace(known["name"], known["formal"])
 
 
 PERSON = ValueType(
@@ -257,7 +276,7 @@ PERSON = ValueType(
     _canonical,
     _levels,
     _flags,
-    _reconciled,
+    optionally("undecided", "family first"),
     _blocks,
     composed=_composed,
     aspects={"given": _given, "family": _family},

@@ -23,6 +23,7 @@ from graphkin.compare.values.base import (
     flag,
     graded,
     headed,
+    nearly_all,
     with_edits,
 )
 from graphkin.text.edits import amended
@@ -45,6 +46,7 @@ def _flags() -> list[pl.Expr]:
     free = headed(_FREE) | (TEXT.str.count_matches(r"[ ,;|]+").mean() > 2) | pl.col("is_name").first()
     return [
         flag(LOOSE, free),
+        flag("short", nearly_all("[a-z.]{1,4}") & (TEXT.str.len_bytes().mean() < SHORTEST_SLIP)),
         flag("sex", headed("sex|gender|geschlecht|sexe|sexo")),
         flag("yes or no", TEXT.str.contains(f"^(?:{'|'.join(_ANSWERS.values())})$").all()),
     ]
@@ -151,8 +153,19 @@ def leftovers(left: pl.Series, right: pl.Series) -> pl.DataFrame:
     return whole.select(pl.col("left", "right").fill_null([]))
 
 
-def _levels(left: pl.Series, right: pl.Series, _: Format) -> Levels:
+def _reconciled(ours: Format, theirs: Format) -> list[tuple[Format, Format]]:
+    either = {"shortened"} if "short" in ours ^ theirs else set()
+    return [(ours | either, theirs | either)]
+
+
+def _levels(left: pl.Series, right: pl.Series, format_: Format) -> Levels:
     levels = phrase_levels(left, right)
+    if "shortened" in format_:
+        # One column abbreviates what the other spells out, as "BLK" and "TX" do.
+        pairs = with_edits(
+            left.str.replace_all(" ", "", literal=True), right.str.replace_all(" ", "", literal=True)
+        )
+        return np.maximum(levels, graded(pairs, (_SHORTENED & (EDITS > 1), CLOSE)))
     rows = np.flatnonzero((levels > PARTIAL) & (left + right).str.contains("[^a-z]").to_numpy())
     rows = rows[same_letters(left.gather(rows), right.gather(rows)).not_().to_numpy()]
     if len(rows):
@@ -174,5 +187,12 @@ def ends(texts: pl.Series, _: Format) -> list[pl.Series]:
 
 
 PLAIN = ValueType(
-    "text", lambda sample: sample["property"].unique(), _canonical, _levels, _flags, blocks=ends, wordy=True
+    "text",
+    lambda sample: sample["property"].unique(),
+    _canonical,
+    _levels,
+    _flags,
+    _reconciled,
+    blocks=ends,
+    wordy=True,
 )
