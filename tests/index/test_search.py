@@ -1,5 +1,6 @@
 """Sparse and dense searches against the full product."""
 
+import tracemalloc
 from unittest.mock import patch
 
 import numpy as np
@@ -65,6 +66,29 @@ def test_dense_neighbours_hold_the_nearest_of_every_row_on_either_side(seed, cou
     assert best(1) <= found <= best(count)
 
 
+@examples(30)
+@given(st.integers(0, 10_000), COUNTS)
+def test_sorting_out_crowds_of_namesakes_changes_no_neighbour(seed, count):
+    rng = np.random.default_rng(seed)
+    names = unit(rng.normal(size=(40, 3)))
+    left, right = (names[rng.integers(0, 40, 80).clip(20)] for _ in range(2))
+    found = []
+    for crowd in (0, 1, 1000):
+        with patch.object(dense, "BLOCK", 1000), patch.object(dense, "CROWD", crowd):
+            found.append(pairs(*dense.dense_neighbours(left, right, count, 0.5)))
+    assert found[0] == found[1] == found[2]
+
+
+def test_namesakes_are_not_held_pair_by_pair():
+    others = np.tile(unit(np.ones((1, 4))), (3000, 1))
+    tracemalloc.start()
+    with patch.object(dense, "BLOCK", 300_000):
+        assert not pairs(*dense.dense_neighbours(others, others, 3, 0.5))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < len(others) ** 2
+
+
 @pytest.mark.parametrize("device", ["cpu", "cuda"])
 def test_torch_finds_what_numpy_does(device):
     torch = pytest.importorskip("torch")
@@ -73,7 +97,7 @@ def test_torch_finds_what_numpy_does(device):
     left, right = np.split(unit(np.random.default_rng(0).normal(size=(700, 8))), [300])
     found = []
     for arrays in ((np, "cpu"), (torch, device)):
-        with patch.object(dense, "_arrays", return_value=arrays), patch.object(dense, "BLOCK", 20_000):
+        with patch.multiple(dense, _arrays=lambda arrays=arrays: arrays, BLOCK=20_000, CROWD=1):
             found.append([dense.dense_nearest(left, right, 3), dense.dense_neighbours(left, right, 3, 0.5)])
     assert pairs(*found[0][0]) == pairs(*np.nonzero(among_the_best(left @ right.T, 3)))
     assert [pairs(*each) for each in found[0]] == [pairs(*each) for each in found[1]]

@@ -15,8 +15,12 @@ BLOCK, GPU_BLOCK = 4_000_000, 64_000_000
 GROUPS = 4
 # Products this close are equal but for rounding.
 TIE = 1e-5
+# Neighbours tie if their products are equal to this many decimals.
+DECIMALS = 4
 # A neighbour this much further than the nearest is no neighbour.
 REACH = 0.1
+# A budget: with this many near entries for each winner, as namesakes give, the losers are sorted out at once.
+CROWD = 16
 
 
 def dense_products(left: Scores, left_rows: Ids, right: Scores, right_rows: Ids) -> Scores:
@@ -51,20 +55,32 @@ def dense_neighbours(left: Scores, right: Scores, count: int, floor: float) -> t
     """The pairs above `floor` that are among the `count` best of their left or their right row."""
     library, device = _arrays()
     best_of_right = library.asarray(np.full(len(right), -1, np.float32), device=device)
+    left_cuts, right_cuts = [np.empty(0, np.float32)], np.full(len(right), floor, np.float32)
+
+    def close(products: Any, best: Any, cuts: Scores) -> Any:
+        """What comes near its row's best, which needs no sort to find. A crowded row gets a higher cut."""
+        found = products > library.maximum(best - REACH, library.asarray(cuts, device=device))[:, None]
+        if library.count_nonzero(found) > CROWD * count * len(products):
+            rows = library.argwhere(found.sum(1) > count)[:, 0]
+            crowded = _fetched(products[rows])
+            cut = np.partition(crowded, -count - 1)[:, -count - 1].round(DECIMALS) + 10**-DECIMALS / 2
+            cuts[_fetched(rows)] = cut
+            found[rows] = library.asarray(crowded > cut[:, None], device=device)
+        return found
 
     def could_win(products: Any) -> Any:
-        # Only what comes close to a row's or a column's best can win, and finding that needs no sort.
         library.maximum(best_of_right, library.amax(products, 0), out=best_of_right)
-        close = products > (library.amax(products, 1) - REACH).clip(floor)[:, None]
-        close |= products > (best_of_right - REACH).clip(floor)
-        return close
+        left_cuts.append(np.full(len(products), floor, np.float32))
+        by_row = close(products, library.amax(products, 1), left_cuts[-1])
+        return by_row | close(products.T, best_of_right, right_cuts).T
 
-    product = pl.col("product")
-    pairs = _some_products(left, right, could_win).filter(
+    product, pairs = pl.col("product"), _some_products(left, right, could_win)
+    pairs = pairs.filter(
         pl.any_horizontal(
-            (product.round(4).rank("max", descending=True).over(side) <= count)
+            (product.round(DECIMALS).rank("max", descending=True).over(side) <= count)
             & (product > product.max().over(side) - REACH)
-            for side in ("left", "right")
+            & (product > pl.Series(cuts).gather(pairs[side]))
+            for side, cuts in (("left", np.concatenate(left_cuts)), ("right", right_cuts))
         )
     )
     return pairs["left"].to_numpy(), pairs["right"].to_numpy()
