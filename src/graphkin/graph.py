@@ -59,7 +59,8 @@ class Graph:
 
     `entities.id` is the row number in `entities`, and every other frame refers to entities by it.
     Properties are entities too, the built-in ones unmatchable. Links that share a `group` are the members
-    of one union, so none of them holds alone. A language is a lower-case primary tag, or null.
+    of one union, so none of them holds alone. Classes whose "disjoint" links lead by owl:members to one node
+    are disjoint with each other. A language is a lower-case primary tag, or null.
     """
 
     entities: pl.DataFrame

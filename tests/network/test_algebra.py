@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from graphkin import GraphkinError, read
 from graphkin.graph import ENTITIES, LINKS, NAMES, Graph
 from graphkin.network.algebra import difference, intersection, projection, qualified, union, vocabulary
+from tests.formats.graphs.reading import links as sentences
+from tests.matching import turtle
 
 LETTERS = "abcdefg"
 law = settings(max_examples=30, derandomize=True, deadline=None)
@@ -136,3 +138,12 @@ def test_tables_are_combined_only_under_namespaces():
     with pytest.raises(GraphkinError, match="qualified"):
         union(shop, stock)
     assert len(vocabulary(union(qualified(shop, "shop:"), qualified(stock, "stock:")))) == 4
+
+
+def test_a_large_set_of_disjoint_classes_is_inherited_and_shared(tmp_path):
+    members = " ".join(f":C{n}" for n in range(50))
+    text = f":Heir rdfs:subClassOf :C0 . [] a owl:AllDisjointClasses ; owl:members ({members}) ."
+    graph = read(turtle(tmp_path, "s", text))
+    few = projection(graph, [f"http://s.example/{name}" for name in ("Heir", "C1", "C2")])
+    pairs = {frozenset(link.split(" disjoint ")) for link in sentences(intersection(graph, few))}
+    assert pairs == set(map(frozenset, itertools.combinations(("Heir", "C1", "C2"), 2)))

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from benchmarks import hermit
 from graphkin import Alignment
 from graphkin.api import prepare
-from graphkin.resolve.repair import diagnosis, repair
+from graphkin.formats.graphs import axioms
+from graphkin.resolve.repair import diagnosis, prover, repair, screen
 from graphkin.resolve.repair.cover import lightest_cover
 
 S, T = "http://s.example/", "http://t.example/"
@@ -146,6 +147,49 @@ def test_a_class_below_very_many_disjoint_ones_is_still_checked(repaired):
     chain = "".join(f":C{n} rdfs:subClassOf :C{n + 1} ; owl:disjointWith :D{n} ." for n in range(200))
     dropped, _ = repaired(chain, ":C0 rdfs:subClassOf :D199 .", same(C0=0.9, D199=0.5))
     assert set(dropped) == {("D199", "D199")}
+
+
+def all_disjoint(*names):
+    return f"[] a owl:AllDisjointClasses ; owl:members ({' '.join(f':{name}' for name in names)}) ."
+
+
+CROWD = all_disjoint("Cat", "Dog", "Hen", *(f"C{n}" for n in range(100)))
+
+
+def test_a_conflict_within_a_large_set_of_disjoint_classes_names_its_two_members(repaired):
+    dropped, _ = repaired(":Cat rdfs:subClassOf :Dog .", CROWD, same(Cat=0.6, Dog=0.9))
+    assert dropped["Cat", "Cat"].endswith('declares "Cat" and "Dog" disjoint')
+
+
+@pytest.mark.parametrize(("other", "conflict"), [("Dog", True), ("Hen", False)])
+def test_a_union_within_a_large_set_excludes_the_other_members(repaired, other, conflict):
+    target = CROWD + ":Pet rdfs:subClassOf :Kept . :Kept rdfs:subClassOf [ owl:unionOf (:Cat :Hen) ] ."
+    dropped, _ = repaired(f":Pet rdfs:subClassOf :{other} .", target, same(Pet=0.6, **{other: 0.9}))
+    assert bool(dropped) == conflict
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_budgets_for_sets_and_marks_change_no_result(repaired, monkeypatch, seed):
+    rng, names = random.Random(seed), [f"C{n}" for n in range(24)]
+    source, target = (
+        "".join(f":C{n} rdfs:subClassOf :C{rng.randrange(n)} ." for n in range(1, 24))
+        + "".join(all_disjoint(*rng.sample(names[6:], size)) for size in (2, 2, 3, 4))
+        for _ in range(2)
+    )
+    pairs = {(name, name): rng.random() for name in names}
+    usual, _ = repaired(source, target, pairs)
+    monkeypatch.setattr(axioms, "MOST_PAIRED", 2)
+    monkeypatch.setattr(screen, "MOST_MARKS", 1)
+    assert set(repaired(source, target, pairs)[0]) == set(usual) != set()
+
+
+def test_a_deep_hierarchy_with_a_disjointness_at_each_step_needs_no_proofs(repaired, monkeypatch):
+    monkeypatch.setattr(diagnosis, "MOST_UNSCREENED", 0)
+    monkeypatch.setattr(prover.Prover, "refute", lambda *_: pytest.fail("Each proof walks the whole chain."))
+    step = ":C{1} rdfs:subClassOf :C{0} ; owl:disjointWith :D{1} . :D{1} rdfs:subClassOf :C{0} ."
+    chain = "".join(step.format(n, n + 1) for n in range(300))
+    pairs = same(**{f"{letter}{n}": 0.9 for letter in "CD" for n in range(1, 301)})
+    assert repaired(chain, chain, pairs) == ({}, ())
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)

@@ -27,6 +27,7 @@ def schema(names: str) -> tuple[str, ...]:
 
 TYPE = RDF + "type"
 LABEL = RDFS + "label"
+MEMBERS = OWL + "members"
 THING = OWL + "Thing"
 SUBCLASS = RDFS + "subClassOf"
 SUBPROPERTY = RDFS + "subPropertyOf"

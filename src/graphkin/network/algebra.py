@@ -13,13 +13,15 @@ from scipy.sparse import csr_array
 
 from graphkin.errors import GraphkinError
 from graphkin.formats.graphs.canonical import renumbered
-from graphkin.formats.vocabulary import OWL, RDFS
+from graphkin.formats.vocabulary import MEMBERS, OWL, RDFS
 from graphkin.graph import ENTITIES, LINKS, Graph
 from graphkin.index.hierarchy import adjacency
 from graphkin.index.vectors import Mask
 from graphkin.network.entailments import Entailments
 
 ENDS = ("subject", "property", "object")
+# A budget: 2,000 classes that are all disjoint with each other.
+MAX_PAIRS = 4_000_000
 # The property of an implied link, by its role and by whether it joins two properties.
 IMPLIED_BY = {
     ("parent", False): f"{RDFS}subClassOf",
@@ -52,7 +54,10 @@ def intersection(first: Graph, second: Graph) -> Graph:
     iris = merged.entities["iri"]
     shared = (iris.is_in(vocabulary(first).implode()) & iris.is_in(vocabulary(second).implode())).to_numpy()
     stated = these.join(those, on=LINKS.names(), how="semi", nulls_equal=True)
-    ours, theirs = (Entailments.of(links, len(merged)).among(shared) for links in (these, those))
+    ours, theirs = (
+        Entailments.of(_with_pairs(merged, links, pl.lit(True)), len(merged)).among(shared)
+        for links in (these, those)
+    )
     return _finished(replace(merged, links=stated), shared, ours & theirs)
 
 
@@ -66,7 +71,12 @@ def projection(graph: Graph, iris: Iterable[str] | pl.Series) -> Graph:
     """
     wanted = iris if isinstance(iris, pl.Series) else pl.Series(list(iris), dtype=pl.String)
     kept = (graph.entities["iri"].is_in(wanted.implode()) & graph.entities["matchable"]).to_numpy()
-    return _finished(graph, kept, Entailments.of(graph.links, len(graph)).among(kept))
+    # A set of disjoint classes stays one. The subclasses of a member that goes inherit pairs.
+    parents = graph.linked("parent", "equivalent")
+    above = pl.concat([parents["object"], parents.filter(role="equivalent")["subject"]])
+    leaves_heirs = pl.col("subject").is_in(above.filter(~kept[above.to_numpy()]).implode())
+    links = _with_pairs(graph, graph.links, leaves_heirs)
+    return _finished(graph, kept, Entailments.of(links, len(graph)).among(kept))
 
 
 def difference(first: Graph, second: Graph) -> Graph:
@@ -99,6 +109,20 @@ def qualified(graph: Graph, namespace: str) -> Graph:
     return replace(
         graph, entities=graph.entities.with_columns(iri=namespace + pl.col("iri")), local_ids=False
     )
+
+
+def _with_pairs(graph: Graph, links: pl.DataFrame, chosen: pl.Expr) -> pl.DataFrame:
+    """With a link from each chosen member of a set of disjoint classes to each of the others."""
+    to_set = pl.col("property").is_in((graph.entities["iri"] == MEMBERS).arg_true().implode())
+    members = links.filter(to_set, role="disjoint")
+    some = members.with_columns(size=pl.len().over("object").cast(pl.Int64)).filter(chosen)
+    if some["size"].sum() > MAX_PAIRS:
+        raise GraphkinError(
+            f"{graph.origin}: its sets of disjoint classes would become more than {MAX_PAIRS:,} pairs. "
+            "Split or remove the largest."
+        )
+    pairs = some.join(members.select("object", other="subject"), on="object").with_columns(object="other")
+    return pl.concat([links, pairs.filter(pl.col("subject") != pl.col("object")).select(links.columns)])
 
 
 def _refuse_local_ids(graphs: Sequence[Graph]) -> None:

@@ -23,6 +23,10 @@ def restricted(rest):
         (f":A owl:equivalentClass {B_OR_C}", {"A parent B|C", "B parent A", "C parent A"}),
         (f"{B_OR_C} rdfs:subClassOf :A", {"B parent A", "C parent A"}),
         (":A owl:disjointUnionOf (:B :C)", {"A parent B|C", "B parent A", "C parent A", "B disjoint C"}),
+        (
+            ":A owl:disjointUnionOf (:B :C), (:D :E)",
+            {"A parent B|C|D|E", *(f"{name} parent A" for name in "BCDE"), "B disjoint C", "D disjoint E"},
+        ),
         (":A rdfs:subClassOf [owl:unionOf (:B)]", {"A parent B"}),
         (":A rdfs:subClassOf [owl:complementOf :B]", {"A disjoint B"}),
         (f":A owl:disjointWith {B_OR_C}", {"A disjoint B", "A disjoint C"}),
@@ -91,7 +95,7 @@ def test_an_expression_that_contains_itself_is_refused(turtle):
         turtle(":A rdfs:subClassOf _:x . _:x owl:intersectionOf (:B _:x) .")
 
 
-def test_a_disjointness_axiom_past_the_limit_is_refused(turtle):
-    members = " ".join(f":C{number}" for number in range(2001))
-    with pytest.raises(GraphkinError, match="more than 2,000 classes"):
-        turtle(f"[] a owl:AllDisjointClasses; owl:members ({members}) .")
+def test_a_large_set_of_disjoint_classes_has_a_link_for_each(turtle):
+    members = " ".join(f":C{number}" for number in range(3000))
+    graph = turtle(f"[] a owl:AllDisjointClasses; owl:members ({members}) .")
+    assert len(graph.links) == graph.entities["matchable"].sum() == 3000

@@ -9,6 +9,7 @@ from graphkin.formats.graphs.links import NULL, LinkList
 from graphkin.formats.graphs.statements import Ids, Mask, Statements, matches
 from graphkin.formats.graphs.triples import Unreadable
 from graphkin.formats.vocabulary import (
+    MEMBERS,
     OWL,
     RDFS,
     SKOS,
@@ -22,8 +23,8 @@ from graphkin.formats.vocabulary import (
 
 # Published ontologies nest class expressions fewer than ten deep.
 MAX_EXPRESSION_DEPTH = 100
-# Every two members make a link, so this many make two million.
-MAX_DISJOINT_MEMBERS = 2_000
+# A budget: up to this many classes that are all disjoint get a link for every two. More stay a set.
+MOST_PAIRED = 40
 
 UNION = iris(OWL, "unionOf disjointUnionOf")
 INTERSECTION = OWL + "intersectionOf"
@@ -208,15 +209,15 @@ class _Flattener:
     def add_disjoint_sets(self) -> None:
         st = self.st
         predicate = st.id(OWL + "disjointWith")
-        sets = st.typed(OWL + "AllDisjointClasses") | st.subjects(OWL + "disjointUnionOf")
-        at, member = self.operands(
-            np.flatnonzero(sets).astype(np.int32), *iris(OWL, "members disjointUnionOf")
-        )
-        if np.bincount(at).max(initial=0) > MAX_DISJOINT_MEMBERS:
-            raise Unreadable(
-                f"one axiom declares more than {MAX_DISJOINT_MEMBERS:,} classes disjoint. Split or remove it."
-            )
-        first, second = (member[side] for side in matches(at, at))
+        rows = st.arcs(MEMBERS)
+        rows = rows[st.typed(OWL + "AllDisjointClasses")[st.subject[rows]]]
+        lists = st.object[np.append(rows, st.arcs(OWL + "disjointUnionOf"))]
+        at, item = st.items(lists)
+        named = st.object[item] < st.named
+        at, member = at[named], st.object[item[named]]
+        many = np.bincount(at)[at] > MOST_PAIRED
+        self.add("disjoint", member[many], st.id(MEMBERS), lists[at[many]])
+        first, second = (member[~many][side] for side in matches(at[~many], at[~many]))
         self.add_named("disjoint", first[first < second], predicate, second[first < second])
         rows = st.arcs(OWL + "disjointWith")
         for one, other in ((st.subject[rows], st.object[rows]), (st.object[rows], st.subject[rows])):

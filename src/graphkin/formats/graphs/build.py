@@ -17,7 +17,7 @@ from graphkin.graph import ENTITIES, NAMES, VALUES, Detail, Graph, Kind, NameRol
 # They place a term in its file, which the rest of the Graph already says.
 IGNORED = (*v.iris(SKOS, "inScheme topConceptOf hasTopConcept"), v.OBO_IN_OWL + "id")
 # Terms that a link may need though the input does not mention them.
-IMPLIED = (v.THING, v.SUBCLASS, v.TYPE, OWL + "disjointWith", SKOS + "broader")
+IMPLIED = (v.THING, v.SUBCLASS, v.TYPE, v.MEMBERS, OWL + "disjointWith", SKOS + "broader")
 
 
 def build_graph(triples: pl.DataFrame) -> Graph:
@@ -135,7 +135,8 @@ def _links(st: Statements, kinds: Kinds, logic: pl.DataFrame, *fact: Ids) -> pl.
     language = st.within(*v.BUILTIN) & ~st.terms(v.CHARACTERISTICS)
     trivial = role.is_in(["type", "parent"]).to_numpy() & language[target]
     trivial |= role.is_in(["domain", "range"]).to_numpy() & (target == st.id(v.THING))
-    keep = ~(trivial & alone) & ~kinds.scaffolding[subject] & ~kinds.scaffolding[target]
+    to_set = logic["property"].to_numpy() == st.id(v.MEMBERS)
+    keep = ~(trivial & alone) & ~kinds.scaffolding[subject] & (to_set | ~kinds.scaffolding[target])
     same = fact[1] == st.id(OWL + "sameAs")
     facts = LinkList()
     facts.add("fact", fact[0][~same], fact[1][~same], fact[2][~same])
@@ -209,6 +210,7 @@ def _entities(st: Statements, kinds: Kinds, values: pl.DataFrame, links: pl.Data
     is_property = kinds.properties | st.mask(links["property"].to_numpy()) & ~kinds.classes
     kind = np.select([kinds.classes, is_property], [0, 1], 2)
     unmatchable = st.blank | kinds.builtin | kinds.annotations | kinds.headers | kinds.deprecated
+    unmatchable |= kinds.scaffolding
     ids = np.flatnonzero(present)
     columns = [
         ids,

@@ -101,6 +101,7 @@ def _uses(st: Statements, links: pl.DataFrame) -> tuple[Mask, Mask, Mask]:
     about_classes = ~st.terms((*property_links, *axioms.BROADER, *axioms.NARROWER))[predicate]
     between_classes = about_classes & links["role"].is_in(["parent", "disjoint", "equivalent"]).to_numpy()
     to_class = about_classes & links["quantifier"].ne_missing("value").to_numpy()
+    to_class &= predicate != st.id(v.MEMBERS)
     classes = st.mask(subject[between_classes], target[to_class])
     return (
         classes | st.subjects(v.SUBCLASS, OWL + "equivalentClass", *axioms.CONSTRUCTORS),

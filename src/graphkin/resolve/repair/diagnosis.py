@@ -1,5 +1,6 @@
 """Alternates between finding conflicts and choosing pairs to drop, until no conflict is left."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -76,9 +77,9 @@ class _Search:
         return suspects(self.theory, self.axioms, holds).tolist()  # type: ignore[no-any-return]
 
     def sweep(self, nodes: list[int], dropped: set[int], thorough: bool) -> bool:
-        """Record conflicts, dropping the lightest pair of each to reach the next. True if there was any."""
+        """Record conflicts, dropping a pair of each to reach the next. True if there was any."""
         prover = Prover(self.axioms, lambda pair: pair not in dropped)
-        last_found = None
+        last_found, blamed = None, Counter[int]()
         for at, node in enumerate(nodes):
             if not thorough and last_found is not None and at - last_found > PATIENCE:
                 break
@@ -89,7 +90,9 @@ class _Search:
                     self.hopeless.add(node)
                     break
                 self.conflicts.setdefault(pairs, Conflict(node, clash))
-                dropped.add(min(pairs, key=self.weight.__getitem__))
+                # One wrong pair high in a hierarchy is in conflict with every right pair below it.
+                blamed.update(pairs)
+                dropped.add(min(pairs, key=lambda pair: self.weight[pair] / blamed[pair]))
                 last_found = at
         return last_found is not None
 

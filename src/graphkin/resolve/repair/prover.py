@@ -1,11 +1,13 @@
 """A small tableau that shows why a node is unsatisfiable. What it proves is true; it may miss a proof."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
-from graphkin.resolve.repair.theory import STATED, Theory
+import numpy as np
+
+from graphkin.resolve.repair.theory import NO_SET, STATED, Theory
 
 Pairs = frozenset[int]
 Label = dict[int, Pairs]
@@ -37,6 +39,17 @@ class Axioms:
             set(table.columns[0].tolist())
             for table in (theory.disjoint, theory.members, theory.needs, theory.only)
         )
+        memberships = np.flatnonzero(theory.sets != NO_SET)
+        self.set_of = dict(zip(memberships.tolist(), theory.sets[memberships].tolist(), strict=True))
+        self.sets: dict[int, set[int]] = defaultdict(set)
+        for node, number in self.set_of.items():
+            self.sets[number].add(node)
+        self.marked.update(self.set_of)
+
+    def opposed(self, node: int, label: Label) -> list[int]:
+        """The nodes of the label that this one is disjoint with."""
+        others = self.sets[self.set_of[node]] if node in self.set_of else self.disjoint(node)
+        return [other for other in _common(others, label) if other != node]
 
 
 class Prover:
@@ -65,7 +78,7 @@ class Prover:
             if node in label:
                 continue
             label[node] = pairs
-            if node in axioms.marked and (opposed := _common(axioms.disjoint(node), label)):
+            if node in axioms.marked and (opposed := axioms.opposed(node, label)):
                 return Clash(pairs | label[opposed[0]], opposed[0], node)
             for upper, pair in axioms.edges(node):
                 if upper in label:

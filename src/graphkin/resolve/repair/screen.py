@@ -3,10 +3,11 @@
 import numpy as np
 
 from graphkin.index.vectors import Mask
+from graphkin.resolve.repair.crowds import clashing_below
 from graphkin.resolve.repair.prover import Axioms, Label, Prover
-from graphkin.resolve.repair.theory import Nodes, Table, Theory
+from graphkin.resolve.repair.theory import NO_SET, Nodes, Table, Theory
 
-# A node below more disjoint classes than this is left to the prover, which keeps memory linear.
+# A budget: a node below more disjoint classes than this is screened on its own, which keeps memory linear.
 MOST_MARKS = 48
 _NO_MARK = -1
 
@@ -18,7 +19,12 @@ def suspects(theory: Theory, axioms: Axioms, holds: Mask) -> Nodes:
     above, excluded = _union_consequences(axioms, holds)
     below = Table(len(theory), (upper[active], lower[active]), tuple(above))
     one, other = np.concatenate([theory.disjoint.columns, excluded, excluded[::-1]], axis=1)
-    roots = _clashing(below, np.sort(one << 32 | other), len(theory))
+    clashing, crowded = _clashing(below, np.sort(one << 32 | other), theory.sets)
+    roots = clashing
+    if len(crowded):
+        known = np.bincount(clashing, minlength=len(theory)) > 0
+        deeper = clashing_below(crowded, known, below, Table(len(theory), (one, other)), theory.sets)
+        roots = np.append(clashing, np.array(deeper, np.int64))
 
     needs = theory.needs.columns
     dependants = Table(len(theory), tuple(below.columns), (needs[1], needs[0]))
@@ -33,22 +39,27 @@ def suspects(theory: Theory, axioms: Axioms, holds: Mask) -> Nodes:
     return nodes.compress(theory.goals[nodes])
 
 
-def _clashing(below: Table, disjoint: Nodes, size: int) -> Nodes:
-    """Hand each disjoint class down as a mark, and stop at the nodes where two opposed marks meet."""
-    node = mark = _distinct(disjoint >> 32)
-    marks = np.full((min(MOST_MARKS, len(mark)), size), _NO_MARK, np.int32)
-    counts, stopped, found = np.zeros(size, np.int64), np.zeros(size, bool), [node[:0]]
+def _clashing(below: Table, disjoint: Nodes, sets: Nodes) -> tuple[Nodes, Nodes]:
+    """Hand each disjoint class down as a mark. Stop where opposed marks meet, and where too many do."""
+    node = mark = _distinct(np.append(disjoint >> 32, np.flatnonzero(sets != NO_SET)))
+    disjoint = np.append(disjoint, np.iinfo(np.int64).max)
+    marks = np.full((min(MOST_MARKS, len(mark)), len(sets)), _NO_MARK, np.int32)
+    counts, stopped = np.zeros(len(sets), np.int64), np.zeros(len(sets), bool)
+    clashing, crowded = [node[:0]], [node[:0]]
     while len(node):
         slot = counts[node] + np.arange(len(node)) - np.searchsorted(node, node)
-        bad = slot >= len(marks)
-        marks[slot[~bad], node[~bad]] = mark[~bad]
+        full, bad = slot >= len(marks), np.zeros(len(node), bool)
+        marks[slot[~full], node[~full]] = mark[~full]
         counts[node] = np.minimum(slot + 1, len(marks))
         for row in range(counts[node].max()):
             at = np.flatnonzero(slot >= row)
-            keys = mark[at] << 32 | marks[row, node[at]]
-            bad[at] |= disjoint[np.searchsorted(disjoint, keys) % len(disjoint)] == keys
-        found.append(_distinct(node[bad]))
-        stopped[found[-1]] = True
+            one, other = mark[at], marks[row, node[at]]
+            keys = one << 32 | other
+            bad[at] |= disjoint[np.searchsorted(disjoint, keys)] == keys
+            bad[at] |= (sets[one] != NO_SET) & (sets[one] == sets[other]) & (one != other)
+        clashing.append(_distinct(node[bad]))
+        crowded.append(_distinct(node[full]))
+        stopped[node[bad | full]] = True
 
         going = ~stopped[node]
         at, child = below.lookup(node[going])
@@ -58,7 +69,7 @@ def _clashing(below: Table, disjoint: Nodes, size: int) -> Nodes:
         for row in range(counts[node].max(initial=0)):
             new &= marks[row, node] != mark
         node, mark = node[new], mark[new]
-    return np.concatenate(found)
+    return np.concatenate(clashing), np.concatenate(crowded)
 
 
 def _union_consequences(axioms: Axioms, holds: Mask) -> tuple[Nodes, Nodes]:
@@ -69,12 +80,17 @@ def _union_consequences(axioms: Axioms, holds: Mask) -> tuple[Nodes, Nodes]:
         for label, (member,) in zip(labels, axioms.members(union), strict=True):
             prover.extend(label, [(member, frozenset())])
         shared = set(labels[0]).intersection(*labels)
-        opposed = [
-            set().union(*map(axioms.disjoint, (label.keys() - shared) & axioms.marked)) for label in labels
-        ]
+        marks = [(label.keys() - shared) & axioms.marked for label in labels]
         above += [(node, union) for node in shared]
-        excluded += [(node, union) for node in set.intersection(*opposed)]
+        excluded += [(node, union) for node in _opposed_to_all(axioms, marks)]
     return np.array(above, np.int64).reshape(-1, 2).T, np.array(excluded, np.int64).reshape(-1, 2).T
+
+
+def _opposed_to_all(axioms: Axioms, marks: list[set[int]]) -> set[int]:
+    """The nodes that are disjoint with some node of each of these groups."""
+    opposed = set.intersection(*(set().union(*map(axioms.disjoint, some)) for some in marks))
+    within = ({axioms.set_of[mark] for mark in some if mark in axioms.set_of} for some in marks)
+    return opposed.union(*(axioms.sets[number].difference(*marks) for number in set.intersection(*within)))
 
 
 def _distinct(values: Nodes) -> Nodes:

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from graphkin.formats.vocabulary import OWL, RDFS, SKOS
+from graphkin.formats.vocabulary import MEMBERS, OWL, RDFS, SKOS
 from graphkin.graph import Graph
 from graphkin.index.vectors import Mask
 
@@ -19,6 +19,7 @@ Nodes = NDArray[np.int64]
 
 # In place of the number of a pair, for an edge that an input states itself.
 STATED = -1
+NO_SET = -1
 # The four nodes of a property: all of its subjects and objects, and the two ends of one link of it. The ends
 # imply the former, but no class implies an end, so they tell which links an "only" restriction governs.
 SUBJECTS, OBJECTS, START, END = range(4)
@@ -55,6 +56,8 @@ class Theory:
     edges: Table
     """A node, a node that it implies, and the pair that says so."""
     disjoint: Table
+    sets: Nodes
+    """For each node, the number of the set whose other nodes it is disjoint with, if it is in one."""
     members: Table
     """A union, and one of its members."""
     needs: Table
@@ -100,6 +103,7 @@ def _logical_links(graph: Graph, offset: int) -> pl.DataFrame:
         role,
         group=(pl.col("group").cast(pl.Int64) * 2 + (offset > 0)).fill_null(-1),
         symmetric=(role == "type") & named("object", OWL + "SymmetricProperty"),
+        in_set=(role == "disjoint") & named("property", MEMBERS),
         only=pl.col("quantifier").eq_missing("only"),
         needed=pl.col("quantifier").is_in(["some", "value"]).fill_null(False)
         | (pl.col("quantifier").is_in(["min", "exactly"]) & (pl.col("cardinality") > 0)).fill_null(False),
@@ -198,16 +202,22 @@ class _Builder:
 
     def finish(self) -> Theory:
         needs, only = self.add_restrictions()
-        one, other = self.ends("disjoint", self.of_things)
+        in_set = self.of_things & self.links["in_set"].to_numpy()
+        one, other = self.ends("disjoint", self.of_things & ~in_set)
+        # A class may be in several sets, so each membership is a node.
+        memberships = self.new_nodes(self.subject[in_set])
+        self.imply(self.subject[in_set], memberships)
         this, that = (self.part[end] + END for end in self.ends("disjoint", self.of_properties))
         entity = np.concatenate(self.about)
         size = len(entity)
-        goals = np.zeros(size, bool)
+        sets, goals = np.full(size, NO_SET), np.zeros(size, bool)
+        sets[memberships] = self.object[in_set]
         goals[: len(self.is_property)] = ~self.is_property
         goals[self.part[self.properties] + START] = goals[self.part[self.properties] + END] = True
         return Theory(
             edges=Table(size, *self.edges),
             disjoint=Table(size, (one, other), (other, one), (this, that), (that, this)),
+            sets=sets,
             members=Table(size, self.members),
             needs=Table(size, needs),
             only=Table(size, only),
