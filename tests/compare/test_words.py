@@ -11,7 +11,7 @@ from tests.matching import classes, turtle
 
 @pytest.fixture
 def signals(tmp_path):
-    """The signals of each pair of names, all measured in one task: as classes, or as the rows of two lists."""
+    """The signals of each pair of names, measured in one task: as classes, or as the rows of two lists."""
 
     def signals(pairs, as_rows=False):
         source, target = (
@@ -83,3 +83,41 @@ def test_the_order_of_words_matters_for_a_head_and_a_ratio(signals):
 def test_other_orders_of_words_are_one_name(signals):
     pairs = [("cod dried", "dried cod"), ("wall of heart", "heart wall"), ("Wheat, durum", "durum wheat")]
     assert not lacking(signals(pairs), lambda s: s["conflict"] == 0 and s["exact"] == 1)
+
+
+def test_nouns_that_one_input_always_turns_round_are_one_name(signals):
+    pairs = [(f"repair {part}", f"{part} repair") for part in ("roof", "fence", "gutter")]
+    assert not lacking(signals(pairs), lambda s: s["conflict"] == 0 and s["exact"] == 1)
+
+
+def test_of_two_equal_names_the_one_in_the_same_order_is_closer(signals):
+    same, turned = signals([("page number", "page numbers"), ("seat number", "number of seats")]).values()
+    assert same["exact"] == turned["exact"] == 1
+    assert same["letters"] > turned["letters"]
+
+
+def test_what_one_name_denies_the_other_may_not_affirm(signals):
+    pairs = [
+        ("Pilots, except helicopter", "Helicopter pilots"),
+        ("flat with garden, without lift", "flat with lift, without garden"),
+        ("lump (not cancer)", "cancer lump"),
+        ("no fever", "fever"),
+        ("coffee, neither roasted nor ground", "coffee, roasted"),
+    ]
+    assert not lacking(signals(pairs, as_rows=True), lambda s: s["conflict"] > 0.9 and s["exact"] == 0)
+
+
+def test_two_ways_to_deny_or_to_leave_open_do_not_conflict(signals):
+    pairs = [
+        ("nuts, except peanuts", "nuts other than peanuts"),
+        ("jam, no sugar", "jam without sugar"),
+        ("rice, whether or not milled", "rice, milled"),
+        ("Sonata No. 3", "Sonata 3"),
+        ("Cereals n.e.c.", "Other cereals"),
+    ]
+    assert not lacking(signals(pairs, as_rows=True), lambda s: s["conflict"] == 0)
+
+
+def test_an_acronym_within_a_name_stands_for_its_words(signals):
+    pairs = [("COPD clinic", "chronic obstructive pulmonary disease clinic")]
+    assert not lacking(signals(pairs), lambda s: s["words"] > 0.85)

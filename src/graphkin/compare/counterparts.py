@@ -103,7 +103,7 @@ def counterparts(task: Task, left: Unshared, right: Unshared) -> Counterparts:
     seldom = np.where(
         lengths[0] < lengths[1], in_target[these] < in_target[those], in_source[those] < in_source[these]
     )
-    negates = lexicon.marks["negation"]
+    negates = lexicon.marks["negation"] | lexicon.marks["denial"]
     in_context = (left.counts < left.sizes)[rows] & seldom & ~negates[these] & ~negates[those]
     shortened = (clipped | contracted) & stopped | contracted & in_context
     cut = clipped & in_context & (np.minimum(*lengths) >= SHORTEST_SLIP - 1) & (likeness >= 0)

@@ -22,7 +22,7 @@ FALSE_FRIEND = 0.6
 MOST_EDITS = 4
 
 # Equal names have all of these, and none of those.
-_LIKENESSES = ["words", "letters", "core", "contained"]
+_LIKENESSES = ["words", "core", "contained"]
 _DIFFERENCES = ["conflict", "replaced", "contrast"]
 
 
@@ -35,6 +35,8 @@ def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     names = names.with_columns(
         *((pl.when(exact).then(1.0).otherwise(name) * weight).alias(name) for name in _LIKENESSES),
         *(pl.when(exact).then(0.0).otherwise(name).alias(name) for name in _DIFFERENCES),
+        # Of two equal names, the one that is also spelled alike is the closer.
+        letters=pl.when(exact).then((1 + pl.col("letters")) / 2).otherwise("letters") * weight,
         implied=pl.when(exact).then(0.0).otherwise("implied") * weight,
         exact=(exact * (weight - LOOSE) / (1 - LOOSE)).clip(0),
         same=exact,
@@ -48,6 +50,7 @@ def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     signals = [
         *_LIKENESSES,
         *_DIFFERENCES,
+        "letters",
         "exact",
         "implied",
         "edits",
@@ -91,7 +94,7 @@ def _length(these: pl.Series, those: pl.Series) -> Ids:
 
 
 def _letters(task: Task, names: pl.DataFrame) -> Scores:
-    letters, unequal = np.ones(len(names), np.float32), ~names["exact"].to_numpy()
+    letters, unequal = np.ones(len(names), np.float32), ~names["verbatim"].to_numpy()
     ours, theirs = (names[f"{side}_name"].to_numpy()[unequal] for side in PAIR)
     if task.of_records:
         # Weighing trigrams would take a pass over all the names of both tables.
@@ -125,6 +128,7 @@ def _closest_names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
             "target_name": theirs,
             "exact": (these["key"] == those["key"]) & (these["order"] == those["order"])
             | (these["joined"] == those["joined"]),
+            "verbatim": these["joined"] == those["joined"],
             "weight": these["weight"] * those["weight"],
             "tie": these["key"] + those["key"],
         }

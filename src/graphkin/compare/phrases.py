@@ -11,6 +11,8 @@ from graphkin.index.vectors import Ids, Keys, Scores
 
 # From this share of words with a counterpart on, unlike letters are only another way to write the name.
 REWORDED = 0.75
+# Once or twice may be chance.
+HABIT = 3
 # Such a word describes, whether it stands before its noun or after it, as in "cod dried" or in Latin.
 _ADJECTIVE = r"(?:[^e]ed|al|ic|ar|ary|ory|ive|ous|ior|ble|ish|[iu]s|um|ae|square|left|right|upper|lower)$"
 # Only a bare run of nouns has its head at the end for certain.
@@ -38,17 +40,35 @@ def with_heads_compared(task: Task, names: pl.DataFrame, pools: pl.Series) -> pl
 
     A boat house is no house boat. People and columns are named in any order.
     """
-    sources, targets = (index.names.frame.select("joined", "text", "language") for index in task.indexes)
-    reordered = sources["joined"].gather(names["source_name"]) != targets["joined"].gather(
-        names["target_name"]
-    )
-    rows = (reordered & names["exact"] & (pools == "class")).arg_true()
+    rows = (names["exact"] & ~names["verbatim"] & (pools == "class")).arg_true()
     if rows.is_empty():
         return names
-    these, those = sources[names["source_name"].gather(rows)], targets[names["target_name"].gather(rows)]
-    ours, theirs = _noun_heads(these), _noun_heads(those)
-    turned = pl.repeat(False, len(names), eager=True).scatter(rows.filter(ours != theirs), True)
+    both = names.select("source_name", "target_name")[rows].with_columns(row=rows)
+    rows = both.join(_turned(task), on=["source_name", "target_name"])["row"]
+    turned = pl.repeat(False, len(names), eager=True).scatter(rows, True)
     return names.with_columns(exact=pl.col("exact") & ~turned, conflict=pl.max_horizontal("conflict", turned))
+
+
+def _turned(task: Task) -> pl.DataFrame:
+    """The pairs of names with the same nouns under another head, unless one input has a habit of that.
+
+    Whoever writes "fracture rib" and "fracture jaw" has left out "of".
+    """
+    sources, targets = (index.names.frame for index in task.indexes)
+    these, those = (
+        side.select("name", "key", "joined").unique("joined", keep="first") for side in (sources, targets)
+    )
+    pairs = these.join(those, on="key").filter(pl.col("joined") != pl.col("joined_right"))
+    pairs = pairs.with_columns(
+        ours=_noun_heads(sources[pairs["name"]]), theirs=_noun_heads(targets[pairs["name_right"]])
+    )
+    repeats = pl.max_horizontal(pl.col("key").n_unique().over(head) for head in ("ours", "theirs"))
+    pairs = pairs.filter(pl.col("ours") != pl.col("theirs")).filter(repeats < HABIT)
+    return (
+        pairs.select("joined", "joined_right")
+        .join(sources.select("joined", source_name="name"), on="joined")
+        .join(targets.select(joined_right="joined", target_name="name"), on="joined_right")
+    )
 
 
 def _noun_heads(names: pl.DataFrame) -> pl.Series:

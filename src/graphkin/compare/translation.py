@@ -8,7 +8,7 @@ from graphkin.index.dense import dense_products
 from graphkin.index.pairs import crossed
 from graphkin.index.runs import Spans
 from graphkin.index.translator import Translator
-from graphkin.index.vectors import Ids, Scores, sides
+from graphkin.index.vectors import Ids, Mask, Scores, sides
 
 
 def translation(task: Task, pairs: pl.DataFrame) -> pl.Series:
@@ -52,7 +52,8 @@ def false_friends(task: Task, translator: Translator) -> Ids:
     """The pairs that are spelled alike in two languages and mean other things, as "gift" and "Gift" do.
 
     An encoder takes equal spellings for equal meanings, so it is asked about the other names only. A pair is
-    false if that gives both entities another partner, or one of them a partner that is closer than most.
+    false if that gives both entities another partner, or one of them a partner that is closer than most or
+    closer than its namesake.
     """
     found = [np.empty(0, np.int64)]
     for pool in task.shared_pools:
@@ -64,13 +65,30 @@ def false_friends(task: Task, translator: Translator) -> Ids:
         (these, rows), (those, columns) = (
             translator.embed(task.indexes, side, ids) for side, ids in enumerate((sources, targets))
         )
-        cosines = np.where(equal, -1, these[rows] @ those[columns].T)
+        closeness = these[rows] @ those[columns].T
+        cosines = np.where(equal, -1, closeness)
         mutual = (cosines == cosines.max(axis=0)) & (cosines == cosines.max(axis=1, keepdims=True)) & ~equal
         typical = np.median(cosines[mutual])
         # Two entities that both have a namesake are kin at most.
         mutual &= ~(equal.any(axis=0) & equal.any(axis=1, keepdims=True))
         left, right = np.nonzero(equal)
         rivals = [(cosines * mutual).max(axis=axis)[ids] for axis, ids in ((1, left), (0, right))]
-        false = (np.minimum(*rivals) > 0) | (np.maximum(*rivals) >= typical)
+        false = (np.minimum(*rivals) > 0) | (
+            np.maximum(*rivals) >= np.minimum(typical, closeness[left, right])
+        )
+        false &= ~_in_one_language(task, sources[left], targets[right])
         found.append(sources[left[false]].astype(np.int64) << 32 | targets[right[false]])
     return np.concatenate(found)
+
+
+def _in_one_language(task: Task, sources: Ids, targets: Ids) -> Mask:
+    """Whether the main names of each pair are tagged with the same language, or are phrases.
+
+    Two languages hardly spell several words alike by chance.
+    """
+    ours, theirs = (
+        index.names.frame[index.names.spans(ids)[0]]
+        for index, ids in zip(task.indexes, (sources, targets), strict=True)
+    )
+    same = (ours["language"] == theirs["language"]).fill_null(False)
+    return (same | ours["spelling"].str.contains(" ") & theirs["spelling"].str.contains(" ")).to_numpy()

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from graphkin.compare.counterparts import Unshared, counterparts, unshared
 from graphkin.index import Task
-from graphkin.index.vectors import Ids, Mask, Scores
+from graphkin.index.names import Names
+from graphkin.index.vectors import Bag, Ids, Mask, Scores
 
 # A word that is less alike than this to every word of the other name has no counterpart.
 COUNTERPART = 0.3
@@ -51,6 +52,7 @@ def word_signals(task: Task, names: pl.DataFrame) -> dict[str, Scores]:
     clash = _reordered(task, *ids, left.counts + right.counts == 0) | found.opposed
     contained = 1 - np.minimum(ours.missing / ours.whole, theirs.missing / theirs.whole)
     marked, negated = _marked(task, sides, found.spelled, asides)
+    negated |= _contradicted(task, *ids)
     # A number tells names apart only as far as they are otherwise alike, and a negation as far as it is
     # about the other name.
     conflict = np.maximum(
@@ -97,31 +99,46 @@ def _reordered(task: Task, sources: Ids, targets: Ids, same_words: Mask) -> Mask
     turned = (
         same_words & (ours.frame["order"].gather(sources) != theirs.frame["order"].gather(targets)).to_numpy()
     )
-    ratios = np.flatnonzero(
-        (np.diff(ours.divisors.amounts.indptr)[sources] > 0)
-        & (np.diff(theirs.divisors.amounts.indptr)[targets] > 0)
-    )
     for own, names, other, others in ((ours, sources, theirs, targets), (theirs, targets, ours, sources)):
-        below = own.divisors.amounts[names[ratios]].tocoo()
-        rows, words = ratios[below.row], own.divisors.features[below.col]
-        turned[rows[other.word_bag.has(others[rows], words) & ~other.divisors.has(others[rows], words)]] = (
-            True
-        )
+        is_ratio = np.diff(other.divisors.amounts.indptr)[others] > 0
+        turned |= _has_outside(own.divisors, names, other, other.divisors, others) & is_ratio
     return np.asarray(turned)
+
+
+def _contradicted(task: Task, sources: Ids, targets: Ids) -> Mask:
+    """Whether one name affirms a word that the other denies."""
+    ours, theirs = (index.names for index in task.indexes)
+    forward = _has_outside(ours.polarity[0], sources, theirs, theirs.polarity[1], targets)
+    return forward | _has_outside(theirs.polarity[0], targets, ours, ours.polarity[1], sources)
+
+
+def _has_outside(words: Bag, names: Ids, other: Names, part: Bag, others: Ids) -> Mask:
+    """Whether the other name of each pair has one of the name's `words`, and not in this `part` of it."""
+    found = np.zeros(len(names), bool)
+    if words.amounts.nnz:
+        entries = words.amounts[names].tocoo()
+        holders, features = others[entries.row], words.features[entries.col]
+        found[entries.row[other.word_bag.has(holders, features) & ~part.has(holders, features)]] = True
+    return found
 
 
 def _marked(
     task: Task, sides: tuple[Unshared, Unshared], spelled: list[Mask], asides: list[Mask]
 ) -> tuple[Scores, Mask]:
-    """1 if each name has its own number or side, and a half if one has; and whether one has a negation."""
+    """1 if each name has its own number or side, a half if one is narrower; and whether one is negated."""
 
     def found(mark: str) -> tuple[Mask, Mask, Mask]:
         marked = task.statistics.lexicon.marks[mark]
         marks = [marked[side.words] & ~same for side, same in zip(sides, spelled, strict=True)]
         ours, theirs = (side.any(each) for side, each in zip(sides, marks, strict=True))
+        # A year in brackets or a "whether or not" adds detail, and contradicts only another one.
         plain = sides[0].any(marks[0] & ~asides[0]) | sides[1].any(marks[1] & ~asides[1])
         return ours & theirs, ours | theirs, plain
 
-    # A year in brackets or a "whether or not" adds detail, and contradicts only another one.
-    (numbers, _, number), (both_sides, side, _), (*_, negated) = map(found, ("number", "side", "negation"))
-    return np.maximum(numbers | both_sides, (number | side) / 2).astype(np.float32), negated
+    (numbers, _, number), (both_sides, side, _), (denials, _, denial) = map(
+        found, ("number", "side", "denial")
+    )
+    # "Salt or pepper" is not "salt and pepper", but long lists use the two alike.
+    choice = found("choice")[2] & (sides[0].counts + sides[1].counts == 1)
+    narrower = number | side | denial & ~denials | choice
+    return np.maximum(numbers | both_sides, narrower / 2).astype(np.float32), found("negation")[2]

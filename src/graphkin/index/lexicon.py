@@ -18,6 +18,7 @@ from graphkin.index.prepared import Index
 from graphkin.index.runs import located
 from graphkin.index.usage import NOTHING, crossings
 from graphkin.index.vectors import Ids, Keys, Scores
+from graphkin.text import DENIALS
 
 # "Review" and "reviewer" are close, but seldom the same thing.
 SAME_STEM = 0.7
@@ -29,6 +30,10 @@ CHANCE_SPELLING, CHANCE_MEANING = 0.6, 0.25
 SAME_SPELLING = 0.95
 # Shorter words are one letter apart by chance.
 SHORTEST_SLIP = 4
+# Shorter words that differ in their first letter only rhyme, as "garden" and "harden" do.
+SHORTEST_FIRST_SLIP = 7
+# A budget: longer words are not tried as the initials of others.
+LONGEST_ACRONYM = 6
 
 # Words that differ only in these are opposites, or different members of one family such as the salts.
 _PREFIXES = "counter|hyper|hypo|micro|macro|inter|intra|extra|supra|infra|under|over|down|anti|endo|ecto|exo"
@@ -36,12 +41,12 @@ _PREFIXES += "|pico|nano|milli|centi|deci|hecto|kilo|mega|giga|tera|mono|poly|se
 _PREFIXES += "|post|pre|sub|non|dis|up|un|in|im|il|ir|ab|ad|an|a"
 _SUFFIXES = "less|ful|ate|ite|ide|ane|ene|yne"
 _NUMBER = r"^(?:[0-9.]+|[a-z]|alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|lambda|sigma|omega)$"
-_SIDES = ["left", "right", "upper", "lower", "inner", "outer", "front", "rear", "over", "under", "or"]
+_SIDES = ["left", "right", "upper", "lower", "inner", "outer", "front", "rear", "over", "under"]
 _SIDES += ["north", "south", "east", "west", "anterior", "posterior", "male", "female"]
 _SIDES += ["minimum", "maximum", "min", "max", "positive", "negative", "start", "end", "birth", "death"]
 _SIDES += ["square", "cubic"]
-_NEGATIONS = ["no", "non", "not", "without", "free", "plus", "minus", "sharp"]
-# Like a negation, these make a name stand for something other than what its remaining words name.
+# These make a name stand for something other than what its remaining words name.
+_NEGATIONS = ["free", "plus", "minus", "sharp"]
 _NEGATIONS += ["susceptibility", "predisposition", "suspected", "absence", "absent", "lack"]
 
 
@@ -141,17 +146,20 @@ class Lexicon:
             "number": words.str.contains(_NUMBER),
             "side": words.is_in(_SIDES),
             "negation": words.is_in(_NEGATIONS),
+            "denial": words.is_in(DENIALS),
+            "choice": words == "or",
         }
         return {name: marked.to_numpy() for name, marked in marks.items()}
 
     @once
     def letter_codes(self) -> tuple[Ids, Ids]:
         """By word, a code of its initial; and if it could be an acronym, the sum of its letters' codes."""
-        first, second, third = (
-            (self.words.str.slice(place, 1).hash() % 2**40).to_numpy() for place in range(3)
-        )
-        lengths = self.words.str.len_bytes().to_numpy() * self.words.str.contains("^[a-z]{2,3}$").to_numpy()
-        return first, np.where(lengths == 0, 0, first + second + third * (lengths == 3))
+        codes = [
+            (self.words.str.slice(place, 1).hash() % 2**40).to_numpy() * (place < self.lengths)
+            for place in range(LONGEST_ACRONYM)
+        ]
+        short = self.words.str.contains(f"^[a-z]{{2,{LONGEST_ACRONYM}}}$").to_numpy()
+        return codes[0], np.sum(codes, axis=0) * short
 
     @once
     def dispensable(self) -> Scores:
@@ -194,7 +202,8 @@ class Lexicon:
         first, last, ending = self._ends
         alike, (clipped, contracted) = np.zeros(len(left), np.float32), np.zeros((2, len(left)), bool)
         alliterate, gap = first[left] == first[right], np.abs(self.lengths[left] - self.lengths[right])
-        rhyme = (ending[left] == ending[right]) & (gap <= 1)
+        long = np.maximum(self.lengths[left], self.lengths[right]) >= SHORTEST_FIRST_SLIP
+        rhyme = (ending[left] == ending[right]) & (gap <= 1) & long
         close = np.flatnonzero((alliterate | rhyme) & ~self._symbols[left] & ~self._symbols[right])
         left, right, alliterate, gap = left[close], right[close], alliterate[close], gap[close]
         these, those = self.words.gather(left), self.words.gather(right)

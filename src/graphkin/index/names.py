@@ -31,7 +31,7 @@ MOST_NAMES = 40
 # "hasEmail" and "email" name the same property.
 _AUXILIARY = r"^(?:(?:has|have|had|is|are|was|been|an?|the) )+(\S)"
 _ACRONYM = r"^(?:[A-Z]\.? ?){2,8}$"
-_DIRECTIONS = ["to", "from", "into", "than"]
+_DIRECTIONS = ["to", "from", "into", "than", "without", "not", "non"]
 # Beside a label, a shorter end of an IRI is an id.
 SHORTEST_LOCAL_NAME = 4
 MANY_SYNONYMS = 50
@@ -68,7 +68,12 @@ class Names:
             key=key,
             order=order + backward,
         )
-        frame = _distinct(names.with_row_index("row").filter(key > 0)).with_row_index("name")
+        # A borrowed term leaves its name to the input's own term for the same thing.
+        borrowed = pl.col("borrowed")
+        names = names.with_row_index("row").filter(key > 0)
+        if names["borrowed"].any():
+            names = names.filter(~(borrowed & pl.col("key").is_in(pl.col("key").filter(~borrowed).implode())))
+        frame = _distinct(names.drop("borrowed")).with_row_index("name")
         numbers = pl.repeat(None, len(names), dtype=pl.UInt32, eager=True)
         numbers = numbers.scatter(frame["row"], frame["name"]).gather(words["row"])
         return cls(frame, words.select("word", name=numbers).drop_nulls("name"))
@@ -102,6 +107,22 @@ class Names:
             kept.select("word", name=rows.gather(kept["row"])), on=["name", "word"], how="anti"
         )
         return Bag.of(words["name"], words["word"], len(self))
+
+    @once
+    def polarity(self) -> tuple[Bag, Bag]:
+        """The words that each name denies, as "without milk" does; and those, or any that it leaves open."""
+        rows = text.has_denial(self.frame["text"]).arg_true()
+        folded = _folded(self.frame["text"].gather(rows))
+        kept = text.words(text.affirmed(folded))
+        denied, unaffirmed = (
+            text.words(part).join(kept, on=["row", "word"], how="anti")
+            for part in (text.denied(folded), folded)
+        )
+        denied = denied.filter(~pl.col("word").is_in([*text.DENIALS, "or", "other", "than"]))
+        return (
+            Bag.of(rows.gather(denied["row"]), denied["word"], len(self)),
+            Bag.of(rows.gather(unaffirmed["row"]), unaffirmed["word"], len(self)),
+        )
 
     @once
     def divisors(self) -> Bag:
@@ -157,7 +178,7 @@ class Names:
 
 
 def _folded(texts: pl.Series) -> pl.Series:
-    return text.spell_signs(spell_quantities(text.fold(texts)))
+    return text.spell_signs(spell_quantities(text.spell_formulas(text.fold(texts))))
 
 
 def _distinct(names: pl.DataFrame) -> pl.DataFrame:
@@ -226,7 +247,23 @@ def _weighed(graph: Graph) -> pl.DataFrame:
         .then(ROLE_WEIGHTS["synonym"])
         .otherwise(role.replace_strict(ROLE_WEIGHTS, return_dtype=pl.Float32))
     )
-    return names.select("entity", "text", "language", weight=weight.cast(pl.Float32))
+    return names.select(
+        "entity", "text", "language", weight=weight.cast(pl.Float32), borrowed=_is_borrowed(graph, names)
+    )
+
+
+def _is_borrowed(graph: Graph, names: pl.DataFrame) -> pl.Series:
+    """Whether each names a term that a labelled ontology only mentions, from a namespace not its own."""
+    of_term = (graph.entities["kind"] != "instance").gather(names["entity"])
+    terms = names.with_row_index("row").filter(of_term)
+    labelled = pl.col("entity").is_in(pl.col("entity").filter(pl.col("role") != "local").implode())
+    terms = terms.with_columns(labelled=labelled)
+    borrowed = pl.repeat(False, len(names), eager=True)
+    if terms["labelled"].all() or 2 * terms["labelled"].sum() < len(terms):
+        return borrowed
+    namespace = graph.entities["iri"].gather(terms["entity"]).str.replace("[^/#]*$", "")
+    own = namespace.filter(terms["labelled"]).unique()
+    return borrowed.scatter(terms["row"].filter(~namespace.is_in(own.implode())), True)
 
 
 def _is_acronym(names: pl.DataFrame) -> pl.Series:

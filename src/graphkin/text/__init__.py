@@ -1,11 +1,13 @@
 """Turns text as people write it into comparable words."""
 
+from graphkin.text.negation import DENIALS, affirmed, denied, has_denial
 from graphkin.text.normalise import (
     fold,
     is_placeholder,
     joined,
     normal_form,
     readable,
+    spell_formulas,
     spell_signs,
     spelling,
     unescape,
@@ -15,8 +17,12 @@ from graphkin.text.phrases import glosses, head_phrases, heads, without_asides
 from graphkin.text.shortenings import initials, stopped_words
 
 __all__ = [
+    "DENIALS",
+    "affirmed",
+    "denied",
     "fold",
     "glosses",
+    "has_denial",
     "head_phrases",
     "heads",
     "initials",
@@ -24,6 +30,7 @@ __all__ = [
     "joined",
     "normal_form",
     "readable",
+    "spell_formulas",
     "spell_signs",
     "spelling",
     "stopped_words",

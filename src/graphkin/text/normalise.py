@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import polars as pl
@@ -26,6 +26,15 @@ _SIGNS = {
     "<=? ?([0-9])": " under $1",
     ">=? ?([0-9])": " over $1",
 }
+# Set phrases, each with the word that says the same. "No. 5" denies nothing.
+_FORMULAS = {
+    r"\bnot elsewhere (?:classified|specified|included)(?: or included)?": " other",
+    r"\bn\.e\.[cs]\b\.?|[ (]ne[cs]\)?$|, all other$": " other",
+    r"\bnot otherwise specified|\bn\.o\.s\b\.?|[ (]nos\)?$": " unspecified",
+    r"\bw/o\b": "without",
+    r"\bno(?:\. ?| )([0-9])": "$1",
+}
+_HAS_FORMULA = r"(?-u)\b(?:not [eo]|n\.[eo]\.|all other|ne[cs]\)?$|nos\)?$|w/o|no[. ]+[0-9])"
 
 _UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 # Up to 39, since numerals with an L, C, D or M are words too often.
@@ -122,13 +131,22 @@ def spell_signs(folded: pl.Series) -> pl.Series:
     >>> spell_signs(pl.Series(["c#", "-5 v"])).to_list()
     ['c sharp ', ' minus 5 v']
     """
+    return amended(folded, "[+#<>]|-(?:[ 0-9]|$)", partial(_replaced, _SIGNS))
 
-    def spelled(texts: pl.Series) -> pl.Series:
-        for pattern, word in _SIGNS.items():
-            texts = texts.str.replace_all(pattern, word)
-        return texts
 
-    return amended(folded, "[+#<>]|-(?:[ 0-9]|$)", spelled)
+def spell_formulas(folded: pl.Series) -> pl.Series:
+    """With one word for each set phrase.
+
+    >>> spell_formulas(pl.Series(["cereals, n.e.c.", "symphony no. 5"])).to_list()
+    ['cereals,  other', 'symphony 5']
+    """
+    return amended(folded, _HAS_FORMULA, partial(_replaced, _FORMULAS))
+
+
+def _replaced(patterns: dict[str, str], texts: pl.Series) -> pl.Series:
+    for pattern, word in patterns.items():
+        texts = texts.str.replace_all(pattern, word)
+    return texts
 
 
 def joined(folded: pl.Series) -> pl.Series:

@@ -17,7 +17,8 @@ _HEAD_FIRST = ["ar", "ca", "es", "fr", "he", "id", "it", "pt", "ro", "vi"]
 # Brackets, and the clauses with which a classification says what else it does or does not cover.
 _ASIDE = (
     r"\([^()]*\)|\[[^\[\]]*\]"
-    r"|(?i:\b(?:whether or not|other than|except|excluding|including|not specified as)\b[^,;]*"
+    r"|(?i:\b(?:whether or not|with or without|other than|excluding|including)\b[^,;]*"
+    r"|\b(?:not |un)specified as\b[^,;]*|\bexcept\b[^;]*"
     r"|\bnot (?:elsewhere|otherwise) (?:classified|specified|included)|\bunspecified\b|\bn\.e\.[cs]\b\.?)"
     r"|\s(?:NOS|NEC|nes)$"
 )

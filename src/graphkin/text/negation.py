@@ -1,0 +1,45 @@
+"""What a name says that its thing is not, or does not have."""
+
+import polars as pl
+
+from graphkin.text.edits import amended
+
+# These deny the words that follow them.
+DENIALS = ["no", "non", "not", "neither", "nor", "without", "except", "excluding"]
+# These leave it open.
+_OPEN = r"\b(?:whether or not|with or without|or not|not (?:specified|stated|further))\b[^,;()]*"
+_FILLER = r"\b(not|without) (?:for|in|of|to|mention of) "
+# A denial reaches up to the next of these.
+_PREPOSITION = r" (?:of|with|in|on|at|to|for|due|from|by|but) "
+_SCOPE = (
+    r"\bnon[- ][a-z]+|\b(?:no|not|neither|without|excluding|other than) [^,;:()\[\]]*|\bexcept [^;:()\[\]]*"
+)
+
+
+def denied(folded: pl.Series) -> pl.Series:
+    """The parts of each name that it denies, with the words that do so.
+
+    >>> denied(pl.Series(["tea without milk, hot", "non-ferrous ore", "rice, milled or not"])).to_list()
+    ['without milk', 'non-ferrous', '']
+    """
+    return _clauses(folded).str.extract_all(_SCOPE).list.join(" ")
+
+
+def affirmed(folded: pl.Series) -> pl.Series:
+    """Each name less what it denies or leaves open."""
+    return _clauses(folded).str.replace_all(_SCOPE, " ")
+
+
+def has_denial(texts: pl.Series) -> pl.Series:
+    return texts.str.contains(rf"(?i-u)(?:\b|_)(?:{'|'.join(DENIALS)}|other than)[ _-]")
+
+
+def _clauses(folded: pl.Series) -> pl.Series:
+    def cut(some: pl.Series) -> pl.Series:
+        return (
+            some.str.replace_all(_OPEN, ";")
+            .str.replace_all(_FILLER, "$1 ")
+            .str.replace_all(_PREPOSITION, ";")
+        )
+
+    return amended(folded, " ", cut)
