@@ -74,7 +74,7 @@ class Names:
         if names["borrowed"].any():
             names = names.filter(~(borrowed & pl.col("key").is_in(pl.col("key").filter(~borrowed).implode())))
         frame = _distinct(names.drop("borrowed")).with_row_index("name")
-        numbers = pl.repeat(None, len(names), dtype=pl.UInt32, eager=True)
+        numbers = pl.repeat(None, len(key), dtype=pl.UInt32, eager=True)
         numbers = numbers.scatter(frame["row"], frame["name"]).gather(words["row"])
         return cls(frame, words.select("word", name=numbers).drop_nulls("name"))
 
