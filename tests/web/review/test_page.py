@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from graphkin import api
 from graphkin.formats.alignments import read_alignment, write_alignment
+from graphkin.model.signals import SIGNALS
 from graphkin.web.local import serving
 from graphkin.web.review.server import review_app
 from tests.web.review.browsing import choose, click, find, listed, press, shown, write
@@ -41,7 +42,7 @@ def test_a_pair_shows_differences_hierarchy_evidence_and_rivals(tab):
     assert tab.locator(".cards mark").all_inner_texts() == ["violoncello"]
     expect(tab.locator(".cards .matched")).to_contain_text(["musical instruments", "stringed instrument"])
     expect(tab.locator(".said")).to_contain_text("cello", ignore_case=True)
-    expect(tab.locator(".signal").first).to_be_visible()
+    expect(tab.locator(".signal", has_text="exact")).to_contain_text(SIGNALS["exact"].meaning)
     rival = tab.locator(".rivals .pair").first.inner_text()
     assert shown(press(tab, "1")) == ["violoncello", rival.lower()]
     assert shown(press(tab, "Escape")) == ["violoncello", "cello"]

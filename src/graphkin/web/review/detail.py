@@ -8,6 +8,7 @@ import polars as pl
 from graphkin.alignment import PAIR
 from graphkin.explanation import explain
 from graphkin.explanation.duplicates import explain_duplicates
+from graphkin.model.signals import SIGNALS
 from graphkin.results.cards import Cards, Json, paired_fields
 from graphkin.results.clustering import Clustering
 from graphkin.results.run import Run
@@ -86,7 +87,11 @@ def reasons(snapshot: Snapshot, pair: Pair) -> Json:
         return {"verdict": "It was not among the candidates.", "evidence": None, "signals": []}
     ends = str(pair["source"]), pair["target"]
     told = explain_duplicates(run, *ends) if isinstance(run, Clustering) else explain(run, *ends)
-    signals = [{"name": signal.name, "share": signal.share} for signal in told.signals if signal.share]
+    signals = [
+        {"name": signal.name, "meaning": SIGNALS[signal.name].meaning, "share": signal.share}
+        for signal in told.signals
+        if signal.share
+    ]
     return {"verdict": told.verdict, "evidence": told.evidence, "signals": signals}
 
 
