@@ -3,7 +3,7 @@
 import dataclasses
 import math
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 from pathlib import Path
@@ -89,6 +89,11 @@ class Settings:
     """A CURIE or an IRI to write in place of skos:exactMatch."""
     metadata: str | Path | Mapping[str, Any] = field(default_factory=dict)
     """The header of an SSSOM file: its entries, or a YAML file of them."""
+    judge: str | Callable[..., Any] | None = field(default=None, repr=False)
+    """The URL of a chat API, or a function, to ask about doubtful pairs. It is never saved."""
+    judge_model: str | None = None
+    questions: int = 100
+    """The most pairs to put to the judge."""
 
     def __post_init__(self) -> None:
         kinds = (self.kinds,) if isinstance(self.kinds, str) else self.kinds
@@ -117,6 +122,7 @@ class Settings:
         _require(
             _within(self.seed, Integral, 0, 2**32 - 1), "seed", self.seed, "a whole number from 0 to 2³² - 1"
         )
+        self._check_judge()
         for name in ("broader", "repair"):
             _require(isinstance(getattr(self, name), bool), name, getattr(self, name), "true or false")
         for name in ("weights", "parameters"):
@@ -135,6 +141,14 @@ class Settings:
         for name, table in self.parameters.items():
             _require(isinstance(table, Mapping), f"parameters.{name}", table, "a table of names and values")
             _check_choice("table of parameters", name, PARAMETER_TABLES)
+
+    def _check_judge(self) -> None:
+        judge = self.judge
+        _require(isinstance(judge, str | None) or callable(judge), "judge", judge, "a URL or a function")
+        _require(isinstance(self.judge_model, str | None), "judge_model", self.judge_model, "a name")
+        _require(_within(self.questions, Integral, 0), "questions", self.questions, "a whole number")
+        if judge is not None and self.method != "auto":
+            raise GraphkinError(f"{self.method} takes no judge. Leave out --judge, or use --method auto.")
 
     @classmethod
     def load(cls, path: str | Path) -> Self:

@@ -58,8 +58,7 @@ def match(source: Input, target: Input, *, keep: str | Sequence[str] = (), **opt
             why_whole = str(cause)
     task = prepare(source, target, **options)
     check_columns(task, keep)
-    done = run(task) if task.cluster is None else _on_whole_copies(task, task.cluster, why_whole)
-    return done.alignment(keep)
+    return run(task, why_whole).alignment(keep)
 
 
 def prepare(
@@ -134,6 +133,8 @@ def _in_parts(
     _check_shareable(settings)
     if has_rules(settings):
         raise Indivisible("rules about fields or classes, such as --ignore, need them")
+    if settings.judge is not None:
+        raise Indivisible("--judge needs them")
     if not isinstance(background, list | tuple) or background:
         raise Indivisible("--background needs them")
     if not isinstance(source, str | Path) or not isinstance(target, str | Path):
@@ -186,9 +187,9 @@ def resolve_settings(settings: Settings | str | Path | None = None, **overrides:
     return dataclasses.replace(chosen, metadata=header)
 
 
-def run(task: Task) -> Run:
+def run(task: Task, why_whole: str = NEVER_DIVIDED) -> Run:
     """Run the method that the task's settings name. A cluster is connected only meanwhile."""
-    return find_clusters(task, _run_standin) if task.source is task.target else _run(task)
+    return find_clusters(task, _run_standin) if task.source is task.target else _run(task, why_whole)
 
 
 def _run_standin(task: Task) -> Run:
@@ -197,9 +198,13 @@ def _run_standin(task: Task) -> Run:
     return _run(dataclasses.replace(task, source=index, target=index, settings=settings))
 
 
-def _run(task: Task) -> Run:
+def _run(task: Task, why_whole: str = NEVER_DIVIDED) -> Run:
+    if task.settings.judge is not None:
+        from graphkin.judge import consult
+
+        return consult(task, lambda unjudged: _run(unjudged, why_whole))
     if task.cluster is not None:
-        return _on_whole_copies(task, task.cluster, NEVER_DIVIDED)
+        return _on_whole_copies(task, task.cluster, why_whole)
     name = task.settings.method
     method: Callable[[Task], Run] = (
         pipeline.run if name == "auto" else import_module(f"graphkin.methods.{name}").run

@@ -96,6 +96,8 @@ def read_network(
     With no others, a `target_id` holds for every input but the first.
     """
     settings = api.resolve_settings(settings, **overrides)
+    if settings.judge is not None:
+        raise GraphkinError("a network takes no judge. Leave out --judge, or match the inputs in pairs.")
     first, second = _distinct(inputs), _distinct(others)
     given = {**second, **first}
     if not first or len(given) < 2:

@@ -61,6 +61,8 @@ def tune(
     reading = {name: options.pop(name) for name in READING if name in options}
     known = options.pop("known", None)
     base = _untuned(api.resolve_settings(**options), options.get("threshold"))
+    if base.judge is not None:
+        raise GraphkinError("tune takes no judge. Leave out --judge here, and give it to match.")
     parameters = _parameters(base, favour, evaluations)
     tasks: list[Task] = []
     runs: list[Run] = []

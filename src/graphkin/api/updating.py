@@ -54,7 +54,7 @@ def update(
         with_known(task, [(origin, old)])  # It says whether the sides are swapped or the ids are wrong.
     for name, decisions in further:
         rows = updates.without_refused(rows, name, decisions)
-    unaided = replace(task, settings=replace(task.settings, broader=False))
+    unaided = replace(task, settings=replace(task.settings, broader=False, judge=None))
     rows = updates.with_doubts(rows, *graphs, lambda: run(unaided).alignment().frame)
     standing = rows.filter(updates.STANDS)
     settled = replace(old, frame=standing.filter(~pl.col(updates.FOREIGN)).drop(updates.WORKING))

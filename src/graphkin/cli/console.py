@@ -93,5 +93,9 @@ def showing_progress() -> Iterator[None]:
                 stages.pop()
                 display.update(task, description=": ".join(stages))
 
-        with watching(show):
+        def count(done: int, total: int) -> None:
+            description = f"{': '.join(stages)}: {done:,} of {total:,}"
+            display.update(task, completed=done, total=total, description=description)
+
+        with watching(show, count):
             yield

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from graphkin.settings import CARDINALITIES, KINDS, METHODS, VALUE_TYPES
+from graphkin.settings import CARDINALITIES, KINDS, METHODS, VALUE_TYPES, Settings
 
 # Unchecked here: a missing file is bad input, which the readers explain, rather than bad usage.
 FILE = click.Path(path_type=Path, readable=False)
@@ -69,6 +69,9 @@ class MatchOptions:
     target_within: tuple[str, ...]
     metadata: Path | None
     predicate: str | None
+    judge: str | None
+    judge_model: str | None
+    questions: int | None
 
     def given(self, *, keep: bool = True) -> dict[str, Any]:
         """The keyword arguments for `match`: only those given, so that they override a settings file.
@@ -153,6 +156,19 @@ _OPTIONS = (
     ),
     metadata_option,
     predicate_option,
+    click.option(
+        "--judge",
+        metavar="URL",
+        help="Send the doubtful pairs to a language model with this OpenAI-compatible API. "
+        "Its key, if any, goes in GRAPHKIN_JUDGE_KEY.",
+    ),
+    click.option("--judge-model", metavar="NAME", help="The judge's model, if its server has several."),
+    click.option(
+        "--questions",
+        type=click.IntRange(min=0),
+        metavar="N",
+        help=f"Ask the judge about at most N pairs. Default: {Settings.questions}.",
+    ),
     click.option("--cluster", metavar="ADDRESS", help="Run on the Dask scheduler at this address."),
 )
 

@@ -1,6 +1,5 @@
 """What every server of graphkin needs: a port, and a door that other sites cannot open."""
 
-import ipaddress
 import socket
 import threading
 from collections.abc import Iterator, Sequence
@@ -17,6 +16,7 @@ from starlette.routing import BaseRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from graphkin.errors import GraphkinError
+from graphkin.hosts import is_loopback
 
 LOOPBACK = "127.0.0.1"
 # Ctrl-C waits this many seconds for replies that are under way.
@@ -75,18 +75,6 @@ def serving(app: ASGIApp, port: int = 0) -> Iterator[str]:
         finally:
             server.should_exit = True
             thread.join()
-
-
-def is_loopback(host: str) -> bool:
-    """Whether only this machine can be meant.
-
-    >>> is_loopback("localhost"), is_loopback("::1"), is_loopback("127.0.0.1.example.org")
-    (True, True, False)
-    """
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
 
 
 def _server(app: ASGIApp) -> uvicorn.Server:

@@ -25,6 +25,7 @@ JUSTIFICATIONS = {
     "instances": "CompositeMatching",
     "neighbours": "CompositeMatching",
     "domain and range": "CompositeMatching",
+    "the judge": "CompositeMatching",
 }
 ADDED_LATER = (
     "MappingInversion",
