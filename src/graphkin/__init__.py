@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from graphkin.api.diffing import diff
     from graphkin.api.evaluating import evaluate
     from graphkin.api.joining import join
+    from graphkin.api.merging import merge
     from graphkin.api.networks import match_network
     from graphkin.api.repairing import repair
     from graphkin.api.tuning import tune
@@ -35,6 +36,7 @@ __all__ = [
     "join",
     "match",
     "match_network",
+    "merge",
     "read",
     "read_alignment",
     "repair",
@@ -57,6 +59,7 @@ _HOMES = {
     "join": "api.joining",
     "match": "api",
     "match_network": "api.networks",
+    "merge": "api.merging",
     "read": "formats",
     "read_alignment": "formats.alignments",
     "repair": "api.repairing",

@@ -21,6 +21,7 @@ from graphkin.formats.alignments.terms import (
     relation_of,
     side_iris,
 )
+from graphkin.formats.markup import element
 from graphkin.formats.vocabulary import RDF, XSD
 
 # Without the final "#" of the specification, as in most references and in what MELT writes.
@@ -28,8 +29,6 @@ NAMESPACE = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment"
 FLOAT = XSD + "float"
 # Evaluation compares IRIs as text, so even a faulty one is written as its ontology has it.
 ANY_IRI = IRI_START + r"[^\p{Cc}\x{FFFE}\x{FFFF}]*[^\s\p{Cc}\x{FFFE}\x{FFFF}]$"
-ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"}
-NOT_XML = r"[\x00-\x08\x0B\x0C\x0E-\x1F\x{FFFE}\x{FFFF}]"
 NOTES = (*ANNOTATIONS, "predicate", "predicate_modifier")
 COLUMNS = {"entity1": "source", "entity2": "target", "relation": "relation", "measure": "confidence"}
 
@@ -70,11 +69,6 @@ def _with_relations(frame: pl.DataFrame, chosen: str | None) -> pl.DataFrame:
         predicate=pl.when(named.is_null()).then(fitting),
         predicate_modifier=pl.when(negated, relation == "?").then(pl.lit("Not")),
     )
-
-
-def element(template: str, value: pl.Expr) -> pl.Expr:
-    """The template with a value that stays text in XML; null where the value is."""
-    return pl.format(template, value.cast(pl.String).str.replace_all(NOT_XML, " ").str.replace_many(ESCAPES))
 
 
 def _ontology(tag: str, side: str, name: str | None) -> str:

@@ -3,7 +3,6 @@
 import polars as pl
 
 from graphkin.alignment import PAIR, Alignment
-from graphkin.formats.alignments.alignment_xml import element
 from graphkin.formats.alignments.predicates import (
     CANDIDATE,
     GRAPHKIN,
@@ -16,6 +15,7 @@ from graphkin.formats.alignments.predicates import (
 from graphkin.formats.alignments.slots import ROLES
 from graphkin.formats.alignments.sssom.header import as_cell, is_placeholder
 from graphkin.formats.alignments.terms import SSSOM, document, entity_types, side_iris, statements
+from graphkin.formats.markup import element, property_tag
 from graphkin.formats.vocabulary import DCTERMS, OWL, RDF, RDFS, SKOS, XSD
 
 # What each type of SSSOM is declared as. A property of unknown type and a SKOS concept are not declared.
@@ -97,20 +97,10 @@ def write(alignment: Alignment) -> bytes:
     """Refused, unknown and unchosen pairs are left out. Nothing is imported, so loading fetches nothing."""
     frame = axioms(alignment)
     notes = [name for name in NOTES if name in frame and frame[name].count()]
-    # RDF/XML writes a property as a namespace and a name. One that ends in no name can only be described.
-    name = pl.col("property").str.extract(r"([A-Za-z_][A-Za-z0-9_.-]*)$")
-    frame = frame.with_columns(name=name, namespace=pl.col("property").str.strip_suffix(name)).drop_nulls(
-        "name"
-    )
-    usual = pl.col("namespace").replace_strict(
-        {iri: prefix for prefix, iri in PREFIXES.items()}, default=None
-    )
-    tag = pl.coalesce(
-        usual + ":" + pl.col("name"), "p:" + pl.col("name") + element(' xmlns:p="{}"', pl.col("namespace"))
-    )
+    tag, declaration = property_tag(frame["property"], PREFIXES)
     row = pl.concat_str(
         element('  <rdf:Description rdf:about="{}">\n    <', pl.col("subject")),
-        tag,
+        tag + declaration,
         element(' rdf:resource="{}"/>\n  </rdf:Description>\n  <owl:Axiom>\n', pl.col("object")),
         element('    <owl:annotatedSource rdf:resource="{}"/>\n', pl.col("subject")),
         element('    <owl:annotatedProperty rdf:resource="{}"/>\n', pl.col("property")),

@@ -6,6 +6,7 @@ from graphkin.alignment import PAIR, Alignment
 from graphkin.formats.alignments.predicates import CANDIDATE, GRAPHKIN, IS_PAIR, UNKNOWN, optional
 from graphkin.formats.alignments.slots import LITERAL, ROLES
 from graphkin.formats.alignments.terms import ANNOTATIONS, NO_TERM, SSSOM, document, side_iris, statements
+from graphkin.formats.markup import quoted
 from graphkin.formats.vocabulary import OWL, SKOS, XSD
 
 PREFIXES = {
@@ -15,7 +16,6 @@ PREFIXES = {
     "sssom": SSSOM,
     "xsd": XSD,
 }
-ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"}
 
 
 def write(alignment: Alignment) -> bytes:
@@ -46,7 +46,7 @@ def write(alignment: Alignment) -> bytes:
         pl.when("denied").then(pl.lit(' ;\n    sssom:predicate_modifier "Not"')),
         pl.format(' ;\n    sssom:confidence "{}"^^xsd:double', "confidence"),
         *(
-            pl.format(f' ;\n    gk:{name} "{{}}"', pl.col(name).cast(pl.String).str.replace_many(ESCAPES))
+            pl.format(f" ;\n    gk:{name} {{}}", quoted(pl.col(name)))
             for name in ANNOTATIONS
             if name in frame
         ),
