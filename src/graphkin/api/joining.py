@@ -84,7 +84,7 @@ def _matched(task: Task) -> tuple[pl.DataFrame, pl.DataFrame, tuple[str, ...]]:
     alignment = done.alignment()
     others = done.candidates.filter(pl.col("lost").is_not_null(), pl.col("lost") != "refused")
     return (
-        _located(alignment.frame, task.source.graph, task.target.graph).filter(pl.col("relation") != "?"),
+        _located(alignment.frame, task.source.graph, task.target.graph),
         others.select(name for name in (*PAIR, "confidence", "odds") if name in others),
         alignment.notes,
     )

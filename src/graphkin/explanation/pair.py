@@ -21,7 +21,7 @@ from graphkin.results.evidence import LEAST_SHARE, evidence, signal_shares
 from graphkin.results.run import Run
 
 MOST_RIVALS = 5
-PLACINGS = {"<": "The target is the broader.", ">": "The target is the narrower."}
+PLACINGS = {"<": "The target is the broader.", ">": "The target is the narrower.", "?": "The two overlap."}
 
 
 @dataclass(frozen=True)

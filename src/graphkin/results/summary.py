@@ -36,7 +36,9 @@ def summary(task: Task, rows: pl.DataFrame) -> tuple[str, ...]:
         )
         notes.append(f"Entities with several partners: {', '.join(counts)}.")
     if task.settings.broader or len(placed):
-        notes.append(f"Found {len(placed):,} broader or narrower partners.")
+        overlapping = len(placed) and (placed["relation"] == "?").any()
+        how = "broader, narrower or overlapping" if overlapping else "broader or narrower"
+        notes.append(f"Found {len(placed):,} {how} partners.")
     smaller = min(sum(index.counts.get(kind, 0) for kind in task.kinds) for index in task.indexes)
     if not smaller and task.settings.kinds:
         notes.append(f"An input has no {' or '.join(task.kinds)} to match. Leave out --kind.")
