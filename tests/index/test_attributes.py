@@ -19,7 +19,8 @@ def test_the_values_of_a_blank_node_are_those_of_its_holder(tmp_path):
 def test_links_are_values_where_most_individuals_have_them_or_they_are_addresses(tmp_path):
     found = attributes(
         tmp_path,
-        """:mill a :Shop ; :town :t1 ; :rival :fox . :fox a :Shop ; :town :t1 ; :mbox <mailto:fox@example.org> .
+        """:mill a :Shop ; :town :t1 ; :rival :fox .
+        :fox a :Shop ; :town :t1 ; :mbox <mailto:fox@example.org> .
         :oak a :Shop ; :town :t1 . :t1 rdfs:label "Leeds" .""",
     )
     towns = {(shop, "town", "Leeds") for shop in ("mill", "fox", "oak")}

@@ -45,6 +45,7 @@ def test_dates_agree_by_the_calendar_and_by_likely_slips():
         ("1948-03-14", "0000-00-00", MISSING),
         ("1948-03-14", "9999-12-31", MISSING),
         ("1948-03-14", "1948-00-00", CLOSE),
+        ("1949-07-16", "19409716", CLOSE),
         ("1999-12-31", "1949-12-31", PARTIAL),
     ]
     assert graded("born", cases) == cases

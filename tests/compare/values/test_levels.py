@@ -122,6 +122,7 @@ CASES = {
         ("García López, Juan", "Juan García López", (VARIANT, VARIANT)),
         ("Juan García", "Juan García López", (VARIANT, CLOSE)),
         ("Liz Tull", "Betsy Tull", (PARTIAL, EQUAL)),
+        ("Erkan Oğuz", "Erkan O?uz", (EQUAL, VARIANT)),
         ("John A. Smith", "John B. Smith", (FAINT, EQUAL)),
         ("Edgar Voss Jr.", "Edgar Voss Sr.", (DIFFERENT, EQUAL)),
         ("Amos Tilden II", "Amos Tilden III", (DIFFERENT, EQUAL)),

@@ -257,6 +257,7 @@ def _contained(indexes: Indexes, pairings: list[_Pairing], spare: list[list[Colu
             container, column = pairing.columns[long], pairing.columns[short]
             single = len(container.properties) == len(column.properties) == 1
             fits = TYPES[container.type].wordy and column.words <= min(contained.MOST_WORDS, container.words)
+            fits &= "web" not in column.format
             if single and fits and pairing.inside[long] >= SLIGHT and column in spare[short]:
                 found.append((-pairing.inside[long], column.header, container.header, long, pairing))
     taken = set()

@@ -67,6 +67,7 @@ def _flags() -> list[pl.Expr]:
     return [
         flag("prefixed", prefix.eq_missing(prefix.drop_nulls().mode().min().fill_null("")).mean() >= 0.8),
         flag("postcode", headed(POSTCODES)),
+        flag("web", most(_URL)),
         flag("isbn", headed("isbn")),
         flag("dotted", share(r"[0-9]+\.[0-9]*[1-9][0-9]*") > 0),
         flag("public", headed(f"{PUBLIC}|{HOUSES}|{FLATS}") | most(_DOI)),

@@ -269,7 +269,12 @@ def _day_numbers(dates: pl.Series) -> pl.Series:
 
 
 def _levels(left: pl.Series, right: pl.Series, _: Format) -> Levels:
-    pairs = with_edits(left.str.head(DAY), right.str.head(DAY)).with_columns(
+    ours, theirs = left.str.head(DAY), right.str.head(DAY)
+    pairs = with_edits(
+        *(side.str.replace_all("-", "", literal=True) for side in (ours, theirs))
+    ).with_columns(
+        left=ours,
+        right=theirs,
         days=(_day_numbers(left) - _day_numbers(right)).abs(),
         years=(left.str.head(YEAR).cast(pl.Int32) - right.str.head(YEAR).cast(pl.Int32)).abs(),
         same_minute=left.str.head(MINUTE) == right.str.head(MINUTE),

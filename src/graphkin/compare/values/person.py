@@ -146,7 +146,8 @@ def _canonical(texts: pl.Series, format_: Format) -> pl.Series:
 
 
 def _in_order(texts: pl.Series, family_first: bool) -> pl.Series:
-    texts = texts.str.replace_all(r"'|\(.*?\)|,? (?:ph\.?d|m\.d|esq)\.?$", "")
+    # A question mark stands for a letter that an export could not write.
+    texts = texts.str.replace_all(r"['?]|\(.*?\)|,? (?:ph\.?d|m\.d|esq)\.?$", "")
     texts = texts.str.replace_all(r"[^a-z0-9,\p{Han}-]+", " ").str.strip_chars()
     suffix = texts.str.extract(_SUFFIX)
     for short, spellings in _GENERATIONS.items():
@@ -235,12 +236,17 @@ def _levels(left: pl.Series, right: pl.Series, format_: Format) -> Levels:
     levels = grade(own(left), own(right))
     # Swapped names: each is the other's other name, or one of them is missing.
     given, family, other_given, other_family = _given(left), _family(left), _given(right), _family(right)
-    rows = np.flatnonzero(((given == other_family) | (family == other_given)).fill_null(False))
+    lone = given.is_null() | family.is_null() | other_given.is_null() | other_family.is_null()
+    rows = np.flatnonzero(((given == other_family) | (family == other_given)).fill_null(False) | lone)
     crossed = [
         _name_levels(one[rows], other[rows]) for one, other in ((given, other_family), (family, other_given))
     ]
-    worse = np.minimum(*crossed)
-    swapped = np.select([worse == MISSING, worse >= CLOSE], [PARTIAL, worse.clip(max=VARIANT)], FAINT)
+    worse, better = np.minimum(*crossed), np.maximum(*crossed)
+    swapped = np.select(
+        [better < VARIANT, worse == MISSING, worse >= CLOSE],
+        [DIFFERENT, CLOSE, worse.clip(max=VARIANT)],
+        FAINT,
+    )
     levels[rows] = np.maximum(levels[rows], swapped)
     rows = np.flatnonzero((left + right).str.contains(" ", literal=True).to_numpy() & (levels < VARIANT))
     levels[rows] = np.maximum(levels[rows], _whole_levels(left[rows], right[rows], "given" in format_))
