@@ -75,6 +75,9 @@ def test_the_order_of_words_matters_for_a_head_and_a_ratio(signals):
     pairs = [
         ("house boat", "boat house"),
         ("miles per gallon", "gallons per mile"),
+        ("history of science", "science of history"),
+        ("kg/m", "m/kg"),
+        ("waist:hip ratio", "hip to waist ratio"),
         ("susceptibility to malaria", "malaria"),
     ]
     assert not lacking(signals(pairs), lambda s: s["conflict"] == 1 and s["exact"] == 0)
@@ -119,5 +122,31 @@ def test_two_ways_to_deny_or_to_leave_open_do_not_conflict(signals):
 
 
 def test_an_acronym_within_a_name_stands_for_its_words(signals):
-    pairs = [("COPD clinic", "chronic obstructive pulmonary disease clinic")]
-    assert not lacking(signals(pairs), lambda s: s["words"] > 0.85)
+    pairs = [
+        ("COPD clinic", "chronic obstructive pulmonary disease clinic"),
+        ("NY Transit Museum", "New York Transit Museum Inc"),
+    ]
+    assert not lacking(signals(pairs), lambda s: s["contained"] > 0.9)
+
+
+def test_plurals_numerals_and_units_are_one_name_however_they_are_written(signals):
+    pairs = [
+        ("Potatoes", "potato"),
+        ("Viruses", "virus"),
+        ("wisdom teeth", "wisdom tooth"),
+        ("horseshoes", "horseshoe"),
+        ("Bowl XLVII", "Bowl 47"),
+        ("Nineteenth century", "19th century"),
+        ("litre/hour", "liter per hour"),
+    ]
+    assert not lacking(signals(pairs), lambda s: s["exact"] == 1)
+
+
+def test_spellings_of_one_sound_are_counterparts(signals):
+    pairs = [("Ethylamphetamine", "Etilamfetamine"), ("Müller", "Mueller"), ("cacti", "cactus")]
+    assert not lacking(signals(pairs), lambda s: s["words"] > 0.9)
+
+
+def test_alternatives_exclude_each_other(signals):
+    pairs = [("Parus major", "Parus minor"), ("import duty", "export duty"), ("red wine", "white wine")]
+    assert not lacking(signals(pairs, as_rows=True), lambda s: s["conflict"] == 1)

@@ -13,7 +13,7 @@ from graphkin.index.pairs import crossed
 from graphkin.index.vectors import Bag, Ids, Keys, Mask, Scores
 
 # A budget: the words that two names do not share are compared if they make no more pairs than this.
-MOST_WORD_PAIRS = 16
+MOST_WORD_PAIRS = 25
 # The likeness of a shortening to what it could stand for, such as "PC" to "personal computer".
 SHORTENED = 0.9
 
@@ -111,11 +111,12 @@ def counterparts(task: Task, left: Unshared, right: Unshared) -> Counterparts:
 
     initials = _initials(task, left, right) & (left.counts < left.sizes) | _spelled_out(task, left, right)
     compounds = _compounds(task, (left, right), (ours[clipped], theirs[clipped]))
+    runs = _acronyms(task, (left, right))
     credits, spelled = [], []
-    for side, words, joined in zip((left, right), (ours, theirs), compounds, strict=True):
-        credit = _largest(words, likeness, len(side.words))
-        credits.append(np.maximum.reduce([credit, initials[side.rows] * np.float32(SHORTENED), joined]))
-        spelled.append(joined | initials[side.rows] | (_largest(words, shortened | cut, len(side.words)) > 0))
+    for side, words, joined, run in zip((left, right), (ours, theirs), compounds, runs, strict=True):
+        credit, initial = _largest(words, likeness, len(side.words)), initials[side.rows] | run
+        credits.append(np.maximum.reduce([credit, initial * np.float32(SHORTENED), joined]))
+        spelled.append(joined | initial | (_largest(words, shortened | cut, len(side.words)) > 0))
     opposed = (
         np.bincount(rows[(likeness < 0) & ~spelled[0][ours] & ~spelled[1][theirs]], minlength=height) > 0
     )
@@ -154,6 +155,34 @@ def _compounds(task: Task, sides: tuple[Unshared, Unshared], starts: tuple[Ids, 
         joined[at][wholes[pair[fits]]] = True
         joined[1 - at][np.append(firsts[pair[fits]], seconds[fits])] = True
     return joined
+
+
+def _acronyms(task: Task, sides: tuple[Unshared, Unshared]) -> list[Mask]:
+    """For each side, the words that are the acronym of a run of the other name's words, or in such a run."""
+    found = [np.zeros(len(side.words), bool) for side in sides]
+    for at in (0, 1):
+        short, long = sides[at], sides[1 - at]
+        lengths = task.statistics.lexicon.lengths[short.words]
+        fits = (short.counts < short.sizes)[short.rows] & (long.counts[short.rows] >= lengths)
+        places = np.flatnonzero(fits & short.among(task.indexes[at].names.capitals)) if fits.any() else []
+        if not len(places):
+            continue
+        rows, word = short.rows[places], pl.col("word")
+        acronyms = pl.DataFrame({"place": places, "row": rows, "name": long.names[rows]}).with_columns(
+            pl.col("name").cast(pl.UInt32), acronym=task.statistics.lexicon.words.gather(short.words[places])
+        )
+        names = task.indexes[1 - at].names.words.join(acronyms, on="name", how="semi", maintain_order="left")
+        names = names.group_by("name").agg(word.hash(), initials=word.str.head(1).str.join())
+        start = pl.col("initials").str.find(pl.col("acronym"), literal=True)
+        runs = acronyms.join(names, on="name").filter(start.is_not_null())
+        runs = runs.select("place", "row", word.list.slice(start, pl.col("acronym").str.len_bytes())).explode(
+            "word"
+        )
+        unshared = pl.DataFrame({"row": long.rows, "word": long.hashes}).with_row_index("other")
+        runs = runs.join(unshared, on=["row", "word"], how="left")
+        runs = runs.filter(pl.col("other").is_not_null().all().over("place"))
+        found[at][runs["place"].to_numpy()] = found[1 - at][runs["other"].to_numpy()] = True
+    return found
 
 
 def _spelled_out(task: Task, left: Unshared, right: Unshared) -> Mask:

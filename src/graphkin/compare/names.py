@@ -39,7 +39,6 @@ def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
         letters=pl.when(exact).then((1 + pl.col("letters")) / 2).otherwise("letters") * weight,
         implied=pl.when(exact).then(0.0).otherwise("implied") * weight,
         exact=(exact * (weight - LOOSE) / (1 - LOOSE)).clip(0),
-        same=exact,
     )
     merit = names.select(pl.col("words") + pl.col("letters") / 2 - pl.col("conflict") / 4).to_series()
     best = names[best_in_runs(names["pair"].to_numpy(), merit.to_numpy(), names["tie"].to_numpy(), 1)]
@@ -66,7 +65,7 @@ def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
 
 def _whole_names(task: Task, names: pl.DataFrame) -> list[pl.Series]:
     """How few `edits` lie between each two names, and whether one `begins` the other or is `part` of it."""
-    unequal = ~names["same"].to_numpy()
+    unequal = ~names["verbatim"].to_numpy()
     source, target = (index.names for index in task.indexes)
     ours, theirs = (names[f"{side}_name"].to_numpy()[unequal] for side in PAIR)
     these, those = (

@@ -17,6 +17,7 @@ HABIT = 3
 _ADJECTIVE = r"(?:[^e]ed|al|ic|ar|ary|ory|ive|ous|ior|ble|ish|[iu]s|um|ae|square|left|right|upper|lower)$"
 # Only a bare run of nouns has its head at the end for certain.
 _NOUNS = r"(?i)^\p{L}{3,}(?: \p{L}{3,})+$"
+_OF = r"(?i)^(?:\p{L}{3,} )+of(?: \p{L}{3,})+$"
 _USED = [*PAIR, "source_name", "target_name", "pool", "implied"]
 
 
@@ -36,15 +37,17 @@ def phrase_signals(task: Task, pairs: pl.DataFrame) -> list[pl.Series]:
 
 
 def with_heads_compared(task: Task, names: pl.DataFrame, pools: pl.Series) -> pl.DataFrame:
-    """With two names of classes in `conflict`, and not `exact`, if the same nouns have another head.
+    """With two names in `conflict`, and not `exact`, if the same nouns have another head.
 
-    A boat house is no house boat. People and columns are named in any order.
+    A boat house is no house boat, nor is the history of philosophy the philosophy of history. Only classes
+    are held to the first: people, columns and the goods in a list are named in any order.
     """
-    rows = (names["exact"] & ~names["verbatim"] & (pools == "class")).arg_true()
-    if rows.is_empty():
+    rows = (names["exact"] & ~names["verbatim"] & (pools != "property")).arg_true()
+    if rows.is_empty() or task.of_records or task.keyed:
         return names
-    both = names.select("source_name", "target_name")[rows].with_columns(row=rows)
-    rows = both.join(_turned(task), on=["source_name", "target_name"])["row"]
+    both = names.select("source_name", "target_name")[rows].with_columns(row=rows, pool=pools.gather(rows))
+    both = both.join(_turned(task), on=["source_name", "target_name"])
+    rows = both.filter(pl.col("with_of") | (pl.col("pool") == "class"))["row"]
     turned = pl.repeat(False, len(names), eager=True).scatter(rows, True)
     return names.with_columns(exact=pl.col("exact") & ~turned, conflict=pl.max_horizontal("conflict", turned))
 
@@ -59,23 +62,25 @@ def _turned(task: Task) -> pl.DataFrame:
         side.select("name", "key", "joined").unique("joined", keep="first") for side in (sources, targets)
     )
     pairs = these.join(those, on="key").filter(pl.col("joined") != pl.col("joined_right"))
+    these, those = sources[pairs["name"]], targets[pairs["name_right"]]
+    with_of = these["text"].str.contains(_OF) & those["text"].str.contains(_OF)
     pairs = pairs.with_columns(
-        ours=_noun_heads(sources[pairs["name"]]), theirs=_noun_heads(targets[pairs["name_right"]])
+        ours=_noun_heads(these, with_of), theirs=_noun_heads(those, with_of), with_of=with_of
     )
     repeats = pl.max_horizontal(pl.col("key").n_unique().over(head) for head in ("ours", "theirs"))
     pairs = pairs.filter(pl.col("ours") != pl.col("theirs")).filter(repeats < HABIT)
     return (
-        pairs.select("joined", "joined_right")
+        pairs.select("joined", "joined_right", "with_of")
         .join(sources.select("joined", source_name="name"), on="joined")
         .join(targets.select(joined_right="joined", target_name="name"), on="joined_right")
     )
 
 
-def _noun_heads(names: pl.DataFrame) -> pl.Series:
-    """The head of each name that is a run of nouns, else null."""
+def _noun_heads(names: pl.DataFrame, certain: pl.Series) -> pl.Series:
+    """The head of each name that is a run of nouns or whose head is `certain`, else null."""
     heads = _heads(names)
     plain = names["text"].str.contains(_NOUNS) & ~names["text"].str.contains("(?i) (?:and|the) ")
-    return pl.select(pl.when(plain & ~heads.str.contains(_ADJECTIVE)).then(heads)).to_series()
+    return pl.select(pl.when(certain | plain & ~heads.str.contains(_ADJECTIVE)).then(heads)).to_series()
 
 
 def _objections(task: Task, pairs: pl.DataFrame, side: int) -> Scores:

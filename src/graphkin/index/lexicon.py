@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, LCSseq, Prefix
 
+from graphkin import text
 from graphkin.execution.threads import once
 from graphkin.index.dense import dense_products
 from graphkin.index.names import word_key
@@ -18,7 +19,6 @@ from graphkin.index.prepared import Index
 from graphkin.index.runs import located
 from graphkin.index.usage import NOTHING, crossings
 from graphkin.index.vectors import Ids, Keys, Scores
-from graphkin.text import DENIALS
 
 # "Review" and "reviewer" are close, but seldom the same thing.
 SAME_STEM = 0.7
@@ -38,7 +38,7 @@ LONGEST_ACRONYM = 6
 # Words that differ only in these are opposites, or different members of one family such as the salts.
 _PREFIXES = "counter|hyper|hypo|micro|macro|inter|intra|extra|supra|infra|under|over|down|anti|endo|ecto|exo"
 _PREFIXES += "|pico|nano|milli|centi|deci|hecto|kilo|mega|giga|tera|mono|poly|semi|pseudo"
-_PREFIXES += "|post|pre|sub|non|dis|up|un|in|im|il|ir|ab|ad|an|a"
+_PREFIXES += "|post|pre|sub|non|dis|out|ant|ex|de|up|un|in|im|il|ir|ab|ad|an|a"
 _SUFFIXES = "less|ful|ate|ite|ide|ane|ene|yne"
 _NUMBER = r"^(?:[0-9.]+|[a-z]|alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|lambda|sigma|omega)$"
 _SIDES = ["left", "right", "upper", "lower", "inner", "outer", "front", "rear", "over", "under"]
@@ -90,6 +90,8 @@ class Lexicon:
             vectors, places = self._indexes[0].embed(self.words.gather(used), self._model)
             cosines = dense_products(vectors, places[rows[: len(left)]], vectors, places[rows[len(left) :]])
             alike = np.maximum(alike, (cosines - CHANCE_MEANING) / (1 - CHANCE_MEANING))
+        sounds = (self._sounds[left] == self._sounds[right]) & (self.lengths[left] >= SHORTEST_SLIP)
+        alike = np.maximum(alike, sounds * np.float32(SAME_SPELLING))
         alike[self._symbols[left] | self._symbols[right]] = 0
         same, swaps = self._seen(self._hashes.gather(left), self._hashes.gather(right))
         likeness = (alike + same * 2) / (1 + same + swaps)
@@ -111,7 +113,7 @@ class Lexicon:
         return pl.select(word_key(pl.lit(self.words))).to_series().to_numpy()
 
     def _opposed(self, left: Ids, right: Ids) -> NDArray[np.bool_]:
-        whole, less_prefix, less_suffix, root, lacking = self._roots
+        whole, less_prefix, less_suffix, root, lacking, sets = self._roots
         opposed = (
             (less_prefix[left] == less_prefix[right])
             | (less_prefix[left] == whole[right])
@@ -120,18 +122,19 @@ class Lexicon:
         opposed |= (less_suffix[left] == less_suffix[right]) | (root[left] == root[right]) & (
             lacking[left] != lacking[right]
         )
+        opposed |= (sets[left] == sets[right]) & (sets[left] > 0)
         return np.asarray(opposed & (whole[left] != whole[right]))
 
     @once
     def _roots(self) -> list[Ids]:
-        """By word: hashes of it whole, less a prefix, less a suffix, and of its start; and if it negates."""
+        """By word: hashes of it whole, less a prefix, less a suffix, of its start; if it negates; its set."""
         words = self.words
         shortened = (
             words.str.replace(f"^(?:{_PREFIXES})(...)", "$1"),
             words.str.replace(f"(...)(?:{_SUFFIXES})$", "$1-"),
         )
         hashes = [forms.hash().to_numpy() for forms in (words, *shortened, words.str.head(4))]
-        return [*hashes, words.str.ends_with("less").to_numpy()]
+        return [*hashes, words.str.ends_with("less").to_numpy(), text.exclusive_sets(words).to_numpy()]
 
     @once
     def _symbols(self) -> NDArray[np.bool_]:
@@ -146,7 +149,7 @@ class Lexicon:
             "number": words.str.contains(_NUMBER),
             "side": words.is_in(_SIDES),
             "negation": words.is_in(_NEGATIONS),
-            "denial": words.is_in(DENIALS),
+            "denial": words.is_in(text.DENIALS),
             "choice": words == "or",
         }
         return {name: marked.to_numpy() for name, marked in marks.items()}
@@ -191,6 +194,10 @@ class Lexicon:
             for part in (self.words.str.head(1), self.words.str.tail(1), self.words.str.tail(3))
         )
         return first, last, three
+
+    @once
+    def _sounds(self) -> Keys:
+        return text.sounds(self.words).hash().to_numpy()
 
     @once
     def _vowels(self) -> Ids:

@@ -10,7 +10,7 @@ from graphkin.index.runs import Spans
 from graphkin.index.trigrams import trigram_bag
 from graphkin.index.vectors import Bag, Ids, Keys, Mask
 from graphkin.text.edits import amended
-from graphkin.text.quantities import spell_quantities
+from graphkin.text.quantities import spell_quantities, spell_ratios
 
 # An equal name of this weight or less cannot make a match alone.
 LOOSE = 0.7
@@ -31,6 +31,7 @@ MOST_NAMES = 40
 # "hasEmail" and "email" name the same property.
 _AUXILIARY = r"^(?:(?:has|have|had|is|are|was|been|an?|the) )+(\S)"
 _ACRONYM = r"^(?:[A-Z]\.? ?){2,8}$"
+_CAPITALS = r"(?-u)\b[A-Z]{2,6}\b"
 _DIRECTIONS = ["to", "from", "into", "than", "without", "not", "non"]
 # Beside a label, a shorter end of an IRI is an id.
 SHORTEST_LOCAL_NAME = 4
@@ -96,6 +97,14 @@ class Names:
         rows = self.frame["text"].str.contains(".", literal=True).arg_true()
         words = text.stopped_words(text.fold(self.frame["text"].gather(rows)))
         return Bag.of(rows.gather(words["row"]), words["word"], len(self))
+
+    @once
+    def capitals(self) -> Bag:
+        """The words of each name that are written like acronyms."""
+        rows = self.frame["text"].str.contains(_CAPITALS).arg_true()
+        found = self.frame["text"].gather(rows).str.extract_all(_CAPITALS).to_frame().with_columns(row=rows)
+        found = found.explode("text")
+        return Bag.of(found["row"], found["text"].str.to_lowercase(), len(self))
 
     @once
     def asides(self) -> Bag:
@@ -178,7 +187,7 @@ class Names:
 
 
 def _folded(texts: pl.Series) -> pl.Series:
-    return text.spell_signs(spell_quantities(text.spell_formulas(text.fold(texts))))
+    return text.spell_signs(spell_ratios(spell_quantities(text.spell_formulas(text.fold(texts)))))
 
 
 def _distinct(names: pl.DataFrame) -> pl.DataFrame:

@@ -7,12 +7,14 @@ from graphkin.text.normalise import (
     joined,
     normal_form,
     readable,
+    sounds,
     spell_formulas,
     spell_signs,
     spelling,
     unescape,
     words,
 )
+from graphkin.text.opposites import exclusive_sets
 from graphkin.text.phrases import glosses, head_phrases, heads, without_asides
 from graphkin.text.shortenings import initials, stopped_words
 
@@ -20,6 +22,7 @@ __all__ = [
     "DENIALS",
     "affirmed",
     "denied",
+    "exclusive_sets",
     "fold",
     "glosses",
     "has_denial",
@@ -30,6 +33,7 @@ __all__ = [
     "joined",
     "normal_form",
     "readable",
+    "sounds",
     "spell_formulas",
     "spell_signs",
     "spelling",

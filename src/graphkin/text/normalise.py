@@ -21,6 +21,7 @@ _SIGNS = {
     r"([a-z0-9])\+\+": "$1 plus plus ",
     r"([a-z0-9])\+([^a-z0-9]|$)": "$1 plus $2",
     "([a-z])#([^a-z0-9]|$)": "$1 sharp $2",
+    r"((?:^| )[a-z])\*( |$)": "$1 star$2",
     "((?:^| )[a-z]{1,2}|[a-z][0-9]+)-( |$)": "$1 minus$2",
     "(^|[ (])-([0-9])": "$1 minus $2",
     "<=? ?([0-9])": " under $1",
@@ -37,12 +38,40 @@ _FORMULAS = {
 _HAS_FORMULA = r"(?-u)\b(?:not [eo]|n\.[eo]\.|all other|ne[cs]\)?$|nos\)?$|w/o|no[. ]+[0-9])"
 
 _UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
-# Up to 39, since numerals with an L, C, D or M are words too often.
-_ROMAN = ["x" * tens + unit for tens in range(4) for unit in _UNITS][1:]
+_TENS = ["", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc"]
+_ROMAN = [tens + unit for tens in _TENS for unit in _UNITS][1:]
 _ORDINAL = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
-_ORDINAL += ["eleventh", "twelfth"]
+_ORDINAL += ["eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth", "seventeenth"]
+_ORDINAL += ["eighteenth", "nineteenth", "twentieth"]
 _CARDINAL = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_CARDINAL += ["eleven", "twelve", *(word.removesuffix("th") for word in _ORDINAL[12:19]), "twenty"]
 _NUMERALS = {word: str(n) for words in (_ROMAN, _ORDINAL, _CARDINAL) for n, word in enumerate(words, 1)}
+# These are sizes, units and names more often.
+_NUMERALS = {
+    word: n for word, n in _NUMERALS.items() if word not in ("l", "xl", "li", "lv", "lx", "liv", "xc")
+}
+
+_PLURALS = {"men": "man", "women": "woman", "children": "child", "teeth": "tooth", "feet": "foot"}
+_PLURALS |= {"mice": "mouse", "lice": "louse", "geese": "goose", "knives": "knife", "wives": "wife"}
+_PLURALS |= {f"{root}ves": f"{root}f" for root in ("lea", "cal", "hal", "wol", "shel", "loa", "hoo")}
+_PLURALS |= {f"{root}ices": f"{root}ex" for root in ("ind", "vert", "cort")} | {"matrices": "matrix"}
+_BASE_FORMS = _NUMERALS | _PLURALS
+
+# What spellings of one sound, in one language or in several, have in common; and Latin singulars.
+_SOUNDS = {
+    "ph": "f",
+    "th": "t",
+    "ck": "k",
+    "c": "k",
+    "z": "s",
+    "y": "i",
+    "j": "i",
+    "ue": "u",
+    "oe": "o",
+    "ae": "e",
+}
+_SOUNDS |= {letter * 2: letter for letter in "bdfglmnprst"} | {"cc": "k"}
+_LATIN = {"(...)i$": "${1}us", "(...)(?:ae|um)$": "${1}a"}
 
 # British spellings as American ones, and the two ways to name a power as one.
 _ROOTS = ["haem", "aemi", "oesoph", "oedem", "paed", "rrhoea", "pnoea", "aesth", "foet", "coeli", "caec"]
@@ -131,7 +160,7 @@ def spell_signs(folded: pl.Series) -> pl.Series:
     >>> spell_signs(pl.Series(["c#", "-5 v"])).to_list()
     ['c sharp ', ' minus 5 v']
     """
-    return amended(folded, "[+#<>]|-(?:[ 0-9]|$)", partial(_replaced, _SIGNS))
+    return amended(folded, "[+#<>*]|-(?:[ 0-9]|$)", partial(_replaced, _SIGNS))
 
 
 def spell_formulas(folded: pl.Series) -> pl.Series:
@@ -187,6 +216,15 @@ def words(folded: pl.Series) -> pl.DataFrame:
     return tokens.select("row", word=_base_forms(tokens["token"]))
 
 
+def sounds(words: pl.Series) -> pl.Series:
+    """A form that the variant spellings of a word share.
+
+    >>> sounds(pl.Series(["mueller", "muller", "nuclei", "nucleus"])).to_list()
+    ['muler', 'muler', 'nukleus', 'nukleus']
+    """
+    return _replaced(_LATIN, words).str.replace_many(_SOUNDS, leftmost=True)
+
+
 def _places(
     rows: NDArray[np.integer], tokens: NDArray[np.intp]
 ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
@@ -200,7 +238,7 @@ def _singular(tokens: pl.Series) -> pl.Series:
     singular = (
         pl.when(token.str.contains("..ies$"))
         .then(token.str.strip_suffix("ies") + "y")
-        .when(token.str.contains("(?:ss|x|ch|sh)es$"))
+        .when(token.str.contains("(?:ss|x|ch|sh|...[^hn]o|..[nprt]us)es$"))
         .then(token.str.strip_suffix("es"))
         .when(token.str.contains("..[^siu]s$"))
         .then(token.str.strip_suffix("s"))
@@ -214,7 +252,7 @@ def _base_forms(tokens: pl.Series) -> pl.Series:
         return numbers.str.replace(r"(?:st|nd|rd|th|\.0+)$", "").str.replace(r"^0+(\d)", "$1")
 
     tokens = amended(tokens, tokens < "a", lambda numbers: amended(numbers, r"^0\d|[a-z]|\.0+$", plain))
-    tokens = amended(tokens, tokens.is_in(list(_NUMERALS)), lambda some: some.replace(_NUMERALS))
+    tokens = amended(tokens, tokens.is_in(list(_BASE_FORMS)), lambda some: some.replace(_BASE_FORMS))
     return amended(tokens, tokens.str.ends_with("s"), _singular)
 
 

@@ -67,6 +67,8 @@ _UNITS = _metric_units()
 _METRIC_UNIT = "|".join(sorted(_UNITS, key=lambda unit: (-len(unit), unit)))
 UNIT = "|".join([_METRIC_UNIT, *(spellings for spellings, *_ in _CUSTOMARY.values())])
 _QUANTITY = rf"(?-u:\b)[0-9]+(?:[.,][0-9]+)*[ -]{{0,2}}(?:{_METRIC_UNIT})(?-u:\b)"
+_MEASURE = rf"(?:{UNIT}|(?:[mnu]|milli|micro|nano)?mol(?:es?)?|days?|years?)"
+_RATE = rf"(?-u:\b)({_MEASURE}[23]?) ?/ ?((?:square |cubic )?{_MEASURE}[23]?)(?-u:\b)"
 _PARTS = re.compile(r"([0-9.,]+)[ -]*(.+)")
 
 
@@ -83,6 +85,22 @@ def spell_quantities(folded: pl.Series) -> pl.Series:
         return marked.str.replace_many(found, [_respelled(each[1:-1]) for each in found]) if found else texts
 
     return amended(folded, "[0-9][ -]{0,2}[a-z]", lambda some: amended(some, _QUANTITY, respelled))
+
+
+def spell_ratios(folded: pl.Series) -> pl.Series:
+    """With a word for each stroke or colon that divides, so that the order of its two sides counts.
+
+    >>> spell_ratios(pl.Series(["mg/l", "waist:hip ratio", "and/or"])).to_list()
+    ['mg per l', 'waist to hip ratio', 'and/or']
+    """
+
+    def spelled(texts: pl.Series) -> pl.Series:
+        texts = texts.str.replace_all(_RATE, "$1 per $2")
+        return amended(
+            texts, r"\bratio\b", lambda some: some.str.replace("([a-z0-9]) ?[/:] ?([a-z])", "$1 to $2")
+        )
+
+    return amended(folded, "[/:]", spelled)
 
 
 def _respelled(quantity: str) -> str:
