@@ -89,7 +89,7 @@ def test_two_languages_match_by_spelling_and_the_summary_names_the_extra(graphki
     german = turtle(tmp_path, "t", classes("Hammer", "Pferd", "Löffel", language="de"))
     done = graphkin("match", english, german)
     assert "hammer\tHammer" in done.stdout
-    assert "[neural]" in done.stderr
+    assert "[languages]" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,14 @@ from importlib import import_module
 from types import ModuleType
 
 
-def import_cleanly(name: str) -> ModuleType:
-    """Import a module, and take back the warning filters and environment variables that it sets."""
+def import_cleanly(name: str, **variables: str) -> ModuleType:
+    """Import a module, and take back the warning filters and environment variables that it sets.
+
+    The `variables` are set while it starts.
+    """
     filters, environment = list(warnings.filters), dict(os.environ)
     try:
+        os.environ.update(variables)
         return import_module(name)
     finally:
         # Not `catch_warnings`, which would bring back another thread's filters.

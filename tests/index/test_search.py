@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from graphkin.index import dense, vectors
-from graphkin.index.encoders import unit
 from graphkin.index.trigrams import spelled_alike, trigram_bag
+from graphkin.index.vectors import unit
 from tests.matching import examples
 
 COUNTS = st.integers(1, 5)

@@ -5,13 +5,15 @@ from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from shutil import which
 from typing import Any, Protocol
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from graphkin.errors import EXTRA_INSTALL, GraphkinError, needs_extra
-from graphkin.index.vectors import Scores
+from graphkin.index.labse import LabseEncoder
+from graphkin.index.vectors import Scores, unit
 
 # Trained on translations, so it also knows how proper names are written in other scripts.
 MULTILINGUAL = "sentence-transformers/LaBSE"
@@ -102,6 +104,9 @@ def load_transformer(model: str, **options: Any) -> Any:
 def load_encoder(model: str) -> Encoder:
     """The built-in encoder for "auto", else the sentence-transformers model of this name or folder."""
     try:
+        if model == MULTILINGUAL and not _has_gpu():
+            with needs_extra("languages", f'The model "{model}"'):
+                return LabseEncoder(model, REVISIONS[model])
         return StaticEncoder() if model == "auto" else SentenceEncoder(model)
     except Exception as error:  # Model loaders raise anything from OSError to RuntimeError.
         raise GraphkinError(
@@ -112,8 +117,8 @@ def load_encoder(model: str) -> Encoder:
 
 def multilingual_remedy() -> str | None:
     """What the user must do to get the default multilingual model, unless it loads."""
-    if find_spec("sentence_transformers") is None:
-        return f"To match them by meaning, run {EXTRA_INSTALL.format(extra='neural')}."
+    if find_spec("onnxruntime") is None:
+        return f"To match them by meaning, run {EXTRA_INSTALL.format(extra='languages')}."
     try:
         load_encoder(MULTILINGUAL)
     except GraphkinError as error:
@@ -124,10 +129,14 @@ def multilingual_remedy() -> str | None:
     return None
 
 
+def _has_gpu() -> bool:
+    """Importing torch takes seconds, so it is asked only where NVIDIA's driver is installed."""
+    if not (which("nvidia-smi") and find_spec("sentence_transformers")):
+        return False
+    import torch
+
+    return torch.cuda.is_available()
+
+
 def _cause(error: BaseException | None) -> str:
     return str(error).strip().split("\n")[0].rstrip(".")
-
-
-def unit(vectors: Scores) -> Scores:
-    """With each row of length one."""
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12), np.float32)

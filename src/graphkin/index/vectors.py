@@ -243,6 +243,11 @@ def sides(pairs: pl.DataFrame) -> tuple[Ids, Ids]:
     return pairs["source"].to_numpy(), pairs["target"].to_numpy()
 
 
+def unit(vectors: Scores) -> Scores:
+    """With each row of length one."""
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12), np.float32)
+
+
 def unit_rows(matrix: csr_array, slack: float = 0.0) -> csr_array:
     """With each row of length one."""
     lengths = np.sqrt(row_sums(_with_data(matrix, matrix.data**2)) + slack**2)

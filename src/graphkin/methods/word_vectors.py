@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 
 from graphkin import text
-from graphkin.index.encoders import load_encoder, unit
+from graphkin.index.encoders import load_encoder
 from graphkin.index.trigrams import trigram_bag
-from graphkin.index.vectors import Scores
+from graphkin.index.vectors import Scores, unit
 
 # As wide as the built-in encoder. Unrelated texts then have a cosine within about 0.06 of zero.
 WIDTH = 256

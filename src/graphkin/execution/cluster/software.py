@@ -10,8 +10,8 @@ from pathlib import Path
 
 # Any other dependency may decide a result: by how it parses, stems, hashes or rounds, or by its data files.
 ONLY_ON_THE_CLIENT = {"click", "jinja2", "loky", "rich", "tomli-w", "xlsxwriter"}
-# What the neural extra encodes with. A worker may do without them, but not have another version.
-NEURAL = ("sentence-transformers", "torch", "transformers")
+# What the extras encode with. A worker may do without them, but not have another version.
+NEURAL = ("onnxruntime", "sentence-transformers", "torch", "transformers")
 
 _PACKAGE = Path(__file__).parents[2]
 

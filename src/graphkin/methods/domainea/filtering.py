@@ -4,8 +4,7 @@ import numpy as np
 import torch
 from scipy.sparse import csr_array, vstack
 
-from graphkin.index.encoders import unit
-from graphkin.index.vectors import Scores
+from graphkin.index.vectors import Scores, unit
 from graphkin.methods.domainea.attributes import Tuples, amounts
 from graphkin.methods.domainea.parameters import Parameters
 from graphkin.methods.neural import array, batches, dense_layers, descend, tensor

@@ -5,8 +5,7 @@ import polars as pl
 import torch
 from scipy.sparse import csr_array
 
-from graphkin.index.encoders import unit
-from graphkin.index.vectors import Ids, Scores, sides
+from graphkin.index.vectors import Ids, Scores, sides, unit
 from graphkin.methods.domainea.networks import JointEmbedding, ValueGraph
 from graphkin.methods.domainea.parameters import Parameters
 from graphkin.methods.neural import DEVICE, array, descend, tensor
