@@ -189,13 +189,7 @@ def resolve_settings(settings: Settings | str | Path | None = None, **overrides:
 
 def run(task: Task, why_whole: str = NEVER_DIVIDED) -> Run:
     """Run the method that the task's settings name. A cluster is connected only meanwhile."""
-    return find_clusters(task, _run_standin) if task.source is task.target else _run(task, why_whole)
-
-
-def _run_standin(task: Task) -> Run:
-    index = Index(dataclasses.replace(task.source.graph, local_ids=True))
-    settings = dataclasses.replace(task.settings, cardinality="n:m")
-    return _run(dataclasses.replace(task, source=index, target=index, settings=settings))
+    return find_clusters(task, _run) if task.within_one else _run(task, why_whole)
 
 
 def _run(task: Task, why_whole: str = NEVER_DIVIDED) -> Run:

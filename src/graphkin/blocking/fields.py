@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from graphkin.blocking.keys import MOST_BY_CHANCE, meetings, packed_keys
+from graphkin.blocking.keys import MOST_BY_CHANCE, meetings, meetings_within, packed_keys
 from graphkin.compare.fields import Field, field_blocks, field_keys
 from graphkin.execution.threads import parallel_map
 from graphkin.index import Index, Task
@@ -37,6 +37,8 @@ def by_fields(task: Task, fields: Sequence[Field]) -> pl.DataFrame:
             found += [packed_keys(hashes, entities, side, bits) for hashes, entities in chain]
         return np.concatenate(found)
 
+    if task.within_one:
+        return meetings_within(keys(0), bits, task.source.content_order).drop("sure")
     return distinct_pairs(
         meetings(parallel_map((partial(keys, side) for side in (0, 1)), not task.is_small), bits)
     )
@@ -46,6 +48,10 @@ def _shares(
     task: Task, field: Field, keys_of: Callable[[Field, Index, int], pl.DataFrame]
 ) -> list[pl.DataFrame]:
     """For each side, each `entity`'s `key`s that both sides have, and the `share` of entities with each."""
+    if task.within_one:
+        own = keys_of(field, task.source, 0)
+        own = own.with_columns(share=((pl.len().over("key") - 1) / len(own)).cast(pl.Float32))
+        return [own.filter(pl.col("share") > 0)] * 2
     keys = [keys_of(field, index, side) for side, index in enumerate(task.indexes)]
     source, target = (side.group_by("key").agg(share=pl.len() / len(side)) for side in keys)
     both = source.join(target, on="key").select(

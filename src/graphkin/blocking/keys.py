@@ -23,6 +23,8 @@ TELLING_WORDS = 6, 8
 LONG_ROW = 20
 # A key stands for at most this many pairs. A code or a name that one side has once stands for any number.
 MOST_PAIRS = 100
+# A budget: within one table, each holder of a key meets so many of the others.
+HUBS = 4
 # Words that more rows than this would share by chance need another, or strangers would grow with the tables.
 MOST_BY_CHANCE = 3.0
 # Two rows that only share words need a cosine of a little more than one telling word gives.
@@ -33,8 +35,13 @@ RANGES = 16
 
 def by_keys(task: Task) -> pl.DataFrame:
     """The pairs of two whole tables."""
-    ranges = parallel_map(partial(keys, task, side, RANGES) for side in (0, 1))
-    met = parallel_map(partial(meetings, pieces, entity_bits(task)) for pieces in zip(*ranges, strict=True))
+    bits = entity_bits(task)
+    if task.within_one:
+        order = task.source.content_order
+        met = parallel_map(partial(meetings_within, piece, bits, order) for piece in keys(task, 0, RANGES))
+    else:
+        ranges = parallel_map(partial(keys, task, side, RANGES) for side in (0, 1))
+        met = parallel_map(partial(meetings, pieces, bits) for pieces in zip(*ranges, strict=True))
     return promising(task, merged(pl.concat(met)))
 
 
@@ -70,7 +77,7 @@ def packed_keys(keys: Keys, entities: Ids, side: int, bits: int, sure: bool = Fa
 def _word_keys(task: Task, side: int, bits: int) -> Iterator[Keys]:
     """A word that each side has once, and any two telling words, with more where those are too common."""
     values, count = task.statistics.values, _telling(task)
-    pairs = np.multiply(*values.frequencies)
+    pairs = np.multiply(*(rows - task.within_one for rows in values.frequencies))
     # A word that the other side lacks, as a misspelt one mostly is, would find nothing.
     factors = (pairs > 0).astype(np.float32) / values.idf
     rows, places, columns = _heaviest((values.source, values.target)[side], factors, count)
@@ -106,6 +113,23 @@ def meetings(pieces: Sequence[Keys], bits: int) -> pl.DataFrame:
     wanted = (ours * theirs <= MOST_PAIRS) | (sure & (np.minimum(ours, theirs) == 1))
     key, left, right = crossed((starts, ours * wanted), (first_targets, theirs))
     return merged(id_pairs(both[left] % side_bit, both[right] % side_bit).with_columns(sure=sure[key]))
+
+
+def meetings_within(packed: Keys, bits: int, order: tuple[Ids, Ids]) -> pl.DataFrame:
+    """`meetings` within one table. The holders of a key meet its first few, in the `content_order`.
+
+    So a group of any size is joined up, at a cost that grows only as it does.
+    """
+    (places, entities), low = order, np.uint64(2**bits - 1)
+    packed = distinct(packed & ~low | places[packed & low])
+    starts = run_starts(packed >> bits)
+    counts = np.diff(starts, append=len(packed))
+    starts, counts = starts[counts > 1], counts[counts > 1]
+    _, first, later = crossed((starts, np.minimum(counts - 1, HUBS)), (starts + 1, counts - 1))
+    first, later = packed[first[first < later]], packed[later[first < later]]
+    these, those = entities[first & low], entities[later & low]
+    met = id_pairs(np.minimum(these, those), np.maximum(these, those))
+    return merged(met.with_columns(sure=(first >> bits) & 2 > 0))
 
 
 def merged(met: pl.DataFrame) -> pl.DataFrame:

@@ -14,6 +14,7 @@ from graphkin.blocking.names import by_name, equal_names
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.execution.threads import parallel_map
 from graphkin.index import Task
+from graphkin.index.pairs import both_ways
 from graphkin.index.vectors import Ids, Space, distinct_pairs, id_pairs
 
 # Budgets: how many neighbours an entity gets from each search. Records come in crowds of near duplicates, and
@@ -36,7 +37,7 @@ def propose(task: Task, executor: Executor = LOCAL) -> pl.DataFrame:
     """Pairs (source, target, pool): equal names, shared identifiers or keys, and nearest neighbours."""
     found, statistics = [task.known.drop_nulls()], task.statistics
     if task.keyed:
-        found += [by_keys(task), of_columns(task)]
+        found += [by_keys(task)] if task.within_one else [by_keys(task), of_columns(task)]
     if task.searched:
         found += [statistics.identifiers, statistics.bridges, equal_names(task), by_initials(task)]
         for pool in task.shared_pools:
@@ -83,6 +84,7 @@ def by_neighbours(task: Task, space: Space, candidates: pl.DataFrame | None = No
         sources, targets = task.members(pool)
         if candidates is not None:
             settled = candidates.filter(pl.col("confidence") > SETTLED)
+            settled = both_ways(settled) if task.within_one else settled
             sources = sources[~np.isin(sources, settled["source"], kind="table")]
             targets = targets[~np.isin(targets, settled["target"], kind="table")]
         found.append(space.nearest(sources, targets, min(_depth(task, pool), USUAL), LEAST_NEIGHBOURS))
@@ -93,7 +95,7 @@ def _depth(task: Task, pool: str) -> int:
     size = np.sqrt(np.prod(task.sizes(pool), dtype=float))
     deep = DEEP if task.of_tables else USUAL
     depth = np.interp(size, POOL_SIZES, [deep, USUAL, USUAL, SHALLOW])
-    return max(round(depth), task.settings.top or 0) + (task.source is task.target)
+    return max(round(depth), task.settings.top or 0) + task.within_one
 
 
 def _by_documents(task: Task, sources: Ids, targets: Ids, count: int, part: slice) -> pl.DataFrame:

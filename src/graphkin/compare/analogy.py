@@ -16,7 +16,11 @@ PRIOR_PAIRS = 2
 
 def analogy(task: Task, candidates: pl.DataFrame) -> pl.Series:
     """Above 0 for "hull plating" and "hull plate work" if "deck plating" and "deck plate work" lead too."""
-    rows = (candidates["odds"] > HOPELESS) & (candidates["words"] >= 0) & (not task.of_records)
+    rows = (
+        (candidates["odds"] > HOPELESS)
+        & (candidates["words"] >= 0)
+        & (not task.of_records and not task.within_one)
+    )
     rows = rows.fill_null(False)
     pairs, found = candidates.filter(rows), np.full(len(candidates), np.nan, np.float32)
     if not pairs.is_empty():

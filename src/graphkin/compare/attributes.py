@@ -41,7 +41,7 @@ def agreement(
     keys = field_keys(field, source, 0), field_keys(field, target, 1)
     levels = field_levels(field, source, target, pairs)
     ours, theirs = (
-        _value_chances(own, len(index.graph))[ids]
+        _value_chances(own, len(index.graph), 1 + (source is target))[ids]
         for own, index, ids in zip(keys, (source, target), sides(pairs), strict=True)
     )
     chances = np.where(levels == EQUAL, np.sqrt(ours * theirs), np.maximum(ours, theirs))
@@ -51,17 +51,18 @@ def agreement(
     return Agreement(field, levels, chances.clip(field_density(field, source, target)), strangers)
 
 
-def _value_chances(keys: pl.DataFrame, size: int) -> Scores:
+def _value_chances(keys: pl.DataFrame, size: int, own: int) -> Scores:
     """By entity, the share of the others in its input that have its value.
 
     Counting across the inputs would count the matches. For a value that nobody else has, the share is Good
-    and Turing's estimate, which is all but nil where no value repeats.
+    and Turing's estimate, which is all but nil where no value repeats. `own` is how many of a pair's entities
+    are in the input.
     """
-    holders = keys.select(pl.len().over("key")).to_series().to_numpy()
-    unseen = min(((holders == 2).sum() + 1) / ((holders == 1).sum() + 1), 1)
+    others = (keys.select(pl.len().over("key")).to_series().to_numpy().astype(np.int32) - own).clip(0)
+    unseen = min(((others == 1).sum() + 1) / ((others == 0).sum() + 1), 1)
     chances = np.ones(size, np.float32)
     np.minimum.at(
-        chances, keys["entity"].to_numpy(), ((holders - 1 + unseen) / max(len(keys), 1)).astype(np.float32)
+        chances, keys["entity"].to_numpy(), ((others + unseen) / max(len(keys), 1)).astype(np.float32)
     )
     return chances
 

@@ -26,7 +26,9 @@ class Context:
     def __init__(self, task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) -> None:
         self._task, self._anchors = task, anchors
         self.neighbourhood = Neighbourhood(task, anchors)
-        self._attributes = agreements(task, anchors, executor).select(
+        # No two columns of one table are duplicates.
+        useful = anchors.clear() if task.within_one and task.of_tables else anchors
+        self._attributes = agreements(task, useful, executor).select(
             "property", "property_right", agreement=pl.col("usage").cast(pl.Float32)
         )
 

@@ -21,12 +21,17 @@ def shared_identifiers(source: Index, target: Index) -> pl.DataFrame:
     `rarest` is the row of the source's identifiers that does so best. Where one entity gives the id of the
     other, `cited` is 1, or less if that id has several citers or the citer gives several.
     """
-    is_stem = pl.col("code").str.ends_with("-")
+    is_stem, least = pl.col("code").str.ends_with("-"), 1 + (source is target)
     these, those = (
-        index.identifiers.lazy().with_row_index("row").filter(pl.col("holders") <= MOST_HOLDERS)
+        index.identifiers.lazy()
+        .with_row_index("row")
+        .filter(pl.col("holders").is_between(least, MOST_HOLDERS))
         for index in (source, target)
     )
     shared = these.join(those.drop("code"), on="key").filter(~(pl.col("own") & pl.col("own_right")))
+    if source is target:  # Each end of a pair is among the holders on the other side too.
+        shared = shared.filter(pl.col("entity") != pl.col("entity_right"))
+        shared = shared.with_columns(pl.col("holders", "holders_right") - 1)
     holders = pl.col("holders") * pl.col("holders_right")
     shared = shared.with_columns(
         stated=pl.col("firm") & pl.col("firm_right"),

@@ -53,6 +53,8 @@ _NEGATIONS += ["susceptibility", "predisposition", "suspected", "absence", "abse
 def joint_swaps(source: Index, target: Index, background: Sequence[Index]) -> pl.DataFrame:
     """The word swaps within each input and the background, and those that recur between the inputs."""
     within = [index.word_swaps for index in (source, target, *background)]
+    if source is target:  # One swap is the pair in question itself.
+        within[:2] = [within[0].with_columns(swap=pl.max_horizontal(pl.col("swap") - 1, "same"))]
     seen = pl.concat([*within, crossings(source.slots, target.slots)], how="diagonal")
     # One crossing is the pair in question itself.
     repeats = (pl.col("crossings").sum() - 1).clip(0) * CROSSING

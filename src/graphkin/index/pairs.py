@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from graphkin.execution.threads import THREADS
 from graphkin.index.runs import run_starts
-from graphkin.index.vectors import Ids, Scores
+from graphkin.index.vectors import Ids, Scores, distinct_pairs, id_pairs, sides
 
 # Fewer pairs are not worth a thread of their own, and the words of more would take much memory.
 BLOCK_PAIRS = 15_000, 100_000
@@ -18,6 +18,17 @@ def blocks(pairs: pl.DataFrame) -> list[pl.DataFrame]:
     """The pairs in slices of about one size, to be worked on side by side."""
     count = max(min(len(pairs) // BLOCK_PAIRS[0], THREADS), ceil(len(pairs) / BLOCK_PAIRS[1]), 1)
     return list(pairs.iter_slices(ceil(len(pairs) / count))) if count > 1 else [pairs]
+
+
+def one_way(pairs: pl.DataFrame) -> pl.DataFrame:
+    """Pairs of two different entities of one graph: each once, in order, and with the lower id first."""
+    ends = sides(pairs.filter(pl.col("source") != pl.col("target")))
+    return distinct_pairs(id_pairs(np.minimum(*ends), np.maximum(*ends)))
+
+
+def both_ways(pairs: pl.DataFrame) -> pl.DataFrame:
+    """Pairs within one graph, and each again with its source and target swapped."""
+    return pl.concat([pairs, pairs.with_columns(source="target", target="source")])
 
 
 def summable(values: pl.Expr) -> pl.Expr:

@@ -14,12 +14,13 @@ from graphkin.execution.threads import once
 from graphkin.graph import Graph, sample_spacing
 from graphkin.index import documents
 from graphkin.index.cells import Cells
+from graphkin.index.copies import fingerprints
 from graphkin.index.edges import edges
 from graphkin.index.encoders import load_encoder
 from graphkin.index.hierarchy import Hierarchy
 from graphkin.index.names import Names
 from graphkin.index.usage import slots, word_swaps
-from graphkin.index.vectors import Bag, Scores
+from graphkin.index.vectors import Bag, Ids, Keys, Scores
 
 # A large table may do without the second list.
 FIRST_PARTS = ["names", "cells", "attribute_words", "identifiers"]
@@ -79,6 +80,18 @@ class Index:
         """Whether beside their names its entities have a typed value, or more than one other."""
         others = [type_ for number, type_ in self.cells.types.items() if not self.cells.holds_names(number)]
         return len(others) > 1 or any(type_ != "text" for type_ in others)
+
+    @once
+    def fingerprints(self) -> Keys:
+        return fingerprints(self.graph)
+
+    @once
+    def content_order(self) -> tuple[Ids, Ids]:
+        """An order that owes nothing to ids: the place of each entity, and the entity in each place."""
+        entities = self.fingerprints.argsort(kind="stable")
+        places = np.empty(len(entities), np.uint64)
+        places[entities] = np.arange(len(entities))
+        return places, entities
 
     @once
     def names(self) -> Names:

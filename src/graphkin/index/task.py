@@ -8,6 +8,7 @@ import polars as pl
 from graphkin.alignment import Alignment
 from graphkin.execution.threads import once
 from graphkin.index.languages import language_gap
+from graphkin.index.pairs import one_way
 from graphkin.index.pools import assign_pools
 from graphkin.index.prepared import MANY_ROWS, Index
 from graphkin.index.statistics import Frequencies, Statistics
@@ -51,6 +52,11 @@ class Task:
     @property
     def indexes(self) -> tuple[Index, Index]:
         return self.source, self.target
+
+    @property
+    def within_one(self) -> bool:
+        """Whether it seeks the duplicates in one graph. Each pair then comes once, the lower id first."""
+        return self.source is self.target
 
     @once
     def statistics(self) -> Statistics:
@@ -119,9 +125,7 @@ class Task:
         """The `source` and `target` ids of each IRI that both sides have, and whether it is `matchable`."""
         source, target = (
             index.graph.entities.filter(
-                pl.col("detail").ne_missing("blank")
-                & (not index.graph.local_ids)
-                & (self.source is not self.target)
+                pl.col("detail").ne_missing("blank") & (not index.graph.local_ids) & (not self.within_one)
             )
             for index in self.indexes
         )
@@ -176,7 +180,6 @@ class Task:
 
     def in_pools(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """The pairs whose entities may match each other, with their `pool`."""
+        pairs = one_way(pairs) if self.within_one else pairs
         source, target = self.pools[0].gather(pairs["source"]), self.pools[1].gather(pairs["target"])
-        return pairs.with_columns(pool=source).filter(
-            source == target, (pl.col("source") != pl.col("target")) | (self.source is not self.target)
-        )
+        return pairs.with_columns(pool=source).filter(source == target)

@@ -111,6 +111,8 @@ class Space:
     @classmethod
     def of(cls, source: Bag, target: Bag, *, whole: Sequence[Counts] = ()) -> Self:
         """Both bags over their joint vocabulary, with the amounts as they are."""
+        if source is target:
+            return cls(source.amounts, source.amounts, source.features, whole)
         features = distinct(np.concatenate([source.features, target.features]))
 
         def widened(bag: Bag) -> csr_array:
@@ -128,7 +130,8 @@ class Space:
         """In how many source rows, and how many target rows, each feature occurs."""
         if self.whole:
             return self.whole[0].at(self.features), self.whole[1].at(self.features)
-        return column_counts(self.source), column_counts(self.target)
+        counts = column_counts(self.source)
+        return counts, counts if self.source is self.target else column_counts(self.target)
 
     @once
     def idf(self) -> Scores:
@@ -149,11 +152,11 @@ class Space:
         return self.scaled(self.idf).unit(slack)
 
     def _changed(self, change: Callable[[csr_array], csr_array]) -> Self:
-        source, target = parallel_map(
-            (partial(change, side) for side in (self.source, self.target)),
+        both = parallel_map(
+            (partial(change, side) for side in [self.source, self.target][self.source is self.target :]),
             self.source.nnz > BLOCK_ENTRIES // 4,
         )
-        changed = replace(self, source=source, target=target)
+        changed = replace(self, source=both[0], target=both[-1])
         vars(changed).update(
             {name: vars(self)[name] for name in ("frequencies", "idf") if name in vars(self)}
         )
@@ -165,6 +168,7 @@ class Space:
             hstack(both, format="csr") * np.float32(0.5**0.5)
             for both in ((self.source, other.source), (self.target, other.target))
         )
+        target = source if self.source is self.target else target
         return type(self)(source, target, np.r_[self.features, other.features])
 
     def products(self, sources: Ids, targets: Ids) -> Scores:
@@ -185,6 +189,9 @@ class Space:
         if not self.source.nnz or not self.target.nnz:
             return id_pairs(sources[:0], targets[:0])
         these, those = self.source[sources], self.target[targets]
+        if self.source is self.target and np.array_equal(sources, targets):  # The reverse is the same.
+            rows, columns = top_products(these[part], those, count, floor)
+            return distinct_pairs(id_pairs(sources[part][rows], targets[columns]))
         (rows, columns), (back_columns, back_rows) = parallel_map(
             (
                 partial(top_products, own[part], other, count, floor)

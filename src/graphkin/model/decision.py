@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.compare.attributes import agreement
 from graphkin.compare.fields import Field
 from graphkin.execution.threads import parallel_map
@@ -14,7 +15,9 @@ from graphkin.index import Task
 from graphkin.index.pairs import in_places
 from graphkin.index.vectors import Ids, Scores, sides
 from graphkin.model.competition import CERTAIN, Floats
+from graphkin.model.duplicates import contested, rival_ends
 from graphkin.model.fellegi_sunter import ColumnFit, column_signals, fit_columns
+from graphkin.model.groups import fit_groups, in_groups
 from graphkin.model.scorer import Scorer, chance
 from graphkin.model.standing import HOPELESS, Figures, Standing
 
@@ -29,10 +32,14 @@ class Fit:
     scorer: Scorer
     columns: ColumnFit | None = None
     pools: Mapping[str, Figures] = field(default_factory=dict)
+    groups: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    """Of duplicates, by pool, what `fit_groups` gave."""
 
 
 def decide(task: Task, fit: Fit, candidates: pl.DataFrame) -> tuple[pl.DataFrame, Fit]:
     """The candidates that could win, with their `odds` and `confidence`; and the fit with their pools."""
+    if task.within_one and len(candidates):
+        return _decide_duplicates(task, fit, candidates)
     pools, decided, settings = {}, [], task.settings
     for (name,), members in candidates.partition_by("pool", as_dict=True).items():
         pool = str(name)
@@ -55,7 +62,8 @@ def with_columns_weighed(
     agreements = parallel_map(
         (partial(agreement, each, *task.indexes, candidates, anchors) for each in fields), not task.is_small
     )
-    columns = fit_columns(agreements, sides(candidates), verdict_signs(candidates), (sources, targets))
+    ends = rival_ends(task, candidates) if task.within_one else sides(candidates)
+    columns = fit_columns(agreements, ends, verdict_signs(candidates), (sources, targets), task.within_one)
     return candidates.with_columns(column_signals(columns, agreements, (sources, targets))), columns
 
 
@@ -92,6 +100,35 @@ class Rivals:
 def verdict_signs(candidates: pl.DataFrame) -> Floats:
     """1 for each known pair, -1 for each refused one, else 0."""
     return (candidates["known"].cast(pl.Float32) * 2 - 1).fill_null(0).to_numpy()
+
+
+def _decide_duplicates(task: Task, fit: Fit, candidates: pl.DataFrame) -> tuple[pl.DataFrame, Fit]:
+    """A pair is right if it beats its rivals, or if its rivals are right too."""
+    decided, groups = [], {}
+    for (name,), members in candidates.partition_by("pool", as_dict=True).items():
+        pool = str(name)
+        members = members.with_columns(odds=fit.scorer.odds(members, pool).round(3))
+        odds, verdicts = members["odds"].to_numpy(), verdict_signs(members)
+        confidence = contested(task, members, pool, partial(_contest, fit.scorer, pool, odds, verdicts))
+        rows = np.flatnonzero((odds > HOPELESS) & (verdicts == 0))
+        open_ = members.select(name for name in (*PAIR, "odds", "attributes") if name in members)[rows]
+        open_ = open_.with_columns(confidence=confidence[rows])
+        groups[pool] = fit_groups(open_, task.source.fingerprints, task.sizes(pool)[0])
+        confidence[rows] = np.maximum(confidence[rows], in_groups(open_, groups[pool]))
+        decided.append(members.with_columns(confidence=confidence))
+    return pl.concat(decided), replace(fit, groups=groups)
+
+
+def _contest(
+    scorer: Scorer,
+    pool: str,
+    odds: Scores,
+    verdicts: Floats,
+    rows: Ids,
+    ends: tuple[Ids, Ids],
+    sizes: tuple[int, int],
+) -> Scores:
+    return Rivals(pool, ends, verdicts[rows], sizes).confidences(scorer, odds[rows])[0]
 
 
 def _shortlist(candidates: pl.DataFrame, top: int | None) -> pl.DataFrame:

@@ -39,9 +39,16 @@ class ColumnFit:
 
 
 def fit_columns(
-    agreements: Sequence[Agreement], ends: tuple[Ids, Ids], verdicts: Floats, sizes: tuple[int, int]
+    agreements: Sequence[Agreement],
+    ends: tuple[Ids, Ids],
+    verdicts: Floats,
+    sizes: tuple[int, int],
+    mirrored: bool = False,
 ) -> ColumnFit:
-    """Fit to the candidates of a pool of so many sources and targets. `verdicts` are 1, -1 or 0."""
+    """Fit to the candidates of a pool of so many sources and targets. `verdicts` are 1, -1 or 0.
+
+    If they are `mirrored`, each candidate also stands for the one with its ends swapped.
+    """
     fields = [each.field for each in agreements]
     imagined = PRIOR_PAIRS * np.array([_expected_m(field) for field in fields])
     # Each level up is imagined to be a third as common.
@@ -51,10 +58,13 @@ def fit_columns(
     )
     fit = ColumnFit(fields, _shares(imagined), u, _prior(min(sizes) / 2, sizes))
     rows = np.flatnonzero((_match_weight(fit, agreements) + fit.prior > HOPELESS) | (verdicts != 0))
+    ends = ends[0][rows], ends[1][rows]
+    if mirrored:
+        rows, ends = np.tile(rows, 2), (np.concatenate(ends), np.concatenate(ends[::-1]))
     agreements = [
         Agreement(each.field, each.levels[rows], each.chances[rows], each.strangers) for each in agreements
     ]
-    competition, verdicts = Competition(ends[0][rows], ends[1][rows]), verdicts[rows]
+    competition, verdicts = Competition(*ends), verdicts[rows]
     for _ in range(STEPS):
         odds = np.where(verdicts == 0, (_match_weight(fit, agreements) + fit.prior), verdicts * CERTAIN)
         odds = np.minimum(odds, CERTAIN / 2 + odds / 10 + verdicts * CERTAIN)

@@ -14,6 +14,7 @@ from graphkin.compare.measure import measure
 from graphkin.compare.types import type_clash
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
+from graphkin.index.pairs import both_ways
 from graphkin.index.runs import located
 from graphkin.index.vectors import distinct_pairs, pair_keys
 from graphkin.model.decision import Fit, decide, with_columns_weighed
@@ -61,7 +62,11 @@ def propagate(
 def anchors(task: Task, candidates: pl.DataFrame) -> pl.DataFrame:
     """The pairs that lend support: shared IRIs, and candidates in good standing."""
     shared = task.shared.select(*PAIR, confidence=pl.lit(1, pl.Float32))
-    return pl.concat([shared, candidates.filter(pl.col("confidence") > ANCHOR).select(shared.columns)])
+    likely = candidates.select(shared.columns).filter(pl.col("confidence") > ANCHOR)
+    if task.within_one:  # Each entity is itself.
+        own = task.source.graph.entities.select(source="id", target="id", confidence=pl.lit(1, pl.Float32))
+        return pl.concat([own, both_ways(likely)])
+    return pl.concat([shared, likely])
 
 
 def _accepted(candidates: pl.DataFrame) -> pl.DataFrame:

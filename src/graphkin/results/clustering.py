@@ -11,7 +11,7 @@ from graphkin.alignment import PAIR, Alignment
 from graphkin.compare.fields.required import broken_requirements
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Index, Task
-from graphkin.index.copies import fingerprints, originals
+from graphkin.index.copies import originals
 from graphkin.index.stacking import restricted
 from graphkin.index.vectors import Ids, id_pairs, sides
 from graphkin.progress import stage
@@ -69,19 +69,24 @@ def find_clusters(task: Task, match: Callable[[Task], Run]) -> Clustering:
     """The duplicates in a task whose source is its target. `match` weighs the pairs of such a task."""
     graph = task.source.graph
     with stage("copies"):
-        hashes, refused = fingerprints(graph), task.known.filter(~pl.col("known"))
+        hashes, refused = task.source.fingerprints, task.known.filter(~pl.col("known"))
         first = originals(graph, hashes, apart=pl.concat(refused[PAIR]).drop_nulls())
         kept = first == np.arange(len(graph))
         distinct = (kept.cumsum() - 1)[first]
-        index = task.source if kept.all() else Index(restricted(graph, pl.Series(kept)))
-    known, settings = _both_ways(task.known, distinct), replace(task.settings, repair=False)
+        index = task.source
+        if not kept.all():
+            index = Index(restricted(graph, pl.Series(kept))).with_parts(fingerprints=hashes[kept])
+    known, settings = (
+        _both_ways(task.known, distinct),
+        replace(task.settings, repair=False, cardinality="n:m"),
+    )
     nothing = task.subsumptions.clear()
     run = match(
         replace(task, source=index, target=index, settings=settings, known=known, subsumptions=nothing)
     )
     threshold = THRESHOLD if settings.threshold is None else settings.threshold
     with stage("cluster"):
-        pairs = _one_way(run.candidates, known, index)
+        pairs = _with_known(run.candidates, known, index)
         sources = Sources.fitted(graph, distinct, pairs)
         barred = partial(_break_a_requirement, run.task) if settings.require else None
         clusters = cluster(pairs, hashes[kept], threshold, sources, barred)
@@ -108,12 +113,12 @@ def _both_ways(known: pl.DataFrame, distinct: Ids) -> pl.DataFrame:
     return both.group_by(PAIR).agg(pl.col("known").all()).sort(PAIR)
 
 
-def _one_way(candidates: pl.DataFrame, known: pl.DataFrame, index: Index) -> pl.DataFrame:
-    """Each candidate and known pair once. The columns of a table are no duplicates."""
-    forward = pl.col("source") < pl.col("target")
+def _with_known(candidates: pl.DataFrame, known: pl.DataFrame, index: Index) -> pl.DataFrame:
+    """The candidates and the known pairs. The columns of a table are no duplicates."""
     is_column = (index.graph.entities["detail"] == "column").fill_null(False)
-    pairs = candidates.filter(forward, ~is_column.gather(candidates["source"]))
-    pairs = pl.concat([pairs, known.filter(forward).join(pairs, on=PAIR, how="anti")], how="diagonal")
+    pairs = candidates.filter(~is_column.gather(candidates["source"]))
+    known = known.filter(pl.col("source") < pl.col("target"))
+    pairs = pl.concat([pairs, known.join(pairs, on=PAIR, how="anti")], how="diagonal")
     return pairs.with_columns(pl.coalesce(pl.col("known").cast(pl.Float32), "confidence").alias("confidence"))
 
 
