@@ -2,19 +2,25 @@
 
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
 
 
 def import_cleanly(name: str, **variables: str) -> ModuleType:
-    """Import a module, and take back the warning filters and environment variables that it sets.
-
-    The `variables` are set while it starts.
-    """
-    filters, environment = list(warnings.filters), dict(os.environ)
-    try:
+    """Import a module with these environment variables set, and leave the process as it was."""
+    with process_restored():
         os.environ.update(variables)
         return import_module(name)
+
+
+@contextmanager
+def process_restored() -> Iterator[None]:
+    """Take back the warning filters and environment variables that a block's libraries set."""
+    filters, environment = list(warnings.filters), dict(os.environ)
+    try:
+        yield
     finally:
         # Not `catch_warnings`, which would bring back another thread's filters.
         warnings.filters[:] = [each for each in warnings.filters if each in filters]  # type: ignore[index]

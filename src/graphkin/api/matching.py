@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from importlib import import_module
 from itertools import takewhile
@@ -21,6 +21,7 @@ from graphkin.formats import read
 from graphkin.formats.alignments import GivenAlignment, known_alignments
 from graphkin.formats.alignments.publishing import published
 from graphkin.graph import Graph
+from graphkin.imports import process_restored
 from graphkin.index import Index, Task
 from graphkin.index.known import with_known
 from graphkin.index.prepared import File
@@ -199,9 +200,9 @@ def _run(task: Task, why_whole: str = NEVER_DIVIDED) -> Run:
         return consult(task, lambda unjudged: _run(unjudged, why_whole))
     if task.cluster is not None:
         return _on_whole_copies(task, task.cluster, why_whole)
-    name = task.settings.method
-    method: Callable[[Task], Run] = (
-        pipeline.run if name == "auto" else import_module(f"graphkin.methods.{name}").run
-    )
-    done = method(task)
-    return done if name == "auto" else dataclasses.replace(done, candidates=refusing(task, done.candidates))
+    if task.settings.method == "auto":
+        return pipeline.run(task)
+    # torch goes on importing its parts while it trains.
+    with process_restored():
+        done: Run = import_module(f"graphkin.methods.{task.settings.method}").run(task)
+    return dataclasses.replace(done, candidates=refusing(task, done.candidates))

@@ -12,6 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from graphkin.errors import EXTRA_INSTALL, GraphkinError, needs_extra
+from graphkin.imports import process_restored
 from graphkin.index.labse import LabseEncoder
 from graphkin.index.vectors import Scores, unit
 
@@ -101,6 +102,7 @@ def load_transformer(model: str, **options: Any) -> Any:
 
 
 @cache
+@process_restored()
 def load_encoder(model: str) -> Encoder:
     """The built-in encoder for "auto", else the sentence-transformers model of this name or folder."""
     try:

@@ -11,6 +11,7 @@ from graphkin.compare.fields.field import Field, read
 from graphkin.compare.values import DIFFERENT, LOOSE, VARIANT, Levels
 from graphkin.compare.values.text import same_letters
 from graphkin.execution.executor import Executor
+from graphkin.imports import process_restored
 from graphkin.index import Task
 from graphkin.index.pairs import sample
 
@@ -73,7 +74,8 @@ def _keys(task: Task, anchors: pl.DataFrame, field: Field) -> pl.DataFrame:
 
 def _going_together(keys: pl.DataFrame) -> list[tuple[int, int]]:
     """The pairs of values that each mostly come with the other, more often than chance allows."""
-    from scipy.special import bdtrc
+    with process_restored():
+        from scipy.special import bdtrc
 
     counts = keys.group_by(_KEYS).len()
     both, ours, theirs = (
