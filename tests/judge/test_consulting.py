@@ -9,6 +9,7 @@ import pytest
 import graphkin
 from graphkin.alignment import CORRESPONDENCES
 from graphkin.errors import GraphkinError
+from graphkin.judge.hearing import MOST_TESTS
 from tests.matching import summary
 
 
@@ -53,8 +54,8 @@ def test_a_judge_with_a_habit_is_found_out_and_dismissed(lists, run, habit):
     rounds = []
     found = run(recording(judge, rounds))
     assert "seems to guess" in summary(found)
-    assert sum(map(len, rounds)) < 100
-    assert lists.errors(found) <= lists.errors(run(None)) + 2
+    assert sum(map(len, rounds)) <= MOST_TESTS
+    assert found.frame[:, :4].equals(run(None).frame[:, :4])
 
 
 def test_a_judge_that_guesses_does_no_harm_as_a_rule(lists, run):

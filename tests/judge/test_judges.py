@@ -99,13 +99,16 @@ def test_an_ignored_column_is_not_sent(lists, chat):
     assert "confidential" not in str(chat.pairs())
 
 
-@pytest.mark.parametrize("command", ["match", "join", "dedupe"])
+@pytest.mark.parametrize("command", ["match", "join", "dedupe", "update"])
 def test_each_command_asks_and_writes_the_key_nowhere(lists, chat, tmp_path, monkeypatch, command):
     monkeypatch.setenv("GRAPHKIN_JUDGE_KEY", "sk-secret")
     monkeypatch.chdir(tmp_path)
     lists.source.write_csv("ours.csv")
     lists.target.write_csv("theirs.csv")
     options = ["--judge", chat.url, "--judge-model", "large", "--questions", "12", "-o", "out.csv"]
+    if command == "update":
+        (tmp_path / "old.csv").write_text("source,target\ns30,t30")
+        options.append("old.csv")
     result = CliRunner().invoke(cli, [command, "ours.csv", "theirs.csv", *options], catch_exceptions=False)
     assert 0 < len(chat.requests) <= 12
     assert f"{len(chat.requests)} pairs to the judge, large at {chat.url}" in result.stderr

@@ -11,7 +11,7 @@ from graphkin.alignment import PAIR
 from graphkin.index import Task
 from graphkin.judge.hearing import Hearing
 from graphkin.judge.judges import Judge, opened
-from graphkin.model.answers import FAINT, further_partners
+from graphkin.model.answers import FAINT, further_partners, log_odds
 from graphkin.model.competition import Floats
 from graphkin.model.kinds import described
 from graphkin.progress import count, stage
@@ -60,7 +60,9 @@ def _open_pairs(run: Run) -> pl.DataFrame:
     if task.source is task.target:
         wanted &= pl.col("source") < pl.col("target")
     faint = pl.col("confidence") <= FAINT
-    closest = pl.when(faint).then("odds").rank("min", descending=True) <= task.settings.questions
+    # A pair that only its rivals speak against may be a further partner, and so is no test.
+    unlike = pl.when(faint, pl.col("odds") < log_odds(np.array(FAINT)).item()).then("odds")
+    closest = unlike.rank("min", descending=True) <= task.settings.questions
     return run.candidates.filter(wanted).filter(~faint | closest)
 
 
@@ -97,6 +99,6 @@ def _notes(hearing: Hearing) -> list[str]:
     if same + different:
         tested = f"agreed on {agreed:,} of {tests:,} sure pairs, and " * bool(tests)
         right = f"is taken to be right {(trust.sensitivity + trust.specificity) / 2:.0%} of the time."
-        guesses = "seems to guess, so its verdicts count for little. Try a larger model."
-        notes.append(f"It {tested}{guesses if trust.useless > 0.5 else right}")
+        guesses = "seems to guess, so its verdicts count for nothing. Try a larger model."
+        notes.append(f"It {tested}{guesses if hearing.dismissed else right}")
     return notes

@@ -8,25 +8,23 @@ import polars as pl
 
 from graphkin.alignment import PAIR
 from graphkin.index.vectors import Ids, sides
-from graphkin.judge.reliability import Reliability
-from graphkin.model.answers import Learner, by_content, revised
+from graphkin.judge.reliability import USELESS, Reliability
+from graphkin.model.answers import FAINT, Learner, by_content, revised
 from graphkin.model.competition import Floats
 from graphkin.resolve.questions import worth
 from graphkin.resolve.selection import best_threshold
 
 # A budget: the questions are asked in this many rounds, each of which learns from those before.
 ROUNDS = 12
-# A pair is sure enough to test the judge if it is wrong, or right, at most this often.
-TEST_DOUBT = 0.03
-# Pairs are asked because the model may be wrong on them, so none counts against the judge as surer than this.
-OTHER_DOUBT = 0.1
-# Budgets: tests take at most this share of the questions, and end once fewer than so many questions are
-# expected to be wasted on a judge that guesses.
-TEST_SHARE, WASTED = 0.25, 3
+# A pair may test the judge if it is this sure either way. None counts as surer than the second.
+SURE_ENOUGH, SUREST = 0.9, 0.98
+# Budgets: tests take at most this share of the questions and this number, and end once fewer than so many
+# questions are expected to be wasted on a judge that guesses.
+TEST_SHARE, MOST_TESTS, WASTED = 0.25, 24, 2
 # A budget: no question is asked that should remove fewer errors than this.
 LEAST_WORTH = 0.02
-# A judge that is this likely to be guessing is asked no more.
-DISMISSED = 0.9
+# Verdicts reach beyond their own pairs and rivals only if the judge is less likely than this to be guessing.
+PROVEN = 0.05
 
 
 class Hearing:
@@ -45,27 +43,42 @@ class Hearing:
         self._weigh()
 
     def hold(self, ask: Callable[[pl.DataFrame], Floats], questions: int) -> None:
-        """Ask until no question is left or worth asking. `ask` gives the verdicts on some of the pairs."""
-        tests, size = self._tests(int(questions * TEST_SHARE) // 2), math.ceil(questions / ROUNDS)
-        while self.reliability.useless < DISMISSED and (left := questions - int(self.asked.sum())):
-            if not len(rows := self._next(min(size, left))):
-                break
-            if tests and self.reliability.useless * left > WASTED and len(test := tests.pop(0)):
-                rows = test[~self.asked[test]] if not self.asked[test].all() else rows
-                self._is_test[test] = True
+        """Test the judge, and ask until no question is left or worth asking. `ask` gives the verdicts."""
+
+        def left() -> int:
+            return questions - int(self.asked.sum())
+
+        def put(rows: Ids) -> None:
             self.asked[rows], self.verdicts[rows] = True, ask(self.pairs[rows])
             self._weigh()
+
+        for rows in self._tests(questions) if len(self._next(1)) else ():
+            if len(rows) and self.reliability.useless * left() > WASTED:
+                self._is_test[rows] = True
+                put(rows)
+        while (
+            left()
+            and not self.dismissed
+            and len(rows := self._next(min(math.ceil(questions / ROUNDS), left())))
+        ):
+            put(rows)
+
+    @property
+    def dismissed(self) -> bool:
+        """Whether the tests speak for its guessing. Its verdicts then count for nothing."""
+        return round(self.reliability.useless, 6) > USELESS
 
     def passed(self) -> tuple[int, int]:
         """On how many of the tests the judge agreed, and on how many it gave a verdict."""
         rows = self._is_test & ~np.isnan(self.verdicts)
         return int(((self.verdicts - 0.5) * (self._prior - 0.5) > 0)[rows].sum()), int(rows.sum())
 
-    def _tests(self, each_way: int) -> list[Ids]:
-        """Each is a typical sure match, and one of the most alike pairs that are surely none."""
+    def _tests(self, questions: int) -> list[Ids]:
+        """Each is one of the surer matches, and a candidate that is surely none."""
         order = by_content(self.pairs, self.pairs["odds"].to_numpy())
-        right, wrong = order[self._prior[order] > 1 - TEST_DOUBT], order[self._prior[order] < TEST_DOUBT]
-        right, wrong = right[len(right) // 2 :], wrong[::-1]
+        right, wrong = order[self._prior[order] > SURE_ENOUGH], order[self._prior[order] <= FAINT]
+        right = np.roll(right, -(len(right) * 3 // 4))
+        each_way = min(int(questions * TEST_SHARE), MOST_TESTS) // 2
         return [np.r_[right[place : place + 1], wrong[place : place + 1]] for place in range(each_way)]
 
     def _next(self, size: int) -> Ids:
@@ -81,9 +94,10 @@ class Hearing:
 
     def _weigh(self) -> None:
         heard, evidence = ~np.isnan(self.verdicts), np.zeros(len(self.pairs))
-        doubt = np.where(self._is_test, TEST_DOUBT / 3, OTHER_DOUBT)
-        self.reliability = Reliability.of(self.verdicts[heard], self._prior.clip(doubt, 1 - doubt)[heard])
-        evidence[heard] = self.reliability.weights(self.verdicts[heard])
-        self._lesson = self._learner.learn(evidence)
+        # Only the tests tell: on the other pairs, it may well be the model that is wrong.
+        tested = heard & self._is_test
+        self.reliability = Reliability.of(self.verdicts[tested], self._prior[tested].clip(1 - SUREST, SUREST))
+        evidence[heard] = self.reliability.weights(self.verdicts[heard]) * (not self.dismissed)
+        self._lesson = self._learner.learn(evidence * (self.reliability.useless < PROVEN))
         shifts = self._lesson.corrections() + evidence
         self.chances = revised(sides(self.pairs), self._prior, shifts, self._several)
