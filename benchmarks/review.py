@@ -5,6 +5,8 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import click
@@ -12,19 +14,13 @@ import polars as pl
 
 from benchmarks.generate.table import tables
 from benchmarks.harness import Case, optional_tracks_option, print_table, read_track, work_option
+from benchmarks.reviewer import Pair, Reviewer, errors
 from graphkin import api
-from graphkin.alignment import Alignment
-from graphkin.index import Task
-from graphkin.web.review.changes import Change, Decision
 from graphkin.web.review.decisions import DecisionFile
-from graphkin.web.review.queue import Query, page
 from graphkin.web.review.session import Review
 
 TASKS = ("anatomy", "tables/amazon-google")
 DECISIONS = 50
-
-Pair = tuple[str, str]
-Order = Callable[[Review], Iterator[Pair]]
 
 
 @click.command()
@@ -44,56 +40,36 @@ def command(tracks: Path | None, work: Path, seeds: int, pairs: int) -> None:
 def _compare(case: Case, seeds: int) -> dict[str, object]:
     task = api.prepare(case.source, case.target)
     alignment = api.run(task).alignment()
-    ours = _removed(case, task, alignment, _page_order)
-    row: dict[str, object] = {"task": case.name, "errors": _errors(case, alignment), "page's order": ours}
-    means = []
+
+    def removed(order: Callable[[Reviewer], Iterator[Pair]]) -> int:
+        with tempfile.TemporaryDirectory() as folder:
+            reviewer = Reviewer(case, task, alignment, Path(folder, "decisions.sssom.tsv"))
+            before = reviewer.errors()
+            for pair in islice(order(reviewer), DECISIONS):
+                reviewer.decide(pair)
+            return before - reviewer.errors()
+
+    ours, means = removed(_page_order), []
+    row: dict[str, object] = {
+        "task": case.name,
+        "errors": errors(case.score(alignment)),
+        "page's order": ours,
+    }
     for name, among in (("alignment", pl.col("included")), ("list", pl.lit(True))):
-        removed = [_removed(case, task, alignment, _random_order(seed, among)) for seed in range(seeds)]
-        means.append(statistics.mean(removed))
-        row[f"random in the {name}"] = f"{means[-1]:.1f} ({min(removed)} to {max(removed)})"
+        counts = [removed(partial(_random_order, seed, among)) for seed in range(seeds)]
+        means.append(statistics.mean(counts))
+        row[f"random in the {name}"] = f"{means[-1]:.1f} ({min(counts)} to {max(counts)})"
     return row | {"ratio to the better": f"{ours / max(means):.1f}" if max(means) > 0 else None}
 
 
-def _page_order(review: Review) -> Iterator[Pair]:
-    """The top of the list, again and again. A pair that is left undecided stays, and is stepped over."""
-    skipped, last = 0, None
-    while True:
-        listed = page(review.snapshot(), Query(position=skipped))
-        row = listed["rows"][listed["position"] - listed["start"]]
-        if (pair := (row["source"], row["target"])) == last:
-            skipped += 1
-        else:
-            yield (last := pair)
+def _page_order(reviewer: Reviewer) -> Iterator[Pair]:
+    while pair := reviewer.most_doubtful()[1]:
+        yield pair
 
 
-def _random_order(seed: int, among: pl.Expr) -> Order:
-    def order(review: Review) -> Iterator[Pair]:
-        pairs = sorted(review.snapshot().pairs.filter(among).select("source", "target").rows())
-        return iter(random.Random(seed).sample(pairs, len(pairs)))
-
-    return order
-
-
-def _removed(case: Case, task: Task, alignment: Alignment, order: Order) -> int:
-    """One decision is one answer on one pair. A pair that the reference cannot judge is passed over."""
-    answers = {(source, target): sign for source, target, sign in case.expected().frame[:, :3].rows()}
-    with tempfile.TemporaryDirectory() as folder:
-        review = Review(task, alignment, DecisionFile(Path(folder, "decisions.sssom.tsv")), case.name)
-        made, pairs = 0, order(review)
-        while made < DECISIONS:
-            source, target = pair = next(pairs)
-            if answers.get(pair) != "?" and len(
-                case.judged(Alignment.of({"source": [source], "target": [target]}))
-            ):
-                review.decide([Change(source, target, None, Decision(answers.get(pair, "!=")), several=True)])
-                made += 1
-        review.rematch()
-        return _errors(case, alignment) - _errors(case, review.alignment())
-
-
-def _errors(case: Case, alignment: Alignment) -> int:
-    scores = case.score(alignment)
-    return scores.judged + scores.expected - 2 * scores.correct
+def _random_order(seed: int, among: pl.Expr, reviewer: Reviewer) -> Iterator[Pair]:
+    pairs = sorted(reviewer.review.snapshot().pairs.filter(among).select("source", "target").rows())
+    return filter(reviewer.can_judge, random.Random(seed).sample(pairs, len(pairs)))
 
 
 def _latencies(case: Case) -> list[dict[str, object]]:

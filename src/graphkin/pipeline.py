@@ -13,6 +13,7 @@ from graphkin.model.decision import Fit
 from graphkin.model.languages import plan_translation
 from graphkin.model.propagation import propagate
 from graphkin.model.scorer import Scorer, shipped
+from graphkin.model.teaching import taught
 from graphkin.progress import stage
 from graphkin.resolve.repair import repair
 from graphkin.resolve.selection import select
@@ -38,7 +39,8 @@ def run(
     if translator:
         task = dataclasses.replace(task, translator=translator)
         candidates, fit = weigh(task, scorer, executor, blocker, grow)
-    return conclude(task, candidates, fit, notes)
+    candidates, lessons = taught(task, candidates, fit, executor)
+    return conclude(task, candidates, fit, notes + lessons)
 
 
 def weigh(

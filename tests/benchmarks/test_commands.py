@@ -106,6 +106,13 @@ def test_scale_reports_growth_stages_and_recall(tmp_path):
         assert expected in result.stdout
 
 
+def test_answers_gives_a_curve_and_the_effect_of_each_judge(tracks):
+    result = run("answers", "tools", "--tracks", tracks, "--seeds", 1)
+    assert result.exit_code == 0
+    for expected in ("| removed by 50 ", "| tools ", "| guesses: change of F1 "):
+        assert expected in result.stdout
+
+
 def test_help_imports_no_heavy_library():
     rows = run("interfaces", "help").stdout.strip().splitlines()[4:]
     assert {row.split("|")[-2].strip() for row in rows} == {"none"}

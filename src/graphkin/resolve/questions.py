@@ -21,11 +21,6 @@ def worth(pairs: pl.DataFrame, chances: Floats, lesson: Lesson, several: Sequenc
     `chances` are their confidences as the answers so far revise them.
     """
     included, is_open = pairs["included"].to_numpy(), pairs["open"].to_numpy()
-    rows = np.flatnonzero((lesson.places >= 0) & is_open)
-    rows = rows[by_content(pairs[rows], -risk(chances, included)[rows])][:REACHED]
-    covariance, chances = lesson.covariance(rows, rows), chances.copy()
-    # MacKay's moderated output: the less is known of a kind, the less sure are its pairs.
-    chances[rows] = chance(log_odds(chances[rows]) / np.sqrt(1 + np.pi / 8 * covariance.diagonal()))
     risks = risk(chances, included) * is_open
     # Accepting a pair lets its doubtful rivals go, which then need no answer of their own.
     endangered = pairs.select(*PAIR, risk=risks * included)
@@ -36,7 +31,9 @@ def worth(pairs: pl.DataFrame, chances: Floats, lesson: Lesson, several: Sequenc
         )
     )
     errors = (risks + chances * rivals.to_series().to_numpy()) * is_open
-    errors[rows] += _gains_in_kind(covariance, chances[rows], included[rows])
+    rows = np.flatnonzero((lesson.places >= 0) & is_open)
+    rows = rows[by_content(pairs[rows], -errors[rows])][:REACHED]
+    errors[rows] += _gains_in_kind(lesson.covariance(rows, rows), chances[rows], included[rows])
     return np.asarray(errors)
 
 
@@ -50,6 +47,8 @@ def _gains_in_kind(covariance: Floats, chances: Floats, included: np.ndarray) ->
 
     This is the knowledge gradient, with one Newton step for the effect of either answer.
     """
+    # MacKay's moderated output: the less is known of a kind, the less sure are its pairs.
+    chances = chance(log_odds(chances) / np.sqrt(1 + np.pi / 8 * covariance.diagonal()))
     asked = chances[:, None]
     reach = covariance / (1 + covariance.diagonal()[:, None] * asked * (1 - asked))
     np.fill_diagonal(reach, 0)

@@ -18,6 +18,7 @@ from graphkin.errors import GraphkinError
 from graphkin.web.local import serving
 from graphkin.web.review.changes import Change, ConflictError, Decision, decision_on
 from graphkin.web.review.decisions import DecisionFile
+from graphkin.web.review.queue import Query, page
 from graphkin.web.review.server import review_app
 from graphkin.web.review.session import Review
 
@@ -190,3 +191,42 @@ def test_rows_of_tables_show_their_cells_and_are_exported_with_kept_columns(file
         ("007", "1", "9"),
         ("a b", "2", "12"),
     ]
+
+
+def test_decisions_that_the_last_release_saved_stay_whole_and_are_obeyed(files):
+    manual = "semapv:ManualMappingCuration\t1.0\tkind=class"
+    files.decisions.write_text(
+        "#curie_map:\n#  INS: https://example.org/instruments/INS_\n"
+        "#  orchestra: https://example.org/orchestra#\n#mapping_set_id: https://w3id.org/sssom/mappings/1\n"
+        "#license: https://w3id.org/sssom/license/unspecified\n"
+        "subject_id\tpredicate_id\tpredicate_modifier\tobject_id\t"
+        "mapping_justification\tconfidence\tother\tcomment\n"
+        f"INS:09\tskos:exactMatch\t\torchestra:Timpani\t{manual}\t\n"
+        f"INS:09\tskos:exactMatch\tNot\torchestra:BassClarinet\t{manual}\tAnother partner was chosen.\n"
+        f"INS:07\tskos:narrowMatch\t\torchestra:Oboe\t{manual}\t\n"
+        f"INS:07\tskos:exactMatch\tNot\torchestra:Oboe\t{manual}\t\n"
+    )
+    saved, review = files.saved(), files.review()
+    decide(review, files.pair("03", "Violin"), "!=")
+    review.rematch()
+    assert len(saved) == 4
+    assert files.saved() == saved | {("03", "!=", "Violin")}
+    assert "Another partner was chosen." in files.decisions.read_text()
+    found = relations(review.alignment())
+    assert (found[files.pair("09", "Timpani")], found[files.pair("07", "Oboe")]) == ("=", ">")
+
+
+def test_the_list_turns_away_from_a_kind_that_decisions_have_settled(files):
+    stems = [
+        f"{first}{second}{third}" for first in ("ba", "ko") for second in "dmrst" for third in ("el", "us")
+    ]
+    endings = ["case"] * 10 + ["pack"] * 10
+    shop, stock = (
+        pl.DataFrame({"id": stems, "name": names})
+        for names in (stems, list(map(" ".join, zip(stems, endings, strict=True))))
+    )
+    alignment = Alignment.of({"source": stems, "target": stems, "confidence": [0.3] * 20})
+    review = Review(api.prepare(shop, stock, model="none"), alignment, DecisionFile(files.decisions), "pairs")
+    for stem in stems[:4]:
+        decide(review, (stem, stem), "=")
+    assert {row["target_label"][-4:] for row in page(review.snapshot(), Query())["rows"][:5]} == {"pack"}

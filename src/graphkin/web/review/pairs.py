@@ -1,4 +1,4 @@
-"""The pairs under review: those of the alignment and its near misses, and how doubtful each one is."""
+"""The pairs under review: those of the alignment and its near misses, and where each one stands."""
 
 import polars as pl
 
@@ -49,9 +49,9 @@ def carry_over(before: pl.DataFrame, after: pl.DataFrame, decided: pl.DataFrame)
 
 
 def judge(task: Task, pairs: pl.DataFrame, decisions: pl.DataFrame, threshold: float | None) -> pl.DataFrame:
-    """The pairs with their `decision`, whether they are `included`, and their `doubt`.
+    """The pairs with their `decision`, whether they are `included`, and whether they are `open` to one.
 
-    The doubt is the number of errors that deciding a pair should remove.
+    A pair is not once it, or a pair that shares an entity with it, has settled the matter.
     """
     added = describe(task, present(task, decisions).drop_nulls(PAIR).select(PAIR))
     added = added.join(pairs, on=PAIR, how="anti").sort(PAIR)
@@ -73,13 +73,8 @@ def judge(task: Task, pairs: pl.DataFrame, decisions: pl.DataFrame, threshold: f
     ruled_out = pl.when(alone, pl.col("relation") == "=").then(pl.lit("!="))
     rows = rows.with_columns(verdict=pl.coalesce("decision", ruled_out))
     rows = rows.with_columns(included=pl.coalesce(pl.col("verdict") != "!=", proposed))
-    chance = pl.col("chance")
-    # Accepting a pair also lets a rematch drop its doubtful rivals, which then need no decision of their own.
-    risk = pl.when(pl.col("included") & pl.col("decision").is_null()).then(1 - chance).otherwise(0)
-    rivals = pl.sum_horizontal(risk.sum().over(side) - risk for side in PAIR)
-    own = pl.when("included").then(1 - chance).otherwise(chance)
     settled = taken & ~pl.col("included") | among(accepted, PAIR) & pl.col("included")
-    return rows.with_columns(doubt=pl.when(settled).then(0).otherwise(own + chance * rivals))
+    return rows.with_columns(open=pl.col("verdict").is_null() & ~settled.fill_null(False))
 
 
 def single_sides(task: Task, pairs: pl.DataFrame) -> list[str]:

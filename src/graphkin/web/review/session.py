@@ -19,8 +19,7 @@ from graphkin.results.stated import as_reviewed, is_signed
 from graphkin.web.review import pairs
 from graphkin.web.review.changes import Change, ConflictError, named
 from graphkin.web.review.decisions import MANUAL, DecisionFile
-
-WORKING_COLUMNS = ("listed", "reserve", "chance", "changed", "decision", "verdict", "included", "doubt")
+from graphkin.web.review.doubts import Doubts
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +28,7 @@ class Snapshot:
 
     run: Run
     pairs: pl.DataFrame
-    """As `pairs.judge` gives them."""
+    """As `pairs.judge` gives them, with their `doubt`."""
     decisions: pl.DataFrame
     threshold: float | None
     first_run: Run
@@ -50,7 +49,7 @@ class Review:
         frame = alignment.frame.select(name for name in (*CORRESPONDENCES, "rank") if name in alignment.frame)
         self._first_run = run = api.run(self.task)
         self.fields = aligned_fields(run)
-        self._round = run, pairs.gather(run, Alignment(frame))
+        self._round = _round(run, pairs.gather(run, Alignment(frame)))
         self._matching, self._deciding = threading.Lock(), threading.Lock()
         self._last: Snapshot | None = None
         self._last_tabs: dict[tuple[str | None, str | None], str | None] = {}
@@ -59,13 +58,14 @@ class Review:
         """Tells this review from another that was served at the same address."""
 
     def snapshot(self, threshold: float | None = None) -> Snapshot:
-        (run, table), decisions = self._round, self.file.read()
+        (run, table, doubts), decisions = self._round, self.file.read()
         # The page asks several times between two decisions.
         last = self._last
         if not (
             last and last.run is run and last.threshold == threshold and last.decisions.equals(decisions)
         ):
             judged = pairs.judge(self.task, table, decisions, threshold)
+            judged = judged.with_columns(doubts.of(judged))
             self._last = last = Snapshot(run, judged, decisions, threshold, self._first_run)
         return last
 
@@ -97,7 +97,7 @@ class Review:
             run = api.run(replace(self.task, known=self._known(before.decisions)))
             decided = before.pairs.drop_nulls("verdict")
             found = Alignment(run.alignment().frame.select(CORRESPONDENCES.names()))
-            self._round = run, pairs.carry_over(self._round[1], pairs.gather(run, found), decided)
+            self._round = _round(run, pairs.carry_over(self._round[1], pairs.gather(run, found), decided))
 
     def alignment(self, threshold: float | None = None) -> Alignment:
         """The alignment as reviewed: accepted pairs, and undecided ones that reach the threshold."""
@@ -121,3 +121,7 @@ class Review:
         signed = pairs.ids(self.task, frame.filter(is_signed(frame), relation="=")).drop_nulls()
         known = [signed.with_columns(known=True), self.task.known, decided]
         return pl.concat(known).unique(PAIR, keep="last").sort(PAIR)
+
+
+def _round(run: Run, table: pl.DataFrame) -> tuple[Run, pl.DataFrame, Doubts]:
+    return run, table, Doubts(run, table)
