@@ -49,6 +49,12 @@ def test_keys_are_shared_exactly_by_equal_values_and_a_level_needs_no_other_pair
         assert len(field_levels(field, source, target, pairs.clear())) == 0
 
 
+@pytest.mark.parametrize("name", TYPES)
+def test_a_column_with_no_value_of_a_type_can_be_read_as_it(name):
+    for texts in ["ask", "none yet"], ["ask"] * 5, []:
+        assert len(canonical(pl.Series(texts, dtype=pl.String), name, frozenset())) == len(texts)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_places_a_few_metres_apart_share_a_block(seed):
     draw = random.Random(seed)

@@ -94,6 +94,9 @@ CASES = {
         ("12 N Main St", "12 S Main St", DIFFERENT),
         ("C/ Mayor 5, 3º B", "Calle Mayor, 5, 3º B", EQUAL),
         ("Calle Mayor 5, 3º A", "Calle Mayor 5, 3º B", DIFFERENT),
+        ("Via Roma, 12/A", "via Roma 12A", EQUAL),
+        ("Unit 4/12 George St", "12 George Street #4", EQUAL),
+        ("Level 3, 20 Pitt St", "20 Pitt Street, 3rd floor", VARIANT),
         ("ul. Długa 7", "Ulica Dluga 7", EQUAL),
         ("Kerkstraat 12 bus 3", "Kerkstraat 12 bus 4", DIFFERENT),
         ("12 Mill Street", "12 Ivy Street", FAINT),
@@ -167,6 +170,26 @@ def test_levels_are_the_same_both_ways(header):
         (
             {"item": ["https://example.org/entity/Q4201", "https://example.org/entity/Q977"]},
             {"item": ["Q4201", "Q977"]},
+        ),
+        ({"amount": ["500", "1"], "unit": ["g", "kg"]}, {"weight": ["0.5 kg", "1000 g"]}),
+        ({"volume": ["330 ml", "1,5 l"]}, {"size": ["0.33L", "1500ml"]}),
+        ({"rate": ["5%", "12.5%"]}, {"rate": ["0.05", "0.125"]}),
+        ({"ean": ["4.006381333931E+12", "0012345678905"]}, {"gtin": ["04006381333931", "12345678905"]}),
+        (
+            {"website": ["http://www.a-b.example/", "https://c.example"]},
+            {"url": ["a-b.example", "c.example"]},
+        ),
+        (
+            {"paid": ["2024-03-01T14:05:00+01:00", "2024-03-03T00:30:00+01:00"]},
+            {"paid": ["2024-03-01T13:05:00Z", "2024-03-02T23:30:00Z"]},
+        ),
+        (
+            {"coords": ["51,5072; -0,1276", "48,8566; 2,3522"]},
+            {"location": ["[-0.1276, 51.5072]", "[2.3522, 48.8566]"]},
+        ),
+        (
+            {"straat": ["Kerkstraat", "Markt"], "huisnummer": ["7", "9"], "toevoeging": ["A", "B"]},
+            {"adres": ["Kerkstr. 7A", "Markt 9 b"]},
         ),
         ({"dose": ["20", "500"]}, {"dose": ["20 mg", "500mg"]}),
         ({"length": ["225", "61"]}, {"length": ["3:45", "1:01"]}),

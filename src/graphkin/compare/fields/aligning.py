@@ -148,7 +148,7 @@ def _looks_alike(pairing: _Pairing) -> bool:
     """Whether the values alone pair the columns. Any two columns of small numbers share values."""
     types = {column.type for column in pairing.columns}
     if "number" in types and "date" not in types:
-        return False
+        return pairing.overlap >= MODERATE and all("units" in column.format for column in pairing.columns)
     if len(types) == 1 and types <= _TELLING_TYPES:
         return True
     least = SLIGHT if "date" in types else MODERATE

@@ -18,6 +18,7 @@ _SPLIT = {
     "person": (["given", "family"], ["middle", "suffix"]),
     "date": (["year", "month", "day"], []),
 }
+_AMOUNTS = "amount|quantity|qty|value|size|weight|volume|strength|dos|content|menge"
 
 
 @dataclass(frozen=True)
@@ -43,10 +44,10 @@ def columns_of(cells: Cells) -> list[Column]:
 
 
 def column_of(cells: Cells, property_: int) -> Column | None:
-    """A property on its own, unless it is one axis of a place. None if it has no values."""
-    places = (each for each in columns_of(cells) if each.type == "coordinates")
+    """A property on its own, unless it is one axis of a place or lacks its unit. None if it has no values."""
+    wholes = (each for each in columns_of(cells) if each.type in ("coordinates", "number"))
     singles = _singles(cells, cells.sample.filter(property=property_))
-    return next((each for each in (*places, *singles) if property_ in each.properties), None)
+    return next((each for each in (*wholes, *singles) if property_ in each.properties), None)
 
 
 def format_as(cells: Cells, column: Column, type_: str) -> Format | None:
@@ -81,7 +82,7 @@ def _share(both: pl.DataFrame, holds: pl.Expr) -> float:
 
 
 def whole_address(column: Column, spare: list[Column]) -> Column:
-    """A street with the columns of its house, flat and further lines, if those have no partner themselves."""
+    """A street with the columns of its house, letter, flat and further lines, if those have no partner."""
     line = re.sub(r" ?(?:line )?\d+$", "", column.header)
     extra = {}
     for each in spare:
@@ -91,7 +92,7 @@ def whole_address(column: Column, spare: list[Column]) -> Column:
         part = (
             "house"
             if bare_number
-            else next((name for name in ("house", "flat") if f"part={name}" in each.format), "")
+            else next((name for name in ("house", "letter", "flat") if f"part={name}" in each.format), "")
         )
         if part or (each.type == "address" and re.fullmatch(rf"{line} (?:line )?\d+", each.header)):
             extra[part or each.header] = each
@@ -125,8 +126,23 @@ def _columns(cells: Cells) -> list[Column]:
             names = needed + [name for name in optional if len(parts[name]) == count]
             for members in zip(*(parts[name] for name in names), strict=True):
                 columns = [each for each in columns if each not in members] + [_joined(members, type_)]
+    for unit in parts["unit"]:
+        if amount := _amount_of(unit, columns):
+            columns = [each for each in columns if each not in (amount, unit)] + [_with_unit(amount, unit)]
     split = [each for each in columns if each.type == "person" and len(each.properties) > 1]
     return sorted(_without_full_names(cells, columns, split), key=lambda each: each.header)
+
+
+def _amount_of(unit: Column, columns: list[Column]) -> Column | None:
+    """The one column of numbers whose header shares a word with the units', or else names an amount."""
+    numbers = [each for each in columns if each.type == "number" and "units" not in each.format]
+    named = [each for each in numbers if set(each.header.split()) & set(unit.header.split())]
+    found = named or [each for each in numbers if re.search(_AMOUNTS, each.header)]
+    return found[0] if len(found) == 1 else None
+
+
+def _with_unit(amount: Column, unit: Column) -> Column:
+    return replace(amount, properties=amount.properties + unit.properties, format=frozenset(["units"]))
 
 
 def _without_full_names(cells: Cells, columns: list[Column], split: list[Column]) -> list[Column]:

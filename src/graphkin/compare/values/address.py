@@ -25,6 +25,7 @@ from graphkin.compare.values.base import (
     headed,
     most,
     nearly_all,
+    once_each,
 )
 from graphkin.compare.values.text import leftovers, phrase_levels
 from graphkin.text.edits import amended
@@ -51,7 +52,7 @@ _LONG_FORMS = {
     "highway": "hwy",
     "parkway": "pkwy",
     "circle": "cir",
-    "strasse": "str",
+    "strasse": "str|straat",
     "plaza": "plz|pza",
     "floor": "fl|flr",
     "building": "bldg",
@@ -75,10 +76,18 @@ _WAYS = (
 )
 _FLAT = (
     r"(?:(?:^| )(?:flat|flt|ap|app|apt|apto|appt|apart?ament[a-z]*|ap+art[e]?ment|unit|suite|ste|room|rm|whg"
-    r"|wohnung|top|bus|bte|int|interno|lgh|kv) +(?:no |nr |#)?| #) ?([a-z]?[0-9]+[a-z]?|[a-z])(?: |$)"
+    r"|wohnung|top|bus|bte|int|interno|lgh|kv) +(?:no |nr |#)?| #) ?([a-z]?[0-9]+(?:-?[a-z])?|[a-z])(?: |$)"
 )
 # A lone n, s, e or w after the number is a point of the compass.
-_HOUSE = r"(?:^| )(?:no |nr |#)?([0-9]{1,5}(?:[-/][0-9]+)?(?:-?[a-z]| ?bis| ?ter| [a-df-h])?)(?: |$)"
+_HOUSE = r"(?:^| )(?:no |nr |#)?([0-9]{1,5}(?:[-/][0-9]+)?(?:[-/]?[a-z]| ?bis| ?ter| [a-df-h])?)(?: |$)"
+_RESPELLED = {
+    "^(?:flat |unit |apt |suite )?([0-9]+[a-z]?) ?/ ?([0-9])": "flat $1 $2",
+    "(?:floor|level|fl|etage|piso) ([0-9]+)(,|$)|([0-9]+)(?:st|nd|rd|th|e)? (?:floor|fl|etage)": "$1${3}fl$2",
+    r"(^| )([a-z])\.([a-z])": "$1$2$3",
+    "^c[/.] ?": "calle ",
+    r"^([0-9]+[a-z]?,? )?(?:r\.?|rua) ": "${1}rue ",
+}
+_GAP = r"[^a-z0-9 #/\p{Han}-]|  "
 # What tells one floor, door or numbered street from the next.
 _MARK = "(?:^| )(?:[0-9]{1,3}[a-z]{0,2}|[a-z]|north|south|east|west|left|right|ground)(?: |$)"
 
@@ -97,42 +106,46 @@ def _canonical(texts: pl.Series, _: Format) -> pl.Series:
     >>> _canonical(found, frozenset()).to_list()
     ['2|70|mill lane', '2|70|mill lane', '|5a|haupt strasse']
     """
-    texts = amended(
-        texts,
-        "[^a-z0-9 ]|  ",
-        lambda some: (
-            some.str.replace_all("'", "", literal=True)
-            .str.replace(r"^([0-9]+[a-z]?) ?/ ?([0-9])", "flat $1 $2")
-            .str.replace(r"^c[/.] ?", "calle ")
-            .str.replace(r"^([0-9]+[a-z]?,? )?r\.? ", "${1}rue ")
-            .str.replace(r"(^| )rua ", "${1}rue ")
-            .str.replace_all(r"[^a-z0-9#/\p{Han}-]+", " ")
-        ),
-    )
+    for pattern, spelled in _RESPELLED.items():
+        texts = texts.str.replace(pattern, spelled) if texts.str.contains(pattern).any() else texts
+    texts = amended(texts, "[,.']", lambda some: some.str.replace_many({", ": " ", ". ": " ", "'": ""}))
+    texts = amended(texts, _GAP, lambda some: some.str.replace_all(f"(?: *(?:{_GAP}) *)+", " "))
     flat, texts = _taken_out(texts, _FLAT)
     house, texts = _taken_out(texts, _HOUSE)
-    house = amended(house, "[ -][a-z]", lambda some: some.str.replace("[ -]([a-z])", "$1"))
-    texts = amended(texts, "[a-z]str", lambda some: some.str.replace("([a-z])(str|strasse)( |$)", "$1 $2$3"))
+    flat, house = (
+        amended(part, "[ /-][a-z]", lambda some: some.str.replace("[ /-]([a-z])", "$1"))
+        for part in (flat, house)
+    )
+    return flat + "|" + house + "|" + once_each(texts, _street)
+
+
+def _street(texts: pl.Series) -> pl.Series:
+    """With short forms spelled out."""
+    texts = amended(
+        texts, "[a-z]str", lambda some: some.str.replace("([a-z])(str|strasse|straat)( |$)", "$1 $2$3")
+    )
     texts = amended(
         texts, "[0-9][a-z]", lambda some: some.str.replace_all("([0-9])(?:st|nd|rd|th)( |$)", "$1$2")
     )
     padded = " " + texts.str.replace_many([" ", "-", "/", "#"], ["  "]) + " "
     words = padded.str.replace_many(_WORDS).str.strip_chars().str.replace_all("  ", " ", literal=True)
-    return flat + "|" + house + "|" + amended(words, "  ", lambda some: some.str.replace_all(" +", " "))
+    return amended(words, "  ", lambda some: some.str.replace_all(" +", " "))
 
 
 def _taken_out(texts: pl.Series, pattern: str) -> tuple[pl.Series, pl.Series]:
     """What the group of a pattern finds, or nothing; and the rest."""
     rows = texts.str.contains(pattern).arg_true()
     some = texts.gather(rows)
-    found = pl.repeat("", len(texts), eager=True).scatter(rows, some.str.extract(pattern))
+    # Groups are slow to find, so they are looked for only in the few distinct matches.
+    groups = once_each(some.str.extract_all(pattern).list.first(), lambda whole: whole.str.extract(pattern))
+    found = pl.repeat("", len(texts), eager=True).scatter(rows, groups)
     return found, texts.clone().scatter(rows, some.str.replace(pattern, " "))
 
 
 def _composed(parts: Mapping[str, pl.Expr]) -> pl.Expr:
     flat = parts.get("flat", pl.lit(None, pl.String)).str.replace("^([a-z]?[0-9]+[a-z]?|[a-z])$", "flat $1")
-    rest = (part for name, part in parts.items() if name not in ("flat", "house"))
-    house = parts.get("house", pl.lit(None, pl.String))
+    rest = (part for name, part in parts.items() if name not in ("flat", "house", "letter"))
+    house = parts.get("house", pl.lit(None, pl.String)) + parts.get("letter", pl.lit("")).fill_null("")
     return pl.concat_str(flat, house, *rest, separator=", ", ignore_nulls=True)
 
 

@@ -100,6 +100,14 @@ def setting(format_: Format, name: str) -> str:
     return next((each.partition("=")[2] for each in format_ if each.startswith(name + "=")), "")
 
 
+def once_each(texts: pl.Series, read: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """`read(texts)`. Where the texts repeat, each is read once."""
+    if texts.to_frame().select(2 * pl.all().approx_n_unique() >= pl.len()).item():
+        return read(texts)
+    distinct = texts.unique()
+    return texts.replace_strict(distinct, found := read(distinct), return_dtype=found.dtype)
+
+
 def with_edits(left: pl.Series, right: pl.Series) -> pl.DataFrame:
     """`left`, `right`, and the `edits` between them. Swapping two neighbours is one edit."""
     workers = THREADS if len(left) > THREADED_PAIRS else 1

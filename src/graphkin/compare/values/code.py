@@ -86,10 +86,10 @@ def _canonical(texts: pl.Series, format_: Format) -> pl.Series:
     def closed_up(some: pl.Series) -> pl.Series:
         some = some if "dotted" in format_ else some.str.strip_suffix(".0")
         some = amended(some, "doi", lambda dois: dois.str.replace(r"^(?:\S*doi\.org/|doi:)", ""))
-        is_url = some.str.contains(f"^{_URL}$")
-        some = amended(some, is_url, lambda urls: urls.str.replace_all(r"^(?:https?://)?(?:www\.)?|/$", ""))
+        some = amended(some, f"^{_URL}$", lambda urls: urls.str.replace(r"^(?:https?://)?(?:www\.)?", ""))
+        some = amended(some, r"^[1-9][.,][0-9]+e\+[01]?[0-9]$", _written_out)
         some = some.set(some.str.contains(r"[a-z]{3} [a-z]{3,} |(?: \S+){6}"), None)
-        return amended(some, ~is_url, lambda codes: codes.str.replace_all(r"[^a-z0-9+\p{Han}]+", ""))
+        return some.str.replace_all(r"[^a-z0-9+\p{Han}]+", "")
 
     if "without prefix" in format_:
         texts = texts.str.strip_prefix(texts.str.extract(_PREFIX).fill_null(""))
@@ -102,6 +102,12 @@ def _canonical(texts: pl.Series, format_: Format) -> pl.Series:
         codes = codes.str.replace("^(?:isbn)?(?:978)?([0-9]{9})[0-9x]$", "$1")
     codes = amended(codes, "^0[0-9]", lambda some: some.str.replace("^0+([0-9])", "$1"))
     return codes.replace("", None)
+
+
+def _written_out(codes: pl.Series) -> pl.Series:
+    """A spreadsheet shows a long code as 4.00638E+12. If that has lost digits, there is no code."""
+    digits, exponent = codes.str.replace("[.,]", "").str.split_exact("e+", 1).struct.unnest()
+    return digits.set(digits.str.len_bytes() != exponent.cast(pl.UInt32) + 1, None)
 
 
 def _levels(left: pl.Series, right: pl.Series, _: Format) -> Levels:

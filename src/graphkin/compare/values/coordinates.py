@@ -35,7 +35,7 @@ _PART = "[0-9]+(?:[.,][0-9]+)?"
 _ANGLE = (
     rf"[nsew]? ?[-+]?[0-9]{{1,3}}(?:[.,][0-9]+)?(?: ?(?:deg|[od:'\" ])+ ?{_PART}){{0,2}}[deg'\" ]*[nsew]?"
 )
-_DECIMAL = r"[-+]?[0-9]{1,3}\.[0-9]+"
+_DECIMAL = r"[-+]?[0-9]{1,3}[.,][0-9]+"
 _PAIR = rf"(?:geo:|point ?)?[(\[]? ?({_DECIMAL})[,; ]+({_DECIMAL}) ?[)\]]?"
 _COMPASS = r"([0-9][^ns]*[ns])[,; ]*([0-9].*[ew])"
 _FINE = r"-?[0-9]{1,3}[.,][0-9]{3,}"
@@ -84,8 +84,19 @@ def _told(sample: pl.DataFrame) -> pl.Series:
 
 def _flags() -> list[pl.Expr]:
     beyond_poles = pl.col("text").str.extract("[0-9]+", 0).cast(pl.Float64).max() > 90
-    first = most("point.*") | headed("(?:lon|lng)[a-z]* ?lat[a-z]*") | beyond_poles
-    return [flag("longitude first", first)]
+    first = (
+        most(r"point.*|\[.*") & ~headed("lat[a-z]*") | headed("(?:lon|lng)[a-z]* ?lat[a-z]*") | beyond_poles
+    )
+    return [flag("longitude first", first), flag("undecided", ~beyond_poles & ~most(f"point.*|{_COMPASS}"))]
+
+
+def _reconciled(ours: Format, theirs: Format) -> list[tuple[Format, Format]]:
+    """Most lists have the latitude first, and GeoJSON the longitude, but not every list says which it is."""
+    turned = {"longitude first"}
+    others = [(ours ^ turned, theirs)] * ("undecided" in ours) + [(ours, theirs ^ turned)] * (
+        "undecided" in theirs
+    )
+    return [(ours, theirs), *others]
 
 
 def _canonical(texts: pl.Series, format_: Format) -> pl.Series:
@@ -139,4 +150,6 @@ def _blocks(places: pl.Series, _: Format) -> list[pl.Series]:
 
 LATITUDE = _axis("latitude", _LATITUDES, "y", 90)
 LONGITUDE = _axis("longitude", _LONGITUDES, "x", 180)
-COORDINATES = ValueType("coordinates", _told, _canonical, _levels, _flags, blocks=_blocks, composed=_composed)
+COORDINATES = ValueType(
+    "coordinates", _told, _canonical, _levels, _flags, _reconciled, _blocks, composed=_composed
+)

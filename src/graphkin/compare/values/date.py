@@ -1,6 +1,7 @@
 """Dates, with or without a time, and bare years. The canonical form is ISO 8601, as far as it is known."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import polars as pl
 
@@ -24,6 +25,7 @@ from graphkin.compare.values.base import (
     headed,
     most,
     nearly_all,
+    once_each,
     share,
     with_edits,
 )
@@ -91,6 +93,7 @@ _BARE_YEAR = r"[^0-9]{0,3}[12][0-9]{3}(?:\.0|[^0-9]{0,3})"
 SERIAL = r"[1-6][0-9]{4}(?:\.[0-9]+)?"
 _EPOCH = "1[0-9]{9}(?:[0-9]{3})?"
 _ISO = "^[0-9]{4}-[0-9]{2}-[0-9]{2}$"
+_ZONED = f"[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}[t ][0-9:.]{{8,}}{_ZONE}"
 _MIDNIGHT = "(?:[t ]00:00.*)?"
 
 
@@ -128,6 +131,7 @@ def _flags() -> list[pl.Expr]:
         flag("part=year", most(_BARE_YEAR)),
         flag("months", most(_MONTHLY) | nearly_all(f"[0-9]{{4}}-[0-9]{{2}}-01{_MIDNIGHT}")),
         flag("times", most(f".*{_TIME}|{_EPOCH}") & ~most(".*[t ]00:00.*")),
+        flag("zones", nearly_all(_ZONED)),
         flag("birth", headed(BIRTH)),
     ]
 
@@ -136,6 +140,7 @@ def _reconciled(ours: Format, theirs: Format) -> list[tuple[Format, Format]]:
     """Both are read no more finely than the coarser, and 01/02 either way if its column leaves that open."""
     coarse = {f"to {each}" for each in ("years", "months", "short years") if each in ours | theirs}
     coarse |= set() if "times" in ours & theirs else {"to days"}
+    coarse |= {"in utc"} if {"zones", "times"} <= ours & theirs else set()
 
     def readings(one: Format, other: Format) -> list[Format]:
         swapped = [one | coarse | {"month first"}]
@@ -171,17 +176,14 @@ def _full_year(short: pl.Series) -> pl.Series:
 
 def _read(texts: pl.Series, format_: Format) -> pl.Series:
     texts = _counts_as_dates(texts, "serials" in format_)
+    if "in utc" in format_:
+        texts = amended(texts, f"^{_ZONED}", _in_utc)
     times = texts.clear(len(texts))
     timed = texts.str.contains(":", literal=True).arg_true()
     times.scatter(timed, _times(texts.gather(timed)))
     days = amended(texts, ":|z$", lambda some: some.str.replace(_TIME, "").str.replace(_ZONE, ""))
-    days = amended(days, ~days.str.contains(_ISO), lambda some: _spelled_days(some, format_))
+    days = amended(days, ~days.str.contains(_ISO), partial(once_each, read=partial(_days, format_=format_)))
     return days + times.fill_null("")
-
-
-def _spelled_days(texts: pl.Series, format_: Format) -> pl.Series:
-    distinct = texts.unique()
-    return texts.replace_strict(distinct, _days(distinct, format_), return_dtype=pl.String)
 
 
 def _counts_as_dates(texts: pl.Series, serials: bool) -> pl.Series:
@@ -197,6 +199,11 @@ def _counts_as_dates(texts: pl.Series, serials: bool) -> pl.Series:
             lambda days: spelled((days.cast(pl.Float64) - SERIAL_OF_1970) * 86400),
         )
     return amended(texts, f"^{_EPOCH}$", lambda counts: spelled(counts.str.head(10).cast(pl.Float64)))
+
+
+def _in_utc(texts: pl.Series) -> pl.Series:
+    iso = texts.str.to_uppercase().str.replace(" ", "T", literal=True)
+    return iso.str.to_datetime("%FT%T%.f%#z", strict=False).dt.strftime("%F %T")
 
 
 def _times(texts: pl.Series) -> pl.Series:

@@ -1,5 +1,7 @@
 """Numbers, sums of money, durations and quantities with units."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import polars as pl
 
@@ -42,12 +44,14 @@ _CLOCK = "(?:([0-9]+):)?([0-9]+):([0-5][0-9])"
 _TWO_UNITS = r"(?:pt)?([0-9]+) ?('|ft|lbs?|h|hrs?|m|min)\.? ?([0-9]+) ?(?:\"|''|in|oz|m|mins?|s|sec)\.?"
 # For each first unit, the second and how many of it make the first.
 _SMALLER = {"'|ft": ("in", 12), "lbs?": ("oz", 16), "h|hrs?": ("min", 60), "m|min": ("s", 60)}
+_OTHER_UNITS = {"ms": ("s", 1e-3), "%": ("%", 1e-2)}
 _SCALES = {"k|thousand|tsd": 1e3, "million|mio|mn": 1e6, "billion|mrd|bn": 1e9}
 AMOUNT = (
     rf"[-+(]?(?:{_CURRENCY}\.? ?)?-?[.,]?[0-9](?:[0-9]*|[0-9]{{0,2}}(?:[.,' ][0-9]{{2,3}})*[.,' ][0-9]{{3}})"
     rf"(?:[.,][0-9]+|,-)?(?:e[+-]?[0-9]+)?(?: ?(?:{'|'.join(_SCALES)})\.?)?"
     rf" {{0,2}}(?:{_CURRENCY}|%|{UNIT})?[.)]?|{_CLOCK}|{_TWO_UNITS}"
 )
+_DIGITS = r"(?:(?-u:\B)[.,])?[0-9](?:[0-9.,' ]*[0-9])?(?:e[+-]?[0-9]+)?"
 _PLAIN = r"^-?[0-9]+(?:\.[0-9]+)?$"
 
 
@@ -60,7 +64,7 @@ def _flags() -> list[pl.Expr]:
     comma = TEXT.str.contains(r",(?:[0-9]{1,2}|[0-9]{4,}|-)(?:[^0-9,.]|$)|\.[0-9]{3}[.,]|^0,").mean()
     point = TEXT.str.contains(r"\.(?:[0-9]{1,2}|[0-9]{4,})(?:[^0-9,.]|$)|,[0-9]{3}[.,]|^0\.").mean()
     unit = pl.col("header").first().str.extract(f" ({UNIT}|ms)$")
-    has_units = share(f".*[0-9] *(?:{UNIT})\\.?|{_CLOCK}") > 0
+    has_units = share(f".*[0-9] *(?:{UNIT}|%)\\.?|{_CLOCK}") > 0
     has_units &= ~headed(MONEY) & (share(f"{_CURRENCY}.*") == 0)
     measured = (has_units | unit.is_not_null()) & ~headed(MONEY)
     whole = TEXT.str.contains(r"^[0-9]{1,4}(?:\.0)?$").all()
@@ -95,13 +99,13 @@ def _canonical(texts: pl.Series, format_: Format) -> pl.Series:
     simple = texts.str.contains("^-?[0-9]+$" if "decimal comma" in format_ else _PLAIN)
     numbers = texts.cast(pl.Float64, strict=False).set(~simple, None)
     units = pl.repeat(setting(format_, "unit"), len(texts), eager=True)
-    if not simple.all():
-        rows = (~simple).arg_true()
-        rows = rows.filter(texts.gather(rows).str.contains(f"^(?:{AMOUNT})$"))
+    rows = (~simple).arg_true()
+    rows = rows.filter(texts.gather(rows).str.contains(f"^(?:{AMOUNT})$")) if len(rows) else rows
+    if len(rows):
         amounts = _amounts(texts.gather(rows), "decimal comma" in format_)
         numbers.scatter(rows, amounts["number"])
         units.scatter(rows, amounts["unit"].fill_null(setting(format_, "unit")))
-    sizes = {unit: ("s", 1e-3) if unit == "ms" else unit_size(unit) for unit in units.unique()}
+    sizes = {unit: _OTHER_UNITS.get(unit) or unit_size(unit) for unit in units.unique()}
     if any(sizes) and ("bare" not in format_ or "in base" in format_):
         factors = units.replace_strict({unit: size for unit, (_, size) in sizes.items()})
         numbers = (numbers * factors).round_sig_figs(12)
@@ -119,17 +123,33 @@ def _amounts(texts: pl.Series, decimal_comma: bool) -> pl.DataFrame:
     texts = amended(texts, f"^{_TWO_UNITS}$", _in_one_unit)
     # After a currency, "m" is no metre.
     texts = amended(texts, "m$", lambda some: some.str.replace(f"^({_CURRENCY}.*[0-9]) ?m$", "$1 million"))
-    digits = texts.str.extract(r"(?:(?-u:\B)[.,])?[0-9](?:[0-9.,' ]*[0-9])?(?:e[+-]?[0-9]+)?", 0)
+    digits = texts.str.extract_all(_DIGITS).list.first()
     marks = {".": "", ",": ".", "'": "", " ": ""} if decimal_comma else dict.fromkeys(",' ", "")
+    # Before one or two digits, either sign is decimal, whatever the rest of the column has.
+    unusual, usual = (".", ",") if decimal_comma else (",", ".")
+    digits = amended(
+        digits,
+        f"^[0-9]+[{unusual}][0-9]{{1,2}}$",
+        lambda some: some.str.replace(unusual, usual, literal=True),
+    )
     numbers = digits.str.replace_many(marks).cast(pl.Float64, strict=False)
-    for words, scale in _SCALES.items():
-        numbers = numbers.zip_with(~texts.str.contains(rf"[0-9] ?(?:{words})(?-u:\b)"), numbers * scale)
-    numbers = numbers.round_sig_figs(15)
-    negative = texts.str.contains(r"^[^0-9]*[-(]")
-    unit = texts.clear(len(texts))
-    worded = texts.str.contains(r'[a-z"]2?\.?$').arg_true()
-    unit.scatter(worded, texts.gather(worded).str.extract(rf"[0-9] *({UNIT})\.?$"))
-    return pl.DataFrame({"number": numbers * (1 - 2 * negative.cast(pl.Int8)), "unit": unit})
+    # What stands around the digits is the same in most values, and is read once.
+    around = texts.str.replace(_DIGITS, "0")
+    distinct = around.unique()
+    scales = (
+        pl.when(TEXT.str.contains(rf"0 ?(?:{words})(?-u:\b)")).then(by) for words, by in _SCALES.items()
+    )
+    factors, units = distinct.to_frame("text").select(
+        factor=pl.coalesce(*scales, 1.0) * pl.when(TEXT.str.contains("^[^0]*[-(]")).then(-1).otherwise(1),
+        unit=TEXT.str.extract(rf"0 *({UNIT}|%)\.?$"),
+    )
+    numbers = numbers * around.replace_strict(distinct, factors, return_dtype=pl.Float64)
+    return pl.DataFrame(
+        {
+            "number": numbers.round_sig_figs(15),
+            "unit": around.replace_strict(distinct, units, return_dtype=pl.String),
+        }
+    )
 
 
 def _in_one_unit(texts: pl.Series) -> pl.Series:
@@ -180,4 +200,9 @@ def _domain(canonical: pl.Series) -> float:
     return min(span(numbers), span((numbers * 100).round(6)))
 
 
-NUMBER = ValueType("number", _told, _canonical, _levels, _flags, _reconciled, _blocks, _domain)
+def _composed(parts: Mapping[str, pl.Expr]) -> pl.Expr:
+    """An amount with its unit."""
+    return pl.concat_str(parts.values(), separator=" ", ignore_nulls=True)
+
+
+NUMBER = ValueType("number", _told, _canonical, _levels, _flags, _reconciled, _blocks, _domain, _composed)

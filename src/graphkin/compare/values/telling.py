@@ -1,5 +1,7 @@
 """Tells the type and the format of each property from its header and a sample of its values."""
 
+from functools import partial
+
 import polars as pl
 
 from graphkin.compare.values import (
@@ -14,7 +16,11 @@ from graphkin.compare.values import (
     phone,
     text,
 )
-from graphkin.compare.values.base import Format, ValueType
+from graphkin.compare.values.base import Format, ValueType, once_each
+from graphkin.execution.threads import parallel_map
+
+# A budget: a thread reads so many values at a time.
+BLOCK = 100_000
 
 # A property gets the first type that it fits.
 TYPES: dict[str, ValueType] = {
@@ -56,9 +62,10 @@ def learn_formats(sample: pl.DataFrame, type_: str) -> dict[int, Format]:
 
 
 def canonical(texts: pl.Series, type_: str, format_: Format) -> pl.Series:
-    """The canonical form of folded texts, or null. Where they repeat, each is read once."""
-    read = TYPES[type_].canonical
-    if texts.to_frame().select(2 * pl.all().approx_n_unique() >= pl.len()).item():
-        return read(texts.alias("text"), format_).alias("text")
-    distinct = texts.unique().alias("text")
-    return texts.replace_strict(distinct, read(distinct, format_), return_dtype=pl.String).alias("text")
+    """The canonical form of folded texts, or null."""
+
+    def read(some: pl.Series) -> pl.Series:
+        blocks = (some.slice(at, BLOCK).alias("text") for at in range(0, max(len(some), 1), BLOCK))
+        return pl.concat(parallel_map(partial(TYPES[type_].canonical, block, format_) for block in blocks))
+
+    return once_each(texts, read).alias("text")

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from graphkin import text
+from graphkin.compare.values import code
 from graphkin.compare.values.base import (
     CLOSE,
     EDITS,
@@ -23,11 +24,12 @@ from graphkin.compare.values.base import (
     flag,
     graded,
     headed,
+    most,
     nearly_all,
     with_edits,
 )
 from graphkin.text.edits import amended
-from graphkin.text.quantities import spell_quantities
+from graphkin.text.quantities import UNIT, spell_quantities
 
 # A budget: the start of a long text says what it is about.
 COMPARED_LENGTH = 300
@@ -39,6 +41,12 @@ COSINES = [0.25, 0.5, 0.75]
 _FREE = "desc|description|notes?|comments?|remarks?|abstract|summary|text|tags?|keywords?|title|status"
 _SEXES = {"m": "m|male|man|mann|mannlich|masculin[oe]?|h|homme|hombre", "f": "f|w|fem[a-z]*|wom[ae]n|wei.*"}
 _ANSWERS = {"1": "y|yes|t|true|ja|oui|si", "0": "n|no|f|false|nein|non"}
+# The headers and the values of columns that belong to an amount or an address beside them.
+_PARTS = {
+    "unit": ("units?|uom|einheit|unite|unidad", f"(?:{UNIT})\\.?"),
+    "letter": ("letter|suffix|addition|toevoeging|huisletter|[a-z]*zusatz", "[a-z]|bis|ter"),
+    "flat": (code.FLATS, r"(?:[a-z]+\.? )?\S{1,4}"),
+}
 _SHORTENED = (LEFT.str.head(1) == RIGHT.str.head(1)) & (EDITS + SHORTER == LONGER)
 
 
@@ -47,6 +55,9 @@ def _flags() -> list[pl.Expr]:
     return [
         flag(LOOSE, free),
         flag("short", nearly_all("[a-z.]{1,4}") & (TEXT.str.len_bytes().mean() < SHORTEST_SLIP)),
+        pl.coalesce(
+            flag(f"part={part}", headed(words) & most(shape)) for part, (words, shape) in _PARTS.items()
+        ),
         flag("sex", headed("sex|gender|geschlecht|sexe|sexo")),
         flag("yes or no", TEXT.str.contains(f"^(?:{'|'.join(_ANSWERS.values())})$").all()),
     ]
