@@ -15,20 +15,29 @@ import psutil  # type: ignore[import-untyped]
 from benchmarks.generate import tables
 from benchmarks.harness import GRAPHKIN, print_table, run_process, work_option
 from benchmarks.harness.processes import MEGABYTE
-from graphkin.index.prepared import MANY_ROWS
+from graphkin.execution.cluster.dealing import MOST_SEARCHED_ROWS
 
 # The least that is matched in parts. What that costs, imports above all, is taken off.
-FEW_ROWS = MANY_ROWS + 1
+FEW_ROWS = MOST_SEARCHED_ROWS
 HUGE_ROWS = 10**8
 COSTS = ["CPU: client", "memory: client", "CPU: all workers", "memory: all workers", "traffic"]
+# Idle workers would spend CPU on watching themselves, for a dashboard that is not there.
+UNWATCHED = {
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "10s",
+    "distributed.admin.system-monitor.gil.enabled": False,
+}
 
 
 @contextmanager
 def loopback_cluster(workers: int) -> Iterator[Any]:
     """The client of a new scheduler with worker processes, which are started again if they die."""
+    import dask
     from distributed import Client, LocalCluster
 
     with (
+        dask.config.set(UNWATCHED),
         LocalCluster(
             host="127.0.0.1",
             n_workers=workers,

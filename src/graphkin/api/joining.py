@@ -9,7 +9,7 @@ import polars as pl
 
 from graphkin.alignment import PAIR, Alignment
 from graphkin.api.arguments import check_arguments
-from graphkin.api.matching import Input, prepare, run
+from graphkin.api.matching import Input, aligned, prepare
 from graphkin.errors import GraphkinError
 from graphkin.execution.threads import parallel_map
 from graphkin.formats.alignments import GivenAlignment, known_alignments, named_alignment
@@ -80,8 +80,7 @@ def join_inputs(
 
 def _matched(task: Task) -> tuple[pl.DataFrame, pl.DataFrame, tuple[str, ...]]:
     """The pairs that `match` gives, the other candidates, and the summary."""
-    done = run(task)
-    alignment = done.alignment()
+    done, alignment = aligned(task)
     others = done.candidates.filter(pl.col("lost").is_not_null(), pl.col("lost") != "refused")
     return (
         _located(alignment.frame, task.source.graph, task.target.graph),

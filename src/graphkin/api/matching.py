@@ -14,9 +14,9 @@ import polars as pl
 from graphkin import pipeline
 from graphkin.alignment import Alignment
 from graphkin.api.arguments import check_arguments
+from graphkin.api.clusters import check_shareable, divided, of_whole_task, on_whole_copies
 from graphkin.compare.fields.required import refusing
-from graphkin.errors import GraphkinError
-from graphkin.execution.cluster import Indivisible, check_reachable, whole_copies
+from graphkin.execution.cluster import Indivisible, check_reachable
 from graphkin.formats import read
 from graphkin.formats.alignments import GivenAlignment, known_alignments
 from graphkin.formats.alignments.publishing import published
@@ -32,7 +32,8 @@ from graphkin.results.kept_columns import check_columns
 from graphkin.results.run import Run
 from graphkin.settings import Settings
 
-NEVER_DIVIDED = "only a match that writes an alignment divides tables"
+NEVER_DIVIDED = "only match, join and dedupe divide tables"
+ROWS_WRITTEN = "it writes them"
 
 Input = str | Path | Graph | pl.DataFrame | Any
 """A path, a Graph, or a pandas, Polars or Arrow frame or DuckDB relation."""
@@ -51,15 +52,24 @@ def match(source: Input, target: Input, *, keep: str | Sequence[str] = (), **opt
     """
     check_arguments(keep=keep)
     keep = [keep] if isinstance(keep, str) else keep
-    why_whole = NEVER_DIVIDED
+    why_read = ROWS_WRITTEN
     if options.get("cluster"):
         try:
             return _in_parts(source, target, keep, **options)
         except Indivisible as cause:
-            why_whole = str(cause)
+            why_read = str(cause)
     task = prepare(source, target, **options)
     check_columns(task, keep)
-    return run(task, why_whole).alignment(keep)
+    return aligned(task, keep, why_read)[1]
+
+
+def aligned(task: Task, keep: Sequence[str] = (), why_read: str = ROWS_WRITTEN) -> tuple[Run, Alignment]:
+    """A run with its alignment. On a cluster, the summary says `why_read` if large tables were read here."""
+    if task.cluster is None or task.settings.judge is not None:
+        done = run(task)
+        return done, done.alignment(keep)
+    with divided(task, why_read) as (done, executor):
+        return of_whole_task(done, task), done.alignment(keep, executor)
 
 
 def prepare(
@@ -80,7 +90,7 @@ def prepare(
     check_arguments(source_id=source_id, target_id=target_id, encoding=encoding, cluster=cluster)
     settings = resolve_settings(settings, **overrides)
     if cluster is not None:
-        _check_shareable(settings)
+        check_shareable(settings)
         check_reachable(cluster)
     stated = known_alignments(known, encoding)
     background = background if isinstance(background, list | tuple) else [background]
@@ -131,31 +141,15 @@ def _in_parts(
     from graphkin.execution.cluster.partitioned import match_in_parts
 
     settings = resolve_settings(**options)
-    _check_shareable(settings)
+    check_shareable(settings)
     if has_rules(settings):
-        raise Indivisible("rules about fields or classes, such as --ignore, need them")
-    if settings.judge is not None:
-        raise Indivisible("--judge needs them")
+        raise Indivisible("rules about fields or classes, such as --ignore, are applied here")
     if not isinstance(background, list | tuple) or background:
         raise Indivisible("--background needs them")
     if not isinstance(source, str | Path) or not isinstance(target, str | Path):
         raise Indivisible("an input was given in memory, not as a Parquet file")
     files = File(Path(source), source_id), File(Path(target), target_id)
     return match_in_parts(cluster, files, settings, known_alignments(known, encoding), keep)
-
-
-def _on_whole_copies(task: Task, address: str, cause: str) -> Run:
-    _check_shareable(task.settings)
-    note = f"Each worker held both inputs whole, because {cause}."
-    with whole_copies(address) as executor:
-        return pipeline.run(dataclasses.replace(task, cluster=None, notes=(*task.notes, note)), executor)
-
-
-def _check_shareable(settings: Settings) -> None:
-    if settings.method != "auto":
-        raise GraphkinError(
-            f"{settings.method} runs on one machine only. Leave out --cluster, or use --method auto."
-        )
 
 
 def is_one_file(source: Input, target: Input) -> bool:
@@ -188,18 +182,27 @@ def resolve_settings(settings: Settings | str | Path | None = None, **overrides:
     return dataclasses.replace(chosen, metadata=header)
 
 
-def run(task: Task, why_whole: str = NEVER_DIVIDED) -> Run:
+def run(task: Task) -> Run:
     """Run the method that the task's settings name. A cluster is connected only meanwhile."""
-    return find_clusters(task, _run) if task.within_one else _run(task, why_whole)
+    return find_clusters(task, _run_within) if task.within_one else _run(task)
+
+
+def _run_within(task: Task) -> Run:
+    if task.cluster is None or task.settings.judge is not None:
+        return _run(task)
+    with divided(task, ROWS_WRITTEN) as (done, _):
+        # A clustering has the user's task, which lacks the note on the cluster.
+        notes = (*done.task.notes[len(task.notes) :], *done.notes)
+        return dataclasses.replace(of_whole_task(done, task), notes=notes)
 
 
 def _run(task: Task, why_whole: str = NEVER_DIVIDED) -> Run:
     if task.settings.judge is not None:
         from graphkin.judge import consult
 
-        return consult(task, lambda unjudged: _run(unjudged, why_whole))
+        return consult(task, lambda unjudged: _run(unjudged, "--judge needs them"))
     if task.cluster is not None:
-        return _on_whole_copies(task, task.cluster, why_whole)
+        return on_whole_copies(task, why_whole)
     if task.settings.method == "auto":
         return pipeline.run(task)
     # torch goes on importing its parts while it trains.

@@ -8,22 +8,24 @@ import polars as pl
 
 from graphkin.blocking.keys import MOST_BY_CHANCE, meetings, meetings_within, packed_keys
 from graphkin.compare.fields import Field, field_blocks, field_keys
+from graphkin.execution.executor import LOCAL, Executor
 from graphkin.execution.threads import parallel_map
-from graphkin.index import Index, Task
+from graphkin.index import Task
 from graphkin.index.vectors import Ids, Keys, Scores, distinct_pairs, id_pairs
 
 # A budget: so many fields each start a key.
 MOST_STARTS = 8
 
 
-def by_fields(task: Task, fields: Sequence[Field]) -> pl.DataFrame:
+def by_fields(task: Task, fields: Sequence[Field], executor: Executor = LOCAL) -> pl.DataFrame:
     """Each field starts a key, and the next ones join it until few others would share it by chance."""
     if not fields:
         return id_pairs(np.empty(0, int), np.empty(0, int))
-    values = parallel_map((partial(_shares, task, field, field_keys) for field in fields), not task.is_small)
+    shares = partial(_shares, task, executor)
+    values = parallel_map((partial(shares, field, field_keys) for field in fields), not task.is_small)
     commonness = [pl.concat(sides).select(pl.mean("share").fill_null(1)).item() for sides in values]
     order = sorted(range(len(fields)), key=commonness.__getitem__)
-    starts = [_shares(task, fields[at], field_blocks) for at in order[:MOST_STARTS]]
+    starts = [shares(fields[at], field_blocks) for at in order[:MOST_STARTS]]
     sizes = [len(index.graph) for index in task.indexes]
     bits, size = max(sizes).bit_length(), float(np.sqrt(np.prod(sizes, dtype=float)))
 
@@ -45,14 +47,14 @@ def by_fields(task: Task, fields: Sequence[Field]) -> pl.DataFrame:
 
 
 def _shares(
-    task: Task, field: Field, keys_of: Callable[[Field, Index, int], pl.DataFrame]
+    task: Task, executor: Executor, field: Field, keys_of: Callable[..., pl.DataFrame]
 ) -> list[pl.DataFrame]:
     """For each side, each `entity`'s `key`s that both sides have, and the `share` of entities with each."""
     if task.within_one:
-        own = keys_of(field, task.source, 0)
+        own = executor.per_entity(task, partial(keys_of, field, side=0), 0)
         own = own.with_columns(share=((pl.len().over("key") - 1) / len(own)).cast(pl.Float32))
         return [own.filter(pl.col("share") > 0)] * 2
-    keys = [keys_of(field, index, side) for side, index in enumerate(task.indexes)]
+    keys = [executor.per_entity(task, partial(keys_of, field, side=side), side) for side in (0, 1)]
     source, target = (side.group_by("key").agg(share=pl.len() / len(side)) for side in keys)
     both = source.join(target, on="key").select(
         "key", share=(pl.col("share") * pl.col("share_right")).sqrt().cast(pl.Float32)

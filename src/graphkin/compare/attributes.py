@@ -1,13 +1,15 @@
 """Comparison vectors: how far each pair agrees in each field, and how often strangers do."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from graphkin.compare.fields import EQUAL, Field, align_fields, field_density, field_keys, field_levels
-from graphkin.index import Index, Task
+from graphkin.compare.fields import EQUAL, Field, field_density, field_keys, field_levels, task_fields
+from graphkin.execution.executor import LOCAL, Executor
+from graphkin.index import Task
 from graphkin.index.runs import located
 from graphkin.index.vectors import Ids, Scores, id_pairs, pair_keys, sides
 
@@ -28,27 +30,28 @@ class Agreement:
     """How many of some random pairs are at each level."""
 
 
-def compared_fields(task: Task, anchors: pl.DataFrame) -> list[Field]:
+def compared_fields(task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) -> list[Field]:
     """The aligned fields, unless they are only the names, which have signals of their own."""
-    fields = align_fields(*task.indexes, anchors)
+    fields = task_fields(task, anchors, executor)
     return [] if all(field.holds_names for field in fields) else fields
 
 
 def agreement(
-    field: Field, source: Index, target: Index, pairs: pl.DataFrame, anchors: pl.DataFrame
+    field: Field, task: Task, pairs: pl.DataFrame, anchors: pl.DataFrame, executor: Executor = LOCAL
 ) -> Agreement:
     """`anchors` are likely matches, and so no strangers."""
-    keys = field_keys(field, source, 0), field_keys(field, target, 1)
-    levels = field_levels(field, source, target, pairs)
+    keys = [executor.per_entity(task, partial(field_keys, field, side=side), side) for side in (0, 1)]
+    compare = partial(executor.per_pair, task, partial(field_levels, field))
+    levels = compare(pairs)
     ours, theirs = (
-        _value_chances(own, len(index.graph), 1 + (source is target))[ids]
-        for own, index, ids in zip(keys, (source, target), sides(pairs), strict=True)
+        _value_chances(own, len(index.graph), 1 + task.within_one)[ids]
+        for own, index, ids in zip(keys, task.indexes, sides(pairs), strict=True)
     )
     chances = np.where(levels == EQUAL, np.sqrt(ours * theirs), np.maximum(ours, theirs))
     random = _random_pairs(*keys)
     random = random.filter(~located(pair_keys(random), np.sort(pair_keys(anchors)))[0])
-    strangers = np.bincount(field_levels(field, source, target, random) + 1, minlength=EQUAL + 2)[1:]
-    return Agreement(field, levels, chances.clip(field_density(field, source, target)), strangers)
+    strangers = np.bincount(compare(random) + 1, minlength=EQUAL + 2)[1:]
+    return Agreement(field, levels, chances.clip(field_density(field, *task.indexes)), strangers)
 
 
 def _value_chances(keys: pl.DataFrame, size: int, own: int) -> Scores:
@@ -71,7 +74,11 @@ def _random_pairs(source: pl.DataFrame, target: pl.DataFrame) -> pl.DataFrame:
     """Pairs that depend only on the values, and are the same if the sides are swapped."""
 
     def shuffled(keys: pl.DataFrame) -> Ids:
-        spaced = keys.sort("key").gather_every(len(keys) // STRANGERS + 1)["entity"].to_numpy()
+        spaced = (
+            keys.sort("key", maintain_order=True)
+            .gather_every(len(keys) // STRANGERS + 1)["entity"]
+            .to_numpy()
+        )
         return np.asarray(spaced[np.argsort(np.arange(len(spaced)) * 0.6180339887 % 1)])
 
     these, those = shuffled(source), shuffled(target)

@@ -24,7 +24,7 @@ class Context:
     """What a set of anchors (source, target, confidence) says about any other pair."""
 
     def __init__(self, task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) -> None:
-        self._task, self._anchors = task, anchors
+        self._task, self._anchors, self._executor = task, anchors, executor
         self.neighbourhood = Neighbourhood(task, anchors)
         # No two columns of one table are duplicates.
         useful = anchors.clear() if task.within_one and task.of_tables else anchors
@@ -46,7 +46,7 @@ class Context:
 
     def measure(self, candidates: pl.DataFrame) -> pl.DataFrame:
         """The candidates, which have a `confidence` and `odds` so far, with the signals of this context."""
-        task, signals = self._task, [analogy(self._task, candidates)]
+        task, signals = self._task, [analogy(self._task, candidates, self._executor)]
         if task.has_links:
             signals += self.neighbourhood.signals(candidates)
             signals.append(type_clash(task, candidates, self._anchors))

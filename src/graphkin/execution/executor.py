@@ -5,13 +5,15 @@ from functools import partial
 from itertools import chain, zip_longest
 from typing import Any, Protocol
 
+import numpy as np
 import polars as pl
 
 from graphkin.execution.threads import Result, parallel_map
-from graphkin.index import Task
+from graphkin.index import Index, Task
 from graphkin.index.pairs import blocks
 
 PairWork = Callable[..., pl.DataFrame]
+EntityWork = Callable[[Index], pl.DataFrame]
 
 
 class Executor(Protocol):
@@ -27,6 +29,12 @@ class Executor(Protocol):
         hold just a part of two tables, under ids of its own. Only the columns `source` and `target` are
         renumbered. If the result keeps them, sorted pairs come back in order; otherwise any order may.
         """
+
+    def per_pair(self, task: Task, work: Callable[..., np.ndarray], pairs: pl.DataFrame) -> np.ndarray:
+        """`work(source, target, pairs)`, which gives an item for each pair from its two entities alone."""
+
+    def per_entity(self, task: Task, work: EntityWork, side: int) -> pl.DataFrame:
+        """`work(index)` for one side. Each row follows from its `entity` alone. Parts come in order."""
 
     def in_parts(self, task: Task, search: Callable[..., Result], *arguments: Any) -> list[Result]:
         """`search(task, *arguments, part)` for slices that together cover any list."""
@@ -45,6 +53,12 @@ class Threads:
     def on_pairs(self, task: Task, work: PairWork, pairs: pl.DataFrame, *arguments: Any) -> pl.DataFrame:
         results = parallel_map(partial(work, task, block, *arguments) for block in blocks(pairs))
         return pl.concat(results, how="vertical_relaxed")
+
+    def per_pair(self, task: Task, work: Callable[..., np.ndarray], pairs: pl.DataFrame) -> np.ndarray:
+        return work(*task.indexes, pairs)
+
+    def per_entity(self, task: Task, work: EntityWork, side: int) -> pl.DataFrame:
+        return work(task.indexes[side])
 
     def in_parts(self, task: Task, search: Callable[..., Result], *arguments: Any) -> list[Result]:
         return [search(task, *arguments, slice(None))]

@@ -10,6 +10,7 @@ import polars as pl
 from graphkin.alignment import PAIR
 from graphkin.compare.attributes import agreement
 from graphkin.compare.fields import Field
+from graphkin.execution.executor import LOCAL, Executor
 from graphkin.execution.threads import parallel_map
 from graphkin.index import Task
 from graphkin.index.pairs import in_places
@@ -52,7 +53,11 @@ def decide(task: Task, fit: Fit, candidates: pl.DataFrame) -> tuple[pl.DataFrame
 
 
 def with_columns_weighed(
-    task: Task, candidates: pl.DataFrame, fields: Sequence[Field], anchors: pl.DataFrame
+    task: Task,
+    candidates: pl.DataFrame,
+    fields: Sequence[Field],
+    anchors: pl.DataFrame,
+    executor: Executor = LOCAL,
 ) -> tuple[pl.DataFrame, ColumnFit | None]:
     """The candidates with the signals of a model that is fitted to their fields; and that model."""
     pools = [pool for pool in task.shared_pools if pool != "property"]
@@ -60,7 +65,7 @@ def with_columns_weighed(
         return candidates, None
     sources, targets = np.sum([task.sizes(pool) for pool in pools], axis=0).tolist()
     agreements = parallel_map(
-        (partial(agreement, each, *task.indexes, candidates, anchors) for each in fields), not task.is_small
+        (partial(agreement, each, task, candidates, anchors, executor) for each in fields), not task.is_small
     )
     ends = rival_ends(task, candidates) if task.within_one else sides(candidates)
     columns = fit_columns(agreements, ends, verdict_signs(candidates), (sources, targets), task.within_one)

@@ -89,10 +89,10 @@ def _grow(
 ) -> tuple[pl.DataFrame, pl.DataFrame, Fit]:
     """The candidates and those that their context proposes, with its signals; all measured pairs; the fit."""
     likely = anchors(task, candidates)
-    context, fields = Context(task, likely, executor), compared_fields(task, likely)
+    context, fields = Context(task, likely, executor), compared_fields(task, likely, executor)
     found = [context.usage]
     if widely:
-        found.append(by_fields(task, fields))
+        found.append(by_fields(task, fields, executor))
     if grow:
         found.append(by_neighbours(task, context.neighbourhood.space, candidates))
     if grow and widely:
@@ -109,7 +109,7 @@ def _grow(
         odds=pl.repeat(None, len(pairs), dtype=pl.Float32, eager=True).scatter(old, candidates["odds"]),
         confidence=pl.zeros(len(pairs), pl.Float32, eager=True).scatter(old, candidates["confidence"]),
     )
-    grown, columns = with_columns_weighed(task, context.measure(grown), fields, likely)
+    grown, columns = with_columns_weighed(task, context.measure(grown), fields, likely, executor)
     return grown, measured, replace(fit, columns=columns)
 
 

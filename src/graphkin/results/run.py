@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from graphkin.alignment import PAIR, Alignment
+from graphkin.compare.names import name_signals
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
 from graphkin.model.decision import Fit
@@ -78,6 +79,8 @@ class Run:
 
     def explained(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """These candidates with their `evidence` in words."""
+        if self.fit and "words" in pairs and "source_name" not in pairs:  # They were measured in parts.
+            pairs = pairs.hstack(name_signals(self.task, pairs).select("source_name", "target_name"))
         return self._explainer(pairs, LOCAL)(self.task, pairs)
 
     def _explainer(self, pairs: pl.DataFrame, executor: Executor) -> Explainer:

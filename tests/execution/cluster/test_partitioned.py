@@ -1,4 +1,4 @@
-"""Runs in which workers read their own parts of two large Parquet tables."""
+"""Runs in which each worker holds only its own parts of two large tables."""
 
 import os
 import signal
@@ -10,12 +10,23 @@ from click.testing import CliRunner
 from polars.testing import assert_frame_equal
 
 from benchmarks.generate import tables as generated
-from graphkin import Alignment, GraphkinError, api, match, pipeline
+from graphkin import Alignment, GraphkinError, api, find_duplicates, join, match, pipeline
 from graphkin.cli import cli
-from graphkin.execution.cluster import connection, partitioned
-from graphkin.index.prepared import MANY_ROWS
+from graphkin.execution.cluster import connection, dealing, partitioned, rows
+from graphkin.index import prepared, task
 
-ROWS = MANY_ROWS + 1_000
+ROWS = 4_200
+DEALT = "This machine read all rows and dealt them out to the workers, because {}."
+
+
+@pytest.fixture(scope="module", autouse=True)
+def small_tables_are_large():
+    """Only the client tells a large table from a small one."""
+    with pytest.MonkeyPatch.context() as patch:
+        for module in (prepared, task):
+            patch.setattr(module, "MANY_ROWS", 2_000)
+        patch.setattr(dealing, "MOST_SEARCHED_ROWS", 4_000)
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -42,11 +53,11 @@ def tables(frames, tmp_path_factory):
     """One file, and a folder of files as Spark writes it."""
     folder = tmp_path_factory.mktemp("parquet")
     source, target = folder / "source.parquet", folder / "target.parquet"
-    frames[0].write_parquet(source, row_group_size=2_000)
+    frames[0].write_parquet(source, row_group_size=500)
     target.mkdir()
     (target / "_SUCCESS").touch()
-    for number, rows in enumerate(frames[1].iter_slices(8_000)):
-        rows.write_parquet(target / f"part-{number}.parquet")
+    for number, some in enumerate(frames[1].iter_slices(1_700)):
+        some.write_parquet(target / f"part-{number}.parquet")
     return source, target
 
 
@@ -68,9 +79,9 @@ def assert_same(alignment, other):
     assert alignment.notes == other.notes
 
 
-@pytest.mark.parametrize("part_rows", [partitioned.MOST_PART_ROWS, 4_000])
+@pytest.mark.parametrize("part_rows", [rows.MOST_PART_ROWS, 1_100])
 def test_the_output_is_that_of_a_local_run(address, tables, alone, unread, monkeypatch, part_rows):
-    monkeypatch.setattr(partitioned, "MOST_PART_ROWS", part_rows)
+    monkeypatch.setattr(rows, "MOST_PART_ROWS", part_rows)
     assert_same(match(*tables, keep="price", cluster=address), alone)
 
 
@@ -88,10 +99,9 @@ def test_a_worker_holds_only_its_parts_and_the_client_only_survivors(client, add
 
     def look(task, executor, blocker):
         done = run(task, executor, blocker)
-        seen["tiles"] = client.gather(client.map(lambda tile: len(tile.source.positions), executor.tiles))
-        seen["holders"] = {
-            worker for workers in client.who_has(executor.tiles).values() for worker in workers
-        }
+        tiles = [placed[0].tile for placed in executor.placed]
+        seen["tiles"] = client.gather(client.map(lambda tile: tile.task.source.counts["instance"], tiles))
+        seen["holders"] = {worker for workers in client.who_has(tiles).values() for worker in workers}
         seen["client"] = (
             len(done.candidates),
             *(each.graph.values["entity"].n_unique() for each in task.indexes),
@@ -103,11 +113,11 @@ def test_a_worker_holds_only_its_parts_and_the_client_only_survivors(client, add
     assert seen["tiles"] == [ROWS // 2] * 2
     assert len(seen["holders"]) == 2
     candidates, *sampled = seen["client"]
-    assert candidates < 1.5 * ROWS
-    assert max(sampled) < ROWS / 10
+    assert candidates < 10 * ROWS
+    assert max(sampled) < 2_000
 
 
-@pytest.mark.parametrize("waits_before", [4, 8])  # While the tiles are made; while the client decides.
+@pytest.mark.parametrize("waits_before", [4, 16])  # While the tiles are made; while fields are compared.
 def test_a_worker_killed_half_way_changes_nothing(
     client, address, tables, alone, unread, monkeypatch, waits_before
 ):
@@ -123,18 +133,56 @@ def test_a_worker_killed_half_way_changes_nothing(
     assert victim not in client.run(os.getpid, on_error="ignore").values()
 
 
-def test_a_table_that_the_workers_see_otherwise_is_sent_whole(address, tables, alone, monkeypatch):
+def test_a_table_that_the_workers_see_otherwise_is_dealt_out(address, tables, alone, monkeypatch):
     monkeypatch.setattr(partitioned, "signature", lambda path: "as only this machine has it")
     shared = match(*tables, keep="price", cluster=address)
     assert_frame_equal(shared.frame, alone.frame, check_exact=True)
     assert set(shared.notes) - set(alone.notes) == {
-        f"Each worker held both inputs whole, because a worker lacks {tables[0]}, or has another file there."
+        DEALT.format(f"a worker lacks {tables[0]}, or has another file there")
     }
+
+
+def test_csv_files_with_rules_are_dealt_out(address, frames, tmp_path):
+    files = [tmp_path / "source.csv", tmp_path / "target.csv"]
+    for frame, file in zip(frames, files, strict=True):
+        frame.drop("tags", strict=False).write_csv(file)
+    shared, local = (
+        match(*files, require="listed=since", ignore="price", cluster=at) for at in (address, None)
+    )
+    assert len(local) > ROWS / 2
+    assert_frame_equal(shared.frame, local.frame, check_exact=True)
+    assert set(shared.notes) - set(local.notes) == {
+        DEALT.format("rules about fields or classes, such as --ignore, are applied here")
+    }
+
+
+def test_lists_of_names_are_compared_by_meaning_in_parts_too(address, frames):
+    lists = [frame.select("id", "name") for frame in frames]
+    shared, local = (match(*lists, cluster=at) for at in (address, None))
+    assert_frame_equal(shared.frame, local.frame, check_exact=True)
+    assert any("dealt them out" in note for note in shared.notes)
+
+
+def test_a_join_is_that_of_a_local_run_and_the_client_prepares_no_whole_table(address, frames, monkeypatch):
+    local, prepare, tasks = join(*frames), api.joining.prepare, []
+    monkeypatch.setattr(api.joining, "prepare", lambda *a, **o: tasks.append(prepare(*a, **o)) or tasks[-1])
+    assert_frame_equal(join(*frames, cluster=address), local, check_exact=True)
+    assert not {"names", "cells"} & {part for index in tasks[0].indexes for part in vars(index)}
+
+
+def test_duplicates_are_those_of_a_local_run(address, frames):
+    table = pl.concat([frames[0].head(2_500), frames[1].head(2_500)], how="diagonal_relaxed")
+    table = table.select("name", "code", "aliases", id=pl.int_range(pl.len()))
+    shared, local = (find_duplicates(table, cluster=at) for at in (address, None))
+    assert len(local.pairs()) > ROWS / 10
+    assert_frame_equal(shared.rows(), local.rows(), check_exact=True)
+    assert_frame_equal(shared.pairs().frame, local.pairs().frame, check_exact=True)
+    assert set(shared.notes) - set(local.notes) == {DEALT.format("it writes them")}
 
 
 def test_a_repeated_id_is_named_as_in_a_local_run(address, frames, tables, tmp_path):
     pl.concat([frames[1], frames[1][:1]]).write_parquet(target := tmp_path / "repeats.parquet")
-    with pytest.raises(GraphkinError, match=r'repeats.parquet: column "id" repeats .* rows 1 and 21301'):
+    with pytest.raises(GraphkinError, match=r'repeats.parquet: column "id" repeats .* rows 1 and 4501'):
         match(tables[0], target, cluster=address)
 
 

@@ -158,7 +158,7 @@ def test_any_file_of_the_package_is_part_of_its_version(tmp_path, monkeypatch, f
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({}, "source.parquet has no more than 20,000 rows"),
+        ({}, "source.parquet has fewer than 40,000 rows"),
         ({"top": 2}, "--top needs them"),
         ({"background": pl.DataFrame({"name": ["saw"]})}, "--background needs them"),
     ],

@@ -24,7 +24,7 @@ def keys(field: Field, index: Index, side: int) -> pl.DataFrame:
         found = _runs(values) if is_container else _wholes(values)
         if field.vocabulary:
             found = found.filter(pl.col("key").is_in(pl.Series(field.vocabulary, dtype=pl.UInt64).implode()))
-        return found.unique(maintain_order=True)
+        return found.unique(maintain_order=True).sort("entity", maintain_order=True)
 
     return index.cells.cached((field, side), compute)
 

@@ -3,11 +3,12 @@
 import socket
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Executor
+from concurrent.futures import CancelledError, Executor, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
+from threading import Thread
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -58,13 +59,18 @@ class Pending:
     future: Any
 
     def result(self) -> Any:
-        while True:
-            try:
-                return self.future.result(timeout=POLL)
-            except TimeoutError:
-                if self.future.status == "error" and isinstance(self.future.exception(), TimeoutError):
-                    raise
-                self.connection.workers()
+        # A timeout of Dask's own would also end the transfer of a large result, and start it anew.
+        outcome: Future[Any] = Future()
+        Thread(target=self._fetch, args=[outcome], daemon=True).start()
+        while wait([outcome], POLL).not_done:
+            self.connection.workers()
+        return outcome.result()
+
+    def _fetch(self, outcome: Future[Any]) -> None:
+        try:
+            outcome.set_result(self.future.result())
+        except BaseException as error:
+            outcome.set_exception(error)
 
 
 def check_reachable(address: str) -> None:

@@ -8,11 +8,12 @@ from functools import cache, partial
 from threading import Lock
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from graphkin.execution.cluster.connection import Connection, connect
 from graphkin.execution.cluster.worker import MissingInputs, TaskKey, do, fingerprint, forget
-from graphkin.execution.executor import PairWork
+from graphkin.execution.executor import LOCAL, EntityWork, PairWork
 from graphkin.execution.threads import Result
 from graphkin.index import Task
 from graphkin.index.pairs import blocks
@@ -22,7 +23,7 @@ HELD_BACK = ("source", "target", "background")
 
 
 class Indivisible(Exception):
-    """The inputs cannot be matched in parts, and need `whole_copies`. Its message follows "because"."""
+    """The inputs cannot be read or matched in parts. Its message follows "because"."""
 
 
 @contextmanager
@@ -48,6 +49,13 @@ class WholeCopies:
     def on_pairs(self, task: Task, work: PairWork, pairs: pl.DataFrame, *arguments: Any) -> pl.DataFrame:
         results = self.run(task, work, [(block, *arguments) for block in blocks(pairs)])
         return pl.concat(results, how="vertical_relaxed")
+
+    def per_pair(self, task: Task, work: Callable[..., np.ndarray], pairs: pl.DataFrame) -> np.ndarray:
+        """The client has the cells already, since it aligns the columns."""
+        return LOCAL.per_pair(task, work, pairs)
+
+    def per_entity(self, task: Task, work: EntityWork, side: int) -> pl.DataFrame:
+        return LOCAL.per_entity(task, work, side)
 
     def in_parts(self, task: Task, search: Callable[..., Result], *arguments: Any) -> list[Result]:
         parts = len(self.connection.workers())
