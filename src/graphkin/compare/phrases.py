@@ -68,7 +68,10 @@ def _turned(task: Task) -> pl.DataFrame:
         ours=_noun_heads(these, with_of), theirs=_noun_heads(those, with_of), with_of=with_of
     )
     repeats = pl.max_horizontal(pl.col("key").n_unique().over(head) for head in ("ours", "theirs"))
-    pairs = pairs.filter(pl.col("ours") != pl.col("theirs")).filter(repeats < HABIT)
+    # Parts of inputs show no habit, or a pair would depend on what else is in its part.
+    pairs = pairs.filter(pl.col("ours") != pl.col("theirs")).filter(
+        (repeats < HABIT) | bool(task.whole.words)
+    )
     return (
         pairs.select("joined", "joined_right", "with_of")
         .join(sources.select("joined", source_name="name"), on="joined")
@@ -101,9 +104,9 @@ def _objections(task: Task, pairs: pl.DataFrame, side: int) -> Scores:
     entities, others = (pairs[PAIR[each]].to_numpy().astype(np.intp) for each in (side, 1 - side))
     parts, is_head, other_kinds, same_kind = signs = np.zeros((4, len(pairs)), bool)
     row, rivals, _ = _fillers(longer, slots, entities)
-    ancestors = longer.hierarchy.ancestors
-    apart = ~(ancestors[rivals, entities[row]] | ancestors[entities[row], rivals]) if len(row) else row
-    parts[row[apart]] = True
+    if len(row):
+        ancestors = longer.hierarchy.ancestors
+        parts[row[~(ancestors[rivals, entities[row]] | ancestors[entities[row], rivals])]] = True
     implied = pairs["implied"].to_numpy() > 0
     # "Name" of a ship is "ship name", whatever else has a name.
     parts[implied & (pairs["pool"] == "property").to_numpy()] = False

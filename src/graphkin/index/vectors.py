@@ -63,6 +63,10 @@ class Bag:
         ).tocsr()
         return cls(_merged(matrix, np.maximum if amounts is None else repeats), hashes[starts])
 
+    @classmethod
+    def empty(cls, height: int) -> Self:
+        return cls(csr_array((height, 0), dtype=np.float32), np.empty(0, np.uint64))
+
     def has(self, rows: Ids, features: Keys) -> NDArray[np.bool_]:
         """Whether each row has its feature."""
         has, columns = located(features, self.features)

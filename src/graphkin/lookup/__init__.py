@@ -1,5 +1,7 @@
 """Independent queries against one prepared target."""
 
-from graphkin.lookup.search import LIMIT, MOST_HOLDERS, Lookup, Query
+from graphkin.lookup.facts import MOST_HOLDERS
+from graphkin.lookup.queries import LIMIT, Query
+from graphkin.lookup.search import Lookup
 
 __all__ = ["LIMIT", "MOST_HOLDERS", "Lookup", "Query"]

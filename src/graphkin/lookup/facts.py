@@ -1,102 +1,139 @@
 """What the target states about its entities, and how far a query's properties agree with it."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
 import numpy as np
 import polars as pl
-from rapidfuzz import process
-from rapidfuzz.distance import Indel
 
-from graphkin import text
-from graphkin.graph import VALUES, Graph
-from graphkin.index.cells import SPELLED_LENGTH, Cells
+from graphkin.alignment import PAIR
+from graphkin.compare.attributes import Agreement, agreement
+from graphkin.compare.fields import Field, field_keys, field_levels, task_fields
+from graphkin.compare.fields.aligning import stated_fields
+from graphkin.execution.threads import once
+from graphkin.graph import VALUES
+from graphkin.index import Index, Task
+from graphkin.index.vectors import id_pairs
 from graphkin.lookup.keyed import Keyed
+from graphkin.lookup.queries import NAME, Query
+from graphkin.model.fellegi_sunter import column_signals, unfitted
 
-# Log odds for a value that this entity alone has, which finds it without a name, and for a different one.
-AGREEMENT, DISAGREEMENT = 11.0, -5.5
-# Unrelated texts are this alike by chance.
-CHANCE = 0.5
+# A name or value that more entities than this share is never a match, and only this many are weighed.
+MOST_HOLDERS = 100
+
+_ASKED = pl.Schema({"entity": pl.UInt32, "property": pl.UInt32, "text": pl.String})
+
+
+@dataclass(frozen=True, eq=False)
+class _Column:
+    """A field between queries and the target, and what the target alone shows about it."""
+
+    field: Field
+    own: Agreement
+    """Of each entity with itself, which tells how rare its value is and how far strangers agree."""
+    holders: Keyed
+    """The `key` and `target` of each value that few entities have."""
 
 
 class Facts:
-    """The values and links of a graph. A link's value is its object's id, and also its name."""
+    """The values and links of a graph. A link's value is the name of its object."""
 
-    def __init__(self, graph: Graph) -> None:
-        iris = graph.entities["iri"]
+    def __init__(self, index: Index) -> None:
+        graph = index.graph
+        iris, names = graph.entities["iri"], graph.titles
         links = graph.links.filter(pl.col("property").is_not_null(), pl.col("group").is_null())
         links = links.filter(graph.entities["detail"].ne_missing("blank").gather(links["object"]))
-        names = graph.titles
-        by_id, by_name = (
-            links.select(entity="subject", property="property", text=spellings[links["object"]])
-            for spellings in (iris, names)
-        )
-        values = graph.values.select("entity", "property", "text")
-        self.stated = pl.concat([values, by_name]).drop_nulls()
+        named = links.select(entity="subject", property="property", text=names[links["object"]])
+        self.stated = pl.concat([graph.values.select(_ASKED.names()), named]).drop_nulls()
         """The `entity`, `property` and `text` of each fact, as a person would read it."""
         used = self.stated["property"].unique()
         self.properties = pl.DataFrame({"property": used, "id": iris[used], "name": names[used]}).sort("id")
-        facts = (
-            _comparable(graph, pl.concat([self.stated, by_id]))
-            .group_by("entity", "property", "value")
-            .agg(pl.col("literal").any())
-            .with_columns(holders=pl.len().over("property", "value"))
-            .rename({"entity": "target"})
+        self._numbers = {
+            key: number
+            for spelling in ("name", "id")
+            for key, number in self.properties[spelling, "property"].rows()
+        }
+        objects = links["object"].unique()
+        self._objects = dict(zip(iris[objects], names[objects], strict=True))
+        # What a query asks for is evidence, even where the reader took it for bookkeeping.
+        values = pl.concat([graph.values, named], how="diagonal").with_columns(role=pl.lit("attribute"))
+        self.index = index
+        """The target with all these facts as its attributes."""
+        if len(named) or (graph.values["role"] != "attribute").any():
+            self.index = Index(replace(graph, values=values.cast(VALUES)))
+        self._of_property = cache(self._columns)
+
+    def asked(self, query: Query) -> tuple[str, list[tuple[int, str]]]:
+        """The name that a query gives, and its other values by property. An unknown property says nothing."""
+        given = sorted(
+            (self._numbers[pid], self._objects.get(value, value))
+            for pid, value in query.properties
+            if pid in self._numbers and value.strip()
         )
-        self._by_target, self._by_value = Keyed(facts, "target"), Keyed(facts, "value")
-        self._graph = graph
+        is_name = self.index.cells.holds_names if given else bool
+        name = query.text.strip() or " ".join(value for number, value in given if is_name(number))
+        return name, [(number, value) for number, value in given if not is_name(number)]
 
-    def asked(self, properties: pl.DataFrame) -> pl.DataFrame:
-        """From the `source`, `pid` and `text` of queries, the `property` and comparable `value` of each.
+    def holders(self, batch: Index, properties: Sequence[int]) -> pl.DataFrame:
+        """The pairs of a query and an entity that has one of its values, unless many do."""
+        found = [id_pairs(np.empty(0, int), np.empty(0, int))]
+        for column in self._compared(properties):
+            keys = field_keys(column.field, batch, 0).rename({"entity": "source"})
+            found.append(keys.join(column.holders.having(keys["key"]), on="key").select(PAIR))
+        return pl.concat(found)
 
-        A property is given by id or by name. One that the target lacks says nothing.
-        """
-        keys = pl.concat(self.properties.select("property", pid=key) for key in ("id", "name")).unique()
-        found = properties.join(keys, on="pid")
-        # Each value is a column of its own, or its neighbours would decide how a number or date is read.
-        alone = found.select("text", entity="source").with_row_index("property")
-        values = _comparable(self._graph, alone)
-        return values.select(
-            "value", "literal", source="entity", property=found["property"][values["property"]]
+    def signals(self, batch: Index, properties: Sequence[int], pairs: pl.DataFrame) -> list[pl.Series]:
+        """The signals of the fields, as between the target and a table like it that shares half its rows."""
+        columns = [*self._compared(properties), *self._of_names]
+        if not columns:
+            return []
+        targets, sizes = pairs["target"].to_numpy(), (len(self.index.graph),) * 2
+        agreements = [
+            replace(
+                each.own,
+                levels=field_levels(each.field, batch, self.index, pairs),
+                chances=each.own.chances[targets],
+            )
+            for each in columns
+        ]
+        fit = unfitted(agreements, sizes)
+        # Where names are no field, they have chosen the candidates already, so values start at even odds.
+        signals = column_signals(fit if self._of_names else replace(fit, prior=0.0), agreements, sizes)
+        # Near misses are told by counting the other pairs, of which a query is to know nothing.
+        return [signal * 0 if signal.name == "near_miss" else signal for signal in signals]
+
+    def _compared(self, properties: Sequence[int]) -> list[_Column]:
+        columns = (column for number in sorted(properties) for column in self._of_property(number))
+        return list({column.field: column for column in columns}.values())
+
+    def _columns(self, number: int) -> list[_Column]:
+        return [self._column(field, field) for field in stated_fields(self.index, self.index, number, number)]
+
+    @once
+    def _of_names(self) -> list[_Column]:
+        fields = task_fields(Task(self.index, self.index), self._identity.clear())
+        return [
+            self._column(field, replace(field, source=(NAME,), formats=(frozenset(), field.formats[1])))
+            for field in fields
+            if field.holds_names
+        ]
+
+    def _column(self, own: Field, asked: Field) -> _Column:
+        # Queries are another input, so the task below is one between the target and a copy.
+        keys = field_keys(own, self.index, 1).select("key", target="entity")
+        return _Column(
+            asked,
+            agreement(own, Task(self.index, self.index.with_parts()), self._identity, self._identity),
+            Keyed(keys.filter(pl.len().over("key") <= MOST_HOLDERS), "key"),
         )
 
-    def holders(self, asked: pl.DataFrame, most: int) -> pl.DataFrame:
-        """The pairs of a `source` and a `target` that has one of its values, unless more than `most` do."""
-        rare = self._by_value.having(asked["value"]).filter(pl.col("holders") <= most)
-        return asked.join(rare, on=["property", "value"]).select("source", "target")
-
-    def worth(self, asked: pl.DataFrame, pairs: pl.DataFrame) -> pl.Series:
-        """The log odds that the properties add to each pair. Of several values, the closest counts."""
-        cells = (
-            pairs.select("source", "target")
-            .with_row_index("pair")
-            .join(asked, on="source")
-            .join(self._by_target.having(pairs["target"]), on=["target", "property"])
-        )
-        texts = (cells[side].str.head(SPELLED_LENGTH).to_list() for side in ("value", "value_right"))
-        alike = pl.Series(process.cpdist(*texts, scorer=Indel.normalized_similarity, dtype=np.float64))
-        worth = (
-            pl.when(pl.col("value") == pl.col("value_right"))
-            .then(AGREEMENT / pl.col("holders").sqrt())
-            .when(pl.col("literal") | pl.col("literal_right"))
-            .then(DISAGREEMENT)
-            .otherwise(DISAGREEMENT * ((1 - alike) / (1 - CHANCE)).clip(0, 1))
-        )
-        best = cells.with_columns(worth=worth).group_by("pair", "property").agg(pl.col("worth").max())
-        sums = best.group_by("pair").agg(pl.col("worth").sort().sum())
-        return pl.zeros(len(pairs), eager=True).scatter(sums["pair"], sums["worth"]).cast(pl.Float32)
+    @property
+    def _identity(self) -> pl.DataFrame:
+        ids = np.arange(len(self.index.graph))
+        return id_pairs(ids, ids).with_columns(confidence=1.0)
 
 
-def _comparable(graph: Graph, values: pl.DataFrame) -> pl.DataFrame:
-    """Each `value` in one spelling. A `literal` one, such as a number or code, is either equal or wrong."""
-    values = values.with_columns(role=pl.lit("attribute"), datatype=None, language=None)
-    cells = Cells(Graph(graph.entities, values=values.select(VALUES.names()).cast(VALUES))).frame
-    number = pl.col("number").is_not_null()
-    spelled = cells.select(
-        "entity",
-        "property",
-        value=pl.when(number).then("text").otherwise(text.spelling(cells["text"])),
-        literal=number | pl.col("text").str.contains(r"^\S*\d\S*$|://"),
-    )
-    # A column tells how to read 01/02/2024 or 1,234, and a query cannot. As typed, they are still equal.
-    typed = values.filter(pl.col("text").str.contains(r"^[\d\s.,/-]+$")).select(
-        "entity", "property", value=pl.col("text").str.strip_chars(), literal=True
-    )
-    return pl.concat([spelled, typed]).filter(pl.col("value") != "")
+def as_values(asked: Sequence[Sequence[tuple[int, str]]]) -> pl.DataFrame:
+    """The `entity`, `property` and `text` of what each query has `asked`."""
+    return pl.DataFrame([(at, *each) for at, own in enumerate(asked) for each in own], _ASKED, orient="row")

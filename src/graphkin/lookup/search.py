@@ -4,47 +4,36 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import csc_array
 
 from graphkin.alignment import PAIR
-from graphkin.compare.meaning import meaning
-from graphkin.compare.names import name_signals
-from graphkin.graph import ENTITIES, NAMES, Graph
+from graphkin.compare.measure import measure
+from graphkin.graph import Graph
 from graphkin.index import Index, Task
+from graphkin.index.identifiers import shared_identifiers
 from graphkin.index.names import Names
-from graphkin.index.vectors import Bag, Mask, sides, top_products
+from graphkin.index.runs import run_starts
+from graphkin.index.vectors import Bag, Mask, Scores, sides, top_products
 from graphkin.lookup.catalogue import Catalogue
-from graphkin.lookup.facts import Facts
+from graphkin.lookup.facts import MOST_HOLDERS, Facts, as_values
 from graphkin.lookup.keyed import Keyed
+from graphkin.lookup.queries import LIMIT, Query, indexed
 from graphkin.lookup.views import Prepared, Vocabulary
 from graphkin.model.competition import CERTAIN
-from graphkin.model.scorer import shipped
+from graphkin.model.decision import Rivals
+from graphkin.model.scorer import chance, shipped
 from graphkin.settings import Settings
 
-# As many as a person compares at a glance. Each search goes at least this deep, to find the rivals.
-LIMIT = 5
-# A name or value that more entities than this share is never a match, and only this many are weighed.
-MOST_HOLDERS = 100
-# Equal labels reach this when nothing else comes close; a related synonym or a near spelling seldom does.
+# A client takes a match without looking, so it must be right nine times in ten.
 SURE = 0.9
 # A row number is listed as a candidate, but a column of numbers is too often something else.
 NUMBER_ODDS = 0.0
-# A client reconciles a column against one type, so few restrictions are in use at a time.
+# A budget: a client reconciles a column against one type, so few restrictions are in use at a time.
 SEARCHES_KEPT = 16
-
-
-@dataclass(frozen=True)
-class Query:
-    """A name or id to look for, among the entities that have any of `types`."""
-
-    text: str = ""
-    types: tuple[str, ...] = ()
-    properties: tuple[tuple[str, str], ...] = ()
-    """Pairs of a property, by id or name, and a value."""
-    limit: int = LIMIT
 
 
 @dataclass(frozen=True)
@@ -67,20 +56,15 @@ class Lookup:
     """
 
     def __init__(self, target: Graph, settings: Settings | None = None) -> None:
-        self._settings = settings or Settings()
-        self._scorer = shipped().weighted(self._settings.weights)
+        given = settings or Settings()
+        self._settings, self._threshold = Settings(model=given.model), given.threshold
+        self._scorer = shipped().weighted(given.weights)
         self._index = Index(target)
         self._whole = Prepared(self._index)
-        self.catalogue = Catalogue(self._index, self._settings.kinds)
-        self.facts = Facts(target)
+        self.catalogue = Catalogue(self._index, given.kinds)
+        self.facts = Facts(self._index)
         self._search = lru_cache(SEARCHES_KEPT)(self._new_search)
-        self._search(())
-        # One query against the whole index computes, before any thread asks, each part that a batch reads.
-        first = pl.DataFrame(
-            {"source": [0], "target": self._index.names.frame["entity"].head(1).first()},
-            dict.fromkeys(PAIR, pl.UInt32),
-        )
-        self._measure(_indexed([Query("first query")]), self._index, first.fill_null(0))
+        self.find([Query(name) for name in self._index.names.frame["text"].head(1)])  # Loads the encoder.
 
     def find(self, queries: Sequence[Query]) -> pl.DataFrame:
         """The best candidates of each query in turn.
@@ -88,33 +72,57 @@ class Lookup:
         The columns are the `query`'s position, the entity's `id`, `name`, `description` and `type`, a
         `score` from 0 to 100, and `match`, which says that it is sure and has no rival.
         """
-        batch = _indexed(queries)
-        asked = self._asked(queries)
-        pairs = pl.concat(self._propose(queries, batch.names, asked), how="diagonal")
-        pairs = pairs.group_by(PAIR).agg(pl.col("crowded").any(), pl.col("cited").max())
-        candidates = self._measure(batch, self._whole.narrowed(pairs["target"].to_numpy()), pairs)
-        if asked is not None:
-            candidates = candidates.with_columns(attributes=self.facts.worth(asked, pairs))
-        odds = pl.Series(self._scorer.odds(candidates, "class"), dtype=pl.Float64)
-        return self._ranked(queries, pairs.with_columns(odds=pl.max_horizontal(odds, "cited")))
+        return self._ranked(queries, self.weigh(queries))
 
-    def _asked(self, queries: Sequence[Query]) -> pl.DataFrame | None:
-        rows = [(number, *pair) for number, query in enumerate(queries) for pair in query.properties]
-        schema = {"source": pl.UInt32, "pid": pl.String, "text": pl.String}
-        return self.facts.asked(pl.DataFrame(rows, schema, orient="row")) if rows else None
+    def weigh(self, queries: Sequence[Query]) -> pl.DataFrame:
+        """The candidates of each query, their `source`, with the log `odds` that `match` gives a pair."""
+        asked = [self.facts.asked(query) for query in queries]
+        # Records are compared otherwise than bare names, so each sort is a source of its own.
+        sorts = defaultdict(list)
+        for number, (_, values) in enumerate(asked):
+            sorts[bool(values)].append(number)
+        found = []
+        for numbers in sorts.values() or [[]]:
+            values = as_values([asked[number][1] for number in numbers])
+            pairs = self._weigh([queries[at] for at in numbers], [asked[at][0] for at in numbers], values)
+            found.append(pairs.with_columns(source=pl.Series(numbers, dtype=pl.UInt32)[pairs["source"]]))
+        return pl.concat(found)
+
+    def _weigh(self, queries: Sequence[Query], texts: Sequence[str], values: pl.DataFrame) -> pl.DataFrame:
+        formats = self._index if values.is_empty() else self.facts.index
+        batch = indexed(texts, values, formats, twice="property" in self.catalogue.kinds)
+        properties = values["property"].unique().to_list()
+        pairs = pl.concat(self._propose(queries, batch, properties), how="diagonal")
+        pairs = pairs.group_by(PAIR).agg(pl.col("crowded").any(), pl.col("cited").max())
+        target = self._whole.narrowed(pairs["target"].to_numpy(), batch)
+        task = Task(batch, target, self._settings, whole=self._whole.frequencies(batch, target))
+        kinds = target.graph.entities["kind"][pairs["target"]]
+        twin = (kinds == "property").cast(pl.UInt32) * len(queries)
+        candidates = measure(task, pairs.select(pl.col("source") + twin, "target", pool=kinds))
+        if properties:
+            candidates = candidates.with_columns(self.facts.signals(batch, properties, pairs))
+        return pairs.with_columns(odds=self._odds(candidates))
+
+    def _odds(self, candidates: pl.DataFrame) -> Scores:
+        odds = np.empty(len(candidates), np.float32)
+        for pool in self.catalogue.kinds:
+            if (inside := (candidates["pool"] == pool).to_numpy()).any():
+                odds[inside] = self._scorer.odds(candidates.filter(inside), pool)
+        return odds
 
     def _propose(
-        self, queries: Sequence[Query], names: Names, asked: pl.DataFrame | None
+        self, queries: Sequence[Query], batch: Index, properties: Sequence[int]
     ) -> Iterator[pl.DataFrame]:
         texts = pl.DataFrame({"text": [query.text.strip() for query in queries]}, {"text": pl.String})
         cited = pl.when(pl.col("text").str.contains(r"^\d+$")).then(NUMBER_ODDS).otherwise(CERTAIN)
-        direct = (
-            texts.with_row_index("source")
-            .join(self.catalogue.ids.having(texts["text"]), on="text")
-            .select(*PAIR, cited=cited, crowded=False)
-        )
-        if asked is not None:
-            direct = pl.concat([direct, self.facts.holders(asked, MOST_HOLDERS)], how="diagonal")
+        by_id = texts.with_row_index("source").join(self.catalogue.ids.having(texts["text"]), on="text")
+        sought = [by_id.select(*PAIR, cited=cited, crowded=False)]
+        if properties:
+            sought.append(self.facts.holders(batch, properties))
+        if not batch.identifiers.is_empty():
+            holders = self._index.with_parts(identifiers=self._whole.codes.having(batch.identifiers["key"]))
+            sought.append(shared_identifiers(batch, holders).select(PAIR))
+        direct, names = pl.concat(sought, how="diagonal"), batch.names
         yield direct.clear()
         alike = defaultdict(list)
         for number, query in enumerate(queries):
@@ -153,42 +161,35 @@ class Lookup:
             corpora,
         )
 
-    def _measure(self, batch: Index, target: Index, pairs: pl.DataFrame) -> pl.DataFrame:
-        task = Task(batch, target, self._settings, whole=self._whole.frequencies(batch, target))
-        kinds = target.graph.entities["kind"][pairs["target"]]
-        twin = (kinds == "property").cast(pl.UInt32) * (len(batch.graph) // 2)
-        pairs = pairs.select(pl.col("source") + twin, "target", pool=kinds)
-        pairs = pairs.hstack(name_signals(task, pairs))
-        return pairs.with_columns(meaning(task, pairs))
-
     def _ranked(self, queries: Sequence[Query], pairs: pl.DataFrame) -> pl.DataFrame:
-        limits = pl.Series([query.limit for query in queries], dtype=pl.UInt32)
-        odds = pl.col("odds").round(3).exp()
-        # A query means one of its candidates or none, whose odds are one.
-        chance = odds / (1 + odds.sum().over("query"))
-        least = SURE if self._settings.threshold is None else self._settings.threshold
-        unrivalled = (chance > 0.5) & (
-            ~pl.col("crowded").fill_null(False) | (pl.col("cited") > 0).fill_null(False)
-        )
         cards = self.catalogue.cards[pairs["target"]]
-        return (
-            cards.hstack(
-                pairs.select("crowded", "cited", pl.col("odds").clip(-CERTAIN, CERTAIN), query="source")
-            )
-            .sort("query", -odds, "name", "id")
-            .with_columns(score=(100 * odds / (1 + odds)).round(2), match=(chance >= least) & unrivalled)
-            .filter(pl.int_range(pl.len()).over("query") < pl.lit(limits).gather(pl.col("query")))
-            .select("query", *cards.columns, "score", "match")
+        odds = pl.max_horizontal("odds", "cited").cast(pl.Float64).clip(-CERTAIN, CERTAIN).round(3)
+        ranked = cards.hstack(pairs.with_columns(odds=odds)).sort("source", -pl.col("odds"), "name", "id")
+        sources, limits = ranked["source"].to_numpy(), np.array([query.limit for query in queries], int)
+        places = np.arange(len(sources)) - np.searchsorted(sources, sources)
+        score = (100 * chance(ranked["odds"].to_numpy())).round(2)
+        found = ranked.select(pl.col("source").alias("query"), *cards.columns)
+        return found.with_columns(score=score, match=self._matches(ranked)).filter(places < limits[sources])
+
+    def _matches(self, ranked: pl.DataFrame) -> Mask:
+        """The candidates that are likely by themselves, outweigh all others, and are sure among them.
+
+        That confidence is the one that `match` gives where the query is the only row of its source.
+        """
+        (sources, targets), odds = sides(ranked), ranked["odds"].to_numpy()
+        cited, crowded = (
+            ranked[name].cast(pl.Float32).fill_null(0).to_numpy() > 0 for name in ("cited", "crowded")
         )
-
-
-def _indexed(queries: Sequence[Query]) -> Index:
-    """Each query twice: as an instance, and then as a property, whose names are normalised further."""
-    texts, kinds = [query.text for query in queries] * 2, ["instance", "property"]
-    ids, nulls = np.arange(len(texts)), [None] * len(texts)
-    entities = [ids, texts, [kind for kind in kinds for _ in queries], nulls, [True] * len(texts)]
-    names = [ids, texts, nulls, ["label"] * len(texts)]
-    frames = pl.DataFrame(entities, ENTITIES, orient="col"), pl.DataFrame(names, NAMES, orient="col")
-    # Nothing is above a query, and finding that out would be a good part of a small batch's time.
-    nothing = Bag(csr_array((len(texts), 0), dtype=np.float32), np.empty(0, np.uint64))
-    return Index(Graph(*frames, local_ids=True)).with_parts(context_words=nothing)
+        weights, starts = np.exp(odds), run_starts(sources)
+        leads = (2 * weights > np.bincount(sources, weights)[sources]) & (odds > 0)
+        least = max(SURE if self._threshold is None else self._threshold, 0.5)
+        matches, kinds = leads & cited, self._index.graph.entities["kind"]
+        for start, end in pairwise([*starts, len(sources)]):
+            if leads[start] and not cited[start] and not crowded[start]:
+                pool, ranks = kinds[int(targets[start])], np.arange(end - start)
+                sizes, nothing = (1, self._index.counts[pool]), np.zeros_like(ranks)
+                rivals = Rivals(pool, (nothing, ranks), nothing.astype(float), sizes, "1:1")
+                matches[start] = (
+                    rivals.confidences(self._scorer, odds[start:end].astype(np.float32))[0][0] >= least
+                )
+        return np.asarray(matches)

@@ -1,4 +1,4 @@
-"""What a batch of queries is compared with: the frequencies of the whole target, and its candidates' names.
+"""What a batch of queries is compared with: the frequencies of the whole target, and its candidates.
 
 The engine weighs a word by how both inputs use it. Here every such statistic comes from the whole target
 alone, and the target is narrowed to the batch's candidates, so that a batch costs what its size does.
@@ -13,11 +13,14 @@ from scipy.sparse import csr_array
 
 from graphkin.index import Index
 from graphkin.index.names import Names
-from graphkin.index.runs import located
+from graphkin.index.runs import distinct, located
 from graphkin.index.statistics import Frequencies
 from graphkin.index.usage import NOTHING
 from graphkin.index.vectors import Bag, Counts, Ids, Keys, Scores, inverse_frequencies, unit_rows
 from graphkin.lookup.keyed import Keyed
+
+# The bags of `Names` that take longer to compute for a few names than to cut from those of all.
+PHRASE_PARTS = ("stopped", "asides", "divisors", "glosses", "initials", "capitals")
 
 
 @dataclass(frozen=True)
@@ -51,24 +54,50 @@ class Prepared:
     """All that is computed from the whole target, once."""
 
     def __init__(self, index: Index) -> None:
-        self.index = index
-        self.words = Vocabulary.of(index.names.word_bag)
-        self.letters = Vocabulary.of(index.names.trigram_bag)
-        self.swaps = Keyed(index.word_swaps, "word")
-        self.names, self.name_words = Keyed(index.names.frame, "entity"), Keyed(index.names.words, "name")
+        self.index, names = index, index.names
+        self.words, self.letters = Vocabulary.of(names.word_bag), Vocabulary.of(names.trigram_bag)
+        self.codes = Keyed(index.identifiers, "key")
+        self._values = Counts.of(index.attribute_words.amounts, index.attribute_words.features)
+        self._swaps, self._slots = Keyed(index.word_swaps, "word"), Keyed(index.slots, "slot")
+        self._names, self._name_words = Keyed(names.frame, "entity"), Keyed(names.words, "name")
+        self._phrases = {part: getattr(names, part) for part in PHRASE_PARTS}
+        self._nothing = Bag.empty(len(index.graph))
+        # Each narrowed copy shares what has been computed by now.
+        _ = index.sample, index.is_table, index.has_records, index.context_words, index.hierarchy.ancestors
 
-    def narrowed(self, entities: Ids) -> Index:
-        """The target with only the names of these entities, and its own store of embeddings."""
-        frame = self.names.having(pl.Series(entities))
-        words = self.name_words.having(frame["name"])
-        numbers = np.searchsorted(frame["name"].to_numpy(), words["name"].to_numpy()).astype(np.uint32)
+    def narrowed(self, entities: Ids, queries: Index) -> Index:
+        """The target with only what these entities have, and its own store of embeddings."""
+        frame = self._names.having(pl.Series(entities))
+        words, rows = self._name_words.having(frame["name"]), frame["name"].to_numpy()
+        numbers = np.searchsorted(rows, words["name"].to_numpy()).astype(np.uint32)
         names = Names(frame.drop("name").with_row_index("name"), words.with_columns(name=numbers))
-        return self.index.with_parts(names=names)
+        vars(names).update(
+            {part: Bag(bag.amounts[rows], bag.features) for part, bag in self._phrases.items()}
+        )
+        return self.index.with_parts(
+            names=names,
+            slots=self._slots.having(pl.concat([frame["key"], queries.names.frame["key"]])),
+            identifiers=self.codes.having(queries.identifiers["key"]),
+            attribute_words=_only(self.index.attribute_words, distinct(entities)),
+            # A query has none of these to compare.
+            definitions=self._nothing,
+            instance_words=self._nothing,
+        )
 
     def frequencies(self, queries: Index, target: Index) -> Frequencies:
         """Those of the whole target, with nothing from the queries. Only swaps of their words are kept."""
         none = Counts(self.words.counts.features[:0], self.words.counts.rows[:0], 0)
         used = [index.names.word_bag.features for index in (queries, target)]
         words = pl.Series(np.append(np.concatenate(used), np.uint64(NOTHING)))
-        swaps = self.swaps.having(words).filter(pl.col("other").is_in(words.implode()))
-        return Frequencies(words=(none, self.words.counts), letters=(none, self.letters.counts), swaps=swaps)
+        swaps = self._swaps.having(words).filter(pl.col("other").is_in(words.implode()))
+        return Frequencies(
+            (none, self.words.counts), (none, self.letters.counts), (none, self._values), swaps
+        )
+
+
+def _only(bag: Bag, rows: Ids) -> Bag:
+    """With all but these rows, which are in order, emptied; and only their features."""
+    some, height = bag.amounts[rows], bag.amounts.shape[0]
+    used, columns = np.unique(some.indices, return_inverse=True)
+    starts = np.repeat(some.indptr, np.diff(rows.astype(np.int64), prepend=-1, append=height))
+    return Bag(csr_array((some.data, columns, starts), shape=(height, len(used))), bag.features[used])

@@ -38,6 +38,17 @@ class ColumnFit:
     """The log odds that a source and a target match, before they are compared."""
 
 
+def unfitted(agreements: Sequence[Agreement], sizes: tuple[int, int]) -> ColumnFit:
+    """Where a fit starts: with the prior of m, and a partner for half of the smaller side."""
+    fields = [each.field for each in agreements]
+    # Each level up is imagined to be a third as common.
+    u = _shares(
+        np.array([each.strangers for each in agreements])
+        + PRIOR_PAIRS * _shares(3.0 ** -np.arange(EQUAL + 1))
+    )
+    return ColumnFit(fields, np.array(list(map(_expected_m, fields))), u, _prior(min(sizes) / 2, sizes))
+
+
 def fit_columns(
     agreements: Sequence[Agreement],
     ends: tuple[Ids, Ids],
@@ -49,14 +60,8 @@ def fit_columns(
 
     If they are `mirrored`, each candidate also stands for the one with its ends swapped.
     """
-    fields = [each.field for each in agreements]
-    imagined = PRIOR_PAIRS * np.array([_expected_m(field) for field in fields])
-    # Each level up is imagined to be a third as common.
-    u = _shares(
-        np.array([each.strangers for each in agreements])
-        + PRIOR_PAIRS * _shares(3.0 ** -np.arange(EQUAL + 1))
-    )
-    fit = ColumnFit(fields, _shares(imagined), u, _prior(min(sizes) / 2, sizes))
+    fit = unfitted(agreements, sizes)
+    fields, imagined, u = fit.fields, PRIOR_PAIRS * fit.m, fit.u
     rows = np.flatnonzero((_match_weight(fit, agreements) + fit.prior > HOPELESS) | (verdicts != 0))
     ends = ends[0][rows], ends[1][rows]
     if mirrored:
