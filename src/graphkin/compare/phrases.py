@@ -16,8 +16,8 @@ HABIT = 3
 # Such a word describes, whether it stands before its noun or after it, as in "cod dried" or in Latin.
 _ADJECTIVE = r"(?:[^e]ed|al|ic|ar|ary|ory|ive|ous|ior|ble|ish|[iu]s|um|ae|square|left|right|upper|lower)$"
 # Only a bare run of nouns has its head at the end for certain.
-_NOUNS = r"(?i)^\p{L}{3,}(?: \p{L}{3,})+$"
-_OF = r"(?i)^(?:\p{L}{3,} )+of(?: \p{L}{3,})+$"
+_NOUNS = "^[A-Za-z]{3,}(?: [A-Za-z]{3,})+$"
+_OF = "^(?:[A-Za-z]{3,} )+[Oo]f(?: [A-Za-z]{3,})+$"
 _USED = [*PAIR, "source_name", "target_name", "pool", "implied"]
 
 

@@ -108,8 +108,8 @@ def _reordered(task: Task, sources: Ids, targets: Ids, same_words: Mask) -> Mask
 def _contradicted(task: Task, sources: Ids, targets: Ids) -> Mask:
     """Whether one name affirms a word that the other denies."""
     ours, theirs = (index.names for index in task.indexes)
-    forward = _has_outside(ours.polarity[0], sources, theirs, theirs.polarity[1], targets)
-    return forward | _has_outside(theirs.polarity[0], targets, ours, ours.polarity[1], sources)
+    forward = _has_outside(ours.denied, sources, theirs, theirs.unaffirmed, targets)
+    return forward | _has_outside(theirs.denied, targets, ours, ours.unaffirmed, sources)
 
 
 def _has_outside(words: Bag, names: Ids, other: Names, part: Bag, others: Ids) -> Mask:

@@ -1,5 +1,7 @@
 """The names of one input, normalised and weighed by their role."""
 
+from collections.abc import Callable
+
 import numpy as np
 import polars as pl
 
@@ -31,7 +33,6 @@ MOST_NAMES = 40
 # "hasEmail" and "email" name the same property.
 _AUXILIARY = r"^(?:(?:has|have|had|is|are|was|been|an?|the) )+(\S)"
 _ACRONYM = r"^(?:[A-Z]\.? ?){2,8}$"
-_CAPITALS = r"(?-u)\b[A-Z]{2,6}\b"
 _DIRECTIONS = ["to", "from", "into", "than", "without", "not", "non"]
 # Beside a label, a shorter end of an IRI is an id.
 SHORTEST_LOCAL_NAME = 4
@@ -94,44 +95,39 @@ class Names:
     @once
     def stopped(self) -> Bag:
         """The words of each name that end in a full stop."""
-        rows = self.frame["text"].str.contains(".", literal=True).arg_true()
-        words = text.stopped_words(text.fold(self.frame["text"].gather(rows)))
-        return Bag.of(rows.gather(words["row"]), words["word"], len(self))
+        return self._found(
+            self.frame["text"].str.contains(".", literal=True),
+            lambda texts: text.stopped_words(text.fold(texts)),
+        )
 
     @once
     def capitals(self) -> Bag:
         """The words of each name that are written like acronyms."""
-        rows = self.frame["text"].str.contains(_CAPITALS).arg_true()
-        found = self.frame["text"].gather(rows).str.extract_all(_CAPITALS).to_frame().with_columns(row=rows)
-        found = found.explode("text")
-        return Bag.of(found["row"], found["text"].str.to_lowercase(), len(self))
+        return self._found(self.frame["text"].str.contains("[A-Z]{2}"), text.capital_words)
 
     @once
     def asides(self) -> Bag:
         """The words that each name has only in brackets or in clauses that qualify it."""
-        bare = text.without_asides(self.frame["text"])
-        rows = (bare != self.frame["text"]).arg_true()
-        kept = text.words(_folded(bare.gather(rows)))
-        words = self.words.filter(pl.col("name").is_in(rows.implode())).join(
-            kept.select("word", name=rows.gather(kept["row"])), on=["name", "word"], how="anti"
+        qualified = text.has_aside(self.frame["text"])
+        return self._found(
+            qualified, lambda texts: _beyond(_folded(texts), _folded(text.without_asides(texts)))
         )
-        return Bag.of(words["name"], words["word"], len(self))
 
     @once
-    def polarity(self) -> tuple[Bag, Bag]:
-        """The words that each name denies, as "without milk" does; and those, or any that it leaves open."""
-        rows = text.has_denial(self.frame["text"]).arg_true()
-        folded = _folded(self.frame["text"].gather(rows))
-        kept = text.words(text.affirmed(folded))
-        denied, unaffirmed = (
-            text.words(part).join(kept, on=["row", "word"], how="anti")
-            for part in (text.denied(folded), folded)
+    def denied(self) -> Bag:
+        """The words that each name only denies, as "without milk" does."""
+        return self._found(self._denies, _denied)
+
+    @once
+    def unaffirmed(self) -> Bag:
+        """The words that each name only denies or leaves open."""
+        return self._found(
+            self._denies, lambda texts: _beyond(folded := _folded(texts), text.affirmed(folded))
         )
-        denied = denied.filter(~pl.col("word").is_in([*text.DENIALS, "or", "other", "than"]))
-        return (
-            Bag.of(rows.gather(denied["row"]), denied["word"], len(self)),
-            Bag.of(rows.gather(unaffirmed["row"]), unaffirmed["word"], len(self)),
-        )
+
+    @once
+    def _denies(self) -> pl.Series:
+        return text.has_denial(self.frame["text"])
 
     @once
     def divisors(self) -> Bag:
@@ -142,9 +138,15 @@ class Names:
     @once
     def glosses(self) -> Bag:
         """The keys of the items that each name lists."""
-        items = text.glosses(self.frame["text"])
-        keys, _ = _keys(text.words(_folded(items["text"].str.strip_prefix("to "))), len(items))
-        return Bag.of(items["row"], pl.Series(keys), len(self))
+        return self._found(text.has_glosses(self.frame["text"]), _gloss_keys)
+
+    def _found(self, among: pl.Series, find: Callable[[pl.Series], pl.DataFrame]) -> Bag:
+        """Each `word` that is found in a `row` of the texts of some names."""
+        rows = among.arg_true()
+        if rows.is_empty():
+            return Bag.of(rows, rows.cast(pl.UInt64), len(self))
+        found = find(self.frame["text"].gather(rows))
+        return Bag.of(rows.gather(found["row"]), found["word"], len(self))
 
     @once
     def initials(self) -> Bag:
@@ -190,6 +192,23 @@ def _folded(texts: pl.Series) -> pl.Series:
     return text.spell_signs(spell_ratios(spell_quantities(text.spell_formulas(text.fold(texts)))))
 
 
+def _beyond(whole: pl.Series, part: pl.Series) -> pl.DataFrame:
+    """The words that each folded text has and its part lacks."""
+    return text.words(whole).join(text.words(part), on=["row", "word"], how="anti")
+
+
+def _denied(texts: pl.Series) -> pl.DataFrame:
+    folded = _folded(texts)
+    words = _beyond(text.denied(folded), text.affirmed(folded))
+    return words.filter(~pl.col("word").is_in([*text.DENIALS, "or", "other", "than"]))
+
+
+def _gloss_keys(texts: pl.Series) -> pl.DataFrame:
+    items = text.glosses(texts)
+    keys, _ = _keys(text.words(_folded(items["text"].str.strip_prefix("to "))), len(items))
+    return items.select("row", word=keys)
+
+
 def _distinct(names: pl.DataFrame) -> pl.DataFrame:
     """Sorted by entity, each entity's names once and the heaviest first."""
     entities = names["entity"].to_numpy()
@@ -226,7 +245,10 @@ def _keys(words: pl.DataFrame, height: int) -> tuple[Keys, Keys]:
 
 def _divisors(words: pl.DataFrame) -> pl.DataFrame:
     per, row = pl.col("word") == "per", pl.col("row")
-    return words.filter(row.is_in(row.filter(per).implode())).filter(per.cum_sum().over("row") > 0)
+    rates = words.filter(per)
+    if rates.is_empty():
+        return rates
+    return words.filter(row.is_in(rates["row"].implode())).filter(per.cum_sum().over("row") > 0)
 
 
 def word_key(word: pl.Expr) -> pl.Expr:
@@ -278,8 +300,11 @@ def _is_borrowed(graph: Graph, names: pl.DataFrame) -> pl.Series:
 def _is_acronym(names: pl.DataFrame) -> pl.Series:
     """Whether each name is one short word with several capitals, or the initials of its entity's label."""
     short = names.with_row_index("row").filter(
-        pl.col("role") != "label", pl.col("text").str.contains(r"^[\w.\-]{2,8}$")
+        pl.col("role") != "label", pl.col("text").str.len_chars().is_between(2, 8)
     )
+    if short.is_empty():
+        return pl.repeat(False, len(names), eager=True)
+    short = short.filter(~pl.col("text").str.contains(r"[^\w.\-]"))
     initials = pl.col("label").str.to_lowercase().str.replace_all(r"\b(?:of|and|the)\b|(\w)\w*|\W", "$1")
     letters = pl.col("text").str.to_lowercase().str.replace_all(r"[\W\d]", "")
     capitals = pl.col("text").str.count_matches("[A-Z]")

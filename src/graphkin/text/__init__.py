@@ -15,17 +15,20 @@ from graphkin.text.normalise import (
     words,
 )
 from graphkin.text.opposites import exclusive_sets
-from graphkin.text.phrases import glosses, head_phrases, heads, without_asides
-from graphkin.text.shortenings import initials, stopped_words
+from graphkin.text.phrases import glosses, has_aside, has_glosses, head_phrases, heads, without_asides
+from graphkin.text.shortenings import capital_words, initials, stopped_words
 
 __all__ = [
     "DENIALS",
     "affirmed",
+    "capital_words",
     "denied",
     "exclusive_sets",
     "fold",
     "glosses",
+    "has_aside",
     "has_denial",
+    "has_glosses",
     "head_phrases",
     "heads",
     "initials",

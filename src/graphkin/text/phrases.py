@@ -26,6 +26,11 @@ _ASIDE = (
 _AUTHORITY = (
     r"^(\p{Lu}\p{Ll}+ (?:\(\p{Lu}\p{Ll}+\) )?\p{Ll}{4,}(?: [\p{Ll}.]+)*) \(?\p{Lu}.*(?:\.|, ?[0-9]{4}\)?)$"
 )
+# Far quicker to test than those two.
+_MAY_HAVE_ASIDE = (
+    r"[(\[.]|[0-9]{4}$"
+    r"|(?i-u:or not|or without|other than|except|cluding|specified|elsewhere|otherwise| n[eo][cs]$)"
+)
 _SEPARATOR = r"\s*(?:[;/|，；、()\[\]]|[,:]\s|\sor\s|\s-\s)\s*"
 
 
@@ -58,11 +63,20 @@ def without_asides(texts: pl.Series) -> pl.Series:
     """
 
     def bare(some: pl.Series) -> pl.Series:
-        rest = some.str.replace_all(_ASIDE, " ").str.replace_all(r"\s+", " ").str.strip_chars(" ,;")
+        rest = amended(some, r"[.0-9)]$", lambda species: species.str.replace(_AUTHORITY, "$1"))
+        rest = rest.str.replace_all(_ASIDE, " ").str.replace_all(r"\s+", " ").str.strip_chars(" ,;")
         return rest.zip_with(rest != "", some)
 
-    texts = amended(texts, r"[.0-9)]$", lambda some: some.str.replace(_AUTHORITY, "$1"))
-    return amended(texts, _ASIDE, bare)
+    return amended(texts, has_aside(texts), bare)
+
+
+def has_aside(texts: pl.Series) -> pl.Series:
+    """Whether `without_asides` could change each name."""
+    return texts.str.contains(_MAY_HAVE_ASIDE)
+
+
+def has_glosses(texts: pl.Series) -> pl.Series:
+    return texts.str.contains(_SEPARATOR)
 
 
 def glosses(texts: pl.Series) -> pl.DataFrame:
@@ -71,6 +85,6 @@ def glosses(texts: pl.Series) -> pl.DataFrame:
     >>> glosses(pl.Series(["sledge/sled", "oak", "hindbrain (rhombencephalon)"]))["text"].to_list()
     ['sledge', 'sled', 'hindbrain', 'rhombencephalon']
     """
-    listed = texts.to_frame("text").with_row_index("row").filter(pl.col("text").str.contains(_SEPARATOR))
+    listed = texts.to_frame("text").with_row_index("row").filter(has_glosses(texts))
     items = listed.with_columns(pl.col("text").str.replace_all(_SEPARATOR, "\n").str.split("\n"))
     return items.explode("text").filter(pl.col("text").str.contains(r"\p{L}"))

@@ -95,7 +95,7 @@ def spell_ratios(folded: pl.Series) -> pl.Series:
     """
 
     def spelled(texts: pl.Series) -> pl.Series:
-        texts = texts.str.replace_all(_RATE, "$1 per $2")
+        texts = amended(texts, "[a-z][23]? ?/ ?[a-z]", lambda some: some.str.replace_all(_RATE, "$1 per $2"))
         return amended(
             texts, r"\bratio\b", lambda some: some.str.replace("([a-z0-9]) ?[/:] ?([a-z])", "$1 to $2")
         )

@@ -19,6 +19,12 @@ def stopped_words(folded: pl.Series) -> pl.DataFrame:
     return found.with_columns(row=rows.gather(found["row"]))
 
 
+def capital_words(texts: pl.Series) -> pl.DataFrame:
+    """Each `word` of a `row` that is written in capitals, in lower case."""
+    found = texts.str.extract_all(r"(?-u)\b[A-Z]{2,}\b").to_frame("word").with_row_index("row")
+    return found.explode("word").drop_nulls().with_columns(pl.col("word").str.to_lowercase())
+
+
 def initials(texts: pl.Series) -> list[pl.Series]:
     """The first letters of each name's words: of them all, and of all but the small ones.
 
