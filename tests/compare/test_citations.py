@@ -33,6 +33,7 @@ def cited(tmp_path):
     [
         'oio:hasDbXref "EXT:0000121"',
         f"skos:exactMatch <{OBO}EXT_0000121>",
+        f"skos:closeMatch <{OBO}EXT_0000121>",
         f"owl:sameAs <{OBO}EXT_0000121>",
     ],
 )

@@ -25,7 +25,7 @@ _CODE = r"(?-u)\b[a-z]+\d[a-z\d]*|\b\d+[a-z][a-z\d]*|\b\d{6,}"
 _SPACED_CODE = "^([a-z]{1,3} )?[a-z0-9]*[0-9]{3}[a-z0-9]*( [a-z0-9]{1,3}| [0-9]+)*$"
 _MEASURES = ["date", "number", "coordinates", "latitude", "longitude"]
 _CURIE = r"^[A-Za-z][A-Za-z0-9]+:[A-Za-z]?[0-9]{3,}$"
-_TERM_IRI = r"^https?://\S+$|^[A-Z]{2,}_[A-Z]?[0-9]{5,}$"
+_PASTED = r"^https?://\S+$|(?-u:\b(?:[A-Za-z][A-Za-z0-9]+:[A-Za-z]?[0-9]{3,}|[A-Z]{2,}_[A-Z]?[0-9]{5,})\b)"
 _PREFIXED_ID = r"([a-z][a-z\d\-]*)[:_/]([a-z]{0,3}\d[\w.\-]*)$"
 
 
@@ -121,10 +121,16 @@ def context_words(graph: Graph, names: Names) -> Bag:
 
 
 def _pasted_ids(graph: Graph) -> pl.DataFrame:
-    """The cells of a table that hold the id of a term. One that is also a row's id links two of its rows."""
-    cells = graph.values.filter(pl.col("text").str.contains(f"{_CURIE}|{_TERM_IRI}")).select("entity", "text")
+    """The ids of terms in the cells of a table. One that is also a row's id links two of its rows."""
+    cells = graph.values.filter(pl.col("text").str.contains("[:_]")).select("entity", "text")
     in_row = graph.entities["detail"].gather(cells["entity"]).eq_missing("row")
-    foreign = cells.filter(in_row).join(graph.entities, left_on="text", right_on="iri", how="anti")
+    ids = (
+        cells.filter(in_row)
+        .with_columns(pl.col("text").str.extract_all(_PASTED))
+        .explode("text")
+        .drop_nulls()
+    )
+    foreign = ids.join(graph.entities, left_on="text", right_on="iri", how="anti")
     return foreign.with_columns(own=False, firm=False)
 
 
