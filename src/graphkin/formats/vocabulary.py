@@ -65,8 +65,8 @@ DEFINITIONS = (
     *(DC + "description", DCTERMS + "description", *schema("description")),
 )
 NOTES = iris(SKOS, "note changeNote editorialNote historyNote example")
-XREFS = (*iris(OBO_IN_OWL, "hasDbXref hasAlternativeId"), *iris(SKOS, "notation closeMatch"))
-MAPPINGS = (SKOS + "exactMatch", OWL + "sameAs", *schema("sameAs"))
+XREFS = (*iris(OBO_IN_OWL, "hasDbXref hasAlternativeId"), SKOS + "notation")
+MAPPINGS = (*iris(SKOS, "exactMatch closeMatch"), OWL + "sameAs", *schema("sameAs"))
 # Where a node that stands for a name, a definition or a cross-reference keeps its text.
 NODE_TEXTS = (LABEL, SKOSXL + "literalForm", RDF + "value")
 

@@ -30,7 +30,8 @@ def with_found_names(graph: Graph) -> Graph:
     lacking = entities.join(coded, on="entity", how="left").filter(
         (pl.col("coded") & pl.col("labels")).fill_null(True)
     )
-    if lacking.is_empty() or graph.values.is_empty() and not graph.entities["detail"].eq("blank").any():
+    has_texts = not graph.values.is_empty() or graph.entities["detail"].eq("blank").any()
+    if lacking.is_empty() or not has_texts:
         return graph
     types = graph.linked("type").select(entity="subject", type="object")
     lacking = lacking.join(types, on="entity", how="left").with_columns(
