@@ -14,6 +14,7 @@ from graphkin import api, read
 from graphkin.graph import Graph
 from graphkin.resolve import broader
 from graphkin.resolve.broader.clues import CATCH_ALL, KEY, nearest_matched, parents
+from graphkin.resolve.broader.placing import Side
 from graphkin.results.run import Run
 
 FITTED_ON = "anatomy"
@@ -132,7 +133,7 @@ def _without(graph: Graph, hidden: pl.Series, above: pl.DataFrame) -> Graph:
 
 def _placed(run: Run) -> pl.DataFrame:
     rows = broader.broaden(run.task, run.candidates).filter(pl.col("lost").is_null(), relation="<")
-    free = broader.Side(run.task, run.candidates, 0).free
+    free = Side(run.task, run.candidates, 0).free
     rows = rows.select("confidence", entity="source", partner="target").filter(
         pl.col("entity").is_in(free.implode())
     )
@@ -140,7 +141,7 @@ def _placed(run: Run) -> pl.DataFrame:
 
 
 def _baseline(run: Run) -> pl.DataFrame:
-    side = broader.Side(run.task, run.candidates, 0)
+    side = Side(run.task, run.candidates, 0)
     rows = nearest_matched(side.free.to_frame("entity"), parents(run.task.source.graph), side.accepted)
     return rows.sort("steps", -pl.col("confidence"), "partner").unique("entity", keep="first")
 
@@ -148,9 +149,7 @@ def _baseline(run: Run) -> pl.DataFrame:
 def _fit(trials: list[Trial]) -> None:
     from sklearn.linear_model import LogisticRegression
 
-    options = pl.concat(
-        each.judged(broader.Side(each.run.task, each.run.candidates, 0).options()) for each in trials
-    )
+    options = pl.concat(each.judged(Side(each.run.task, each.run.candidates, 0).options()) for each in trials)
     clues = options.drop(*KEY, "through", "closest", "right")
     models = [LogisticRegression().fit(clues.to_numpy(), options[name]) for name in ("right", "closest")]
     weights = np.array([[*model.intercept_, *model.coef_[0]] for model in models]).T.round(1).tolist()

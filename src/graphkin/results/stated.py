@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from graphkin.alignment import CORRESPONDENCES, KNOWN, PAIR, RECORD, Alignment, is_candidate
-from graphkin.formats.alignments.predicates import IS_PAIR, optional
+from graphkin.formats.alignments.predicates import CLOSE, IS_PAIR, optional
 from graphkin.formats.alignments.publishing import joint_header, published
 from graphkin.formats.alignments.sssom.justifications import BY_HAND
 from graphkin.graph import Graph
@@ -18,6 +18,11 @@ PEOPLE = ("author_id", "author_label", "reviewer_id", "reviewer_label")
 
 def as_stated(task: Task, found: Alignment) -> Alignment:
     """A run's alignment with the known rows in place of its own, under the header that the user gave."""
+    overlaps = (pl.col("relation") == "?") & ~is_candidate(found.frame)
+    if len(found.frame.filter(overlaps)):
+        found = replace(
+            found, frame=found.frame.with_columns(predicate=pl.when(overlaps).then(pl.lit(CLOSE)))
+        )
     found = described(_restored(task, found), task.source.graph, task.target.graph)
     return published(found, task.settings.metadata, task.settings.predicate)
 
@@ -49,7 +54,7 @@ def _restored(task: Task, found: Alignment) -> Alignment:
     stated, rows = task.stated, found.frame
     if stated.frame.is_empty() and not stated.originals:
         return found
-    further = [name for name in rows.columns if name not in CORRESPONDENCES]
+    further = [name for name in rows.columns if name not in (*CORRESPONDENCES, "predicate")]
     chosen = rows.filter(~is_candidate(rows)).select(*KEY, *further, _evidence="evidence", _kind="kind")
     kept = stated.frame.drop(further, strict=False).join(chosen, on=KEY)
     evidence = pl.when(optional(kept, RECORD).is_null()).then("_evidence")
