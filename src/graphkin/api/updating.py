@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from graphkin.alignment import PAIR, RECORD
+from graphkin.alignment import PAIR, RECORD, Alignment
 from graphkin.api.arguments import check_arguments
 from graphkin.api.matching import Input, prepare, run
 from graphkin.errors import GraphkinError
@@ -53,19 +53,27 @@ def update(
     if len(rows) and (rows[updates.CHANGE] == "missing").all():
         with_known(task, [(origin, old)])  # It says whether the sides are swapped or the ids are wrong.
     for name, decisions in further:
-        rows = updates.without_refused(rows, name, decisions)
+        rows = updates.without_overruled(rows, name, decisions)
     unaided = replace(task, settings=replace(task.settings, broader=False, judge=None))
-    rows = updates.with_doubts(rows, *graphs, lambda: run(unaided).alignment().frame)
+    rows = updates.with_doubts(
+        rows, *graphs, [each for _, each in further], lambda: run(unaided).alignment().frame
+    )
     standing = rows.filter(updates.STANDS)
     settled = replace(old, frame=standing.filter(~pl.col(updates.FOREIGN)).drop(updates.WORKING))
     found = run(with_known(task, [(origin, settled), *further])).alignment(keep)
     new = found.frame.join(standing, on=PAIR, how="anti", maintain_order="left")
     frame = pl.concat([updates.as_written(rows), new], how="diagonal_relaxed")
-    aside = (
-        found.aside.join(rows, on=RECORD, how="anti") if RECORD in rows and len(found.aside) else found.aside
-    )
-    result = replace(found, frame=frame, aside=aside)
+    result = replace(found, frame=frame, aside=_others(found, rows, new))
     result = replace(result, metadata={**result.metadata, **updates.release_entries(result)})
     result = published(described(result, *graphs), task.settings.metadata, task.settings.predicate)
     changes = updates.changes(rows, new, *graphs)
     return Update(**vars(replace(result, notes=(*found.notes, *updates.summary(changes)))), changes=changes)
+
+
+def _others(found: Alignment, *written: pl.DataFrame) -> pl.DataFrame:
+    """The rows of SSSOM files, such as a review's refusals and confirmations, that are not yet `written`."""
+    rows = pl.concat([found.frame, found.aside], how="diagonal_relaxed")
+    if RECORD not in rows:
+        return found.aside
+    records = pl.concat([rows[RECORD].clear(), *(each[RECORD] for each in written if RECORD in each)])
+    return rows.filter(~pl.col(RECORD).is_in(records.drop_nulls().implode())).unique(RECORD, keep="last")

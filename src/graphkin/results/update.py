@@ -1,6 +1,6 @@
 """Carries a curator's rows over to new releases of their inputs, and says what became of each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -29,6 +29,7 @@ WORKING = (CHANGE, REASON, TURNED, FOREIGN, *OLD.values())
 STANDS = pl.col(CHANGE).is_in(["kept", "replaced", "doubtful"])
 # The names that mean an entity itself. A label that lives on as a mere related synonym has changed.
 OWN_NAMES = ("label", "exact", "synonym", "local", "abbreviation")
+OWN_EVIDENCE = "(?:^|; )(?:same |similar names|values agree|background)"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,12 +68,13 @@ def followed(mappings: Alignment, source: Graph, target: Graph) -> pl.DataFrame:
     return rows
 
 
-def without_refused(rows: pl.DataFrame, origin: str, known: Alignment) -> pl.DataFrame:
-    """Set aside the equivalences that a file of later decisions denies."""
+def without_overruled(rows: pl.DataFrame, origin: str, known: Alignment) -> pl.DataFrame:
+    """Set aside the equivalences that a file of later decisions denies, and the denials that it lifts."""
     denials = known.frame.filter(DENIES)
     alone = [pl.col(side).is_in(denials.filter(~IS_PAIR)[side].implode()) for side in PAIR]
-    denied = pl.any_horizontal(_is_among(denials), *alone) & (pl.col("relation") == "=") & STANDS
-    return _marked(rows, denied, "obsolete", pl.lit(f"{origin} says otherwise"))
+    denied = pl.any_horizontal(_is_among(denials), *alone) & (pl.col("relation") == "=")
+    lifted = _is_among(known.frame.filter(relation="=")) & ~_is_among(denials) & DENIES
+    return _marked(rows, (denied | lifted) & STANDS, "obsolete", pl.lit(f"{origin} says otherwise"))
 
 
 def _is_among(pairs: pl.DataFrame) -> pl.Expr:
@@ -136,12 +138,17 @@ def _moved(rows: pl.DataFrame, side: str, successor: pl.Series, graph: Graph, he
 
 
 def with_doubts(
-    rows: pl.DataFrame, source: Graph, target: Graph, fresh: Callable[[], pl.DataFrame]
+    rows: pl.DataFrame,
+    source: Graph,
+    target: Graph,
+    decided: Sequence[Alignment],
+    fresh: Callable[[], pl.DataFrame],
 ) -> pl.DataFrame:
     """Mark the kept rows whose entity has changed, and that a run without any known pair does not bear out.
 
     A change shows in the labels that the rows have. A row without labels is doubted if a matcher once
     found it, or if one of its entities now has another partner. `fresh` gives the pairs of that run.
+    A pair that has been `decided` since, or that another row states under today's labels, is not doubted.
     """
     renamings = [_renaming(rows, side, graph) for side, graph in zip(PAIR, (source, target), strict=True)]
     renamed = pl.concat_str(renamings, separator="; ", ignore_nulls=True).replace("", None)
@@ -149,10 +156,15 @@ def with_doubts(
     unlabelled = pl.any_horizontal(pl.col("source_label", "target_label").is_null()) & (relation == "=")
     alone = ~IS_PAIR & (relation == "!=")
     suspect = (pl.col(CHANGE) == "kept") & ~pl.col(FOREIGN) & (renamed.is_not_null() | unlabelled | alone)
+    marked = rows.with_columns(is_current=renamed.is_null() & ~unlabelled & IS_PAIR)
+    settled = [marked.filter("is_current"), *(each.frame for each in decided)]
+    suspect &= ~pl.any_horizontal(map(_is_among, settled))
     if rows.filter(suspect).is_empty():
         return rows
     found = fresh().filter(relation="=")
-    is_found = _is_among(found)
+    # An entity keeps its place in the hierarchy when it is renamed, so its neighbours prove nothing.
+    by_content = found.filter(pl.col("evidence").str.contains(OWN_EVIDENCE))
+    is_found = pl.when(renamed.is_null()).then(_is_among(found)).otherwise(_is_among(by_content))
     others = found.join(rows.filter(STANDS), on=PAIR, how="anti")
     rivals = []
     for side, other in (PAIR, PAIR[::-1]):
