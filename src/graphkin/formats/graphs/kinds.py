@@ -7,6 +7,7 @@ import polars as pl
 
 from graphkin.formats import vocabulary as v
 from graphkin.formats.graphs import axioms
+from graphkin.formats.graphs.releases import REPLACED_BY
 from graphkin.formats.graphs.statements import Mask, Statements
 from graphkin.formats.vocabulary import OWL, RDF, RDFS, SKOS, iris
 
@@ -70,7 +71,7 @@ def classify(st: Statements, links: pl.DataFrame) -> Kinds:
     scaffolding |= st.blank & st.typed(*v.CLASS_TYPES, OWL + "Restriction", RDFS + "Datatype")
     scaffolding |= st.blank & st.subjects(*(iri for iri in st.predicates if iri.startswith(v.XSD)))
 
-    known = st.terms((*TEXT_PROPERTIES, *FACTUAL_PROPERTIES, *v.MAPPINGS, *axioms.PREDICATES))
+    known = st.terms((*TEXT_PROPERTIES, *FACTUAL_PROPERTIES, *v.MAPPINGS, *axioms.PREDICATES, REPLACED_BY))
     defined_here = declared & st.subjects(v.LABEL)
     return Kinds(
         classes=classes,
