@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from graphkin.errors import GraphkinError
+from graphkin.fitted import Fitted
 
 KINDS = ("class", "property", "instance")
 METHODS = ("auto", "domainea", "kgmatcher", "propmatch")
@@ -26,6 +28,8 @@ PARAMETER_TABLES = (*METHODS[1:], "sagan", "network")
 # One signal decides alone long before its weight has this factor.
 MOST_FACTOR = 100
 
+# tomli_w gives each item of a list a line.
+_LIST = re.compile(r' = \[\n((?: +[-\d"].*,\n)+)\]')
 _COMMENTS = {
     "kinds": "The kinds of entity to report.",
     "method": "A published method in place of graphkin's own.",
@@ -46,6 +50,7 @@ _COMMENTS = {
     "metadata": "The header of an SSSOM file.",
     "weights": "Factors on the weight of each signal: 0 ignores it, 2 doubles it. One not listed has 1.",
     "parameters": "The parameters of the published methods.",
+    "fitted": "What an earlier run fitted. Delete these tables to fit to each run's own inputs.",
 }
 
 
@@ -94,8 +99,12 @@ class Settings:
     judge_model: str | None = None
     questions: int = 100
     """The most pairs to put to the judge."""
+    fitted: Fitted | None = None
+    """What an earlier run fitted, to use in place of a fit to the inputs."""
 
     def __post_init__(self) -> None:
+        if not isinstance(self.fitted, Fitted | None):
+            object.__setattr__(self, "fitted", Fitted.of(self.fitted))
         kinds = (self.kinds,) if isinstance(self.kinds, str) else self.kinds
         _require(isinstance(kinds, list | tuple | set), "kinds", kinds, 'a list, such as ["class"]')
         object.__setattr__(self, "kinds", tuple(kinds))
@@ -181,7 +190,8 @@ class Settings:
         blocks, default = ["".join(f"# {line}\n" for line in lines)], Settings()
         for name, comment in _COMMENTS.items():
             if (value := getattr(self, name)) != getattr(default, name):
-                blocks.append(f"# {comment}\n{tomli_w.dumps({name: value})}")
+                table = tomli_w.dumps({name: value.table() if isinstance(value, Fitted) else value})
+                blocks.append(f"# {comment}\n{_LIST.sub(_on_one_line, table)}")
         return "\n".join(filter(None, blocks))
 
     def save(self, path: str | Path) -> None:
@@ -190,6 +200,11 @@ class Settings:
             Path(path).write_text(self.to_toml(), encoding="utf-8")
         except OSError as error:
             raise GraphkinError(f"{path}: cannot write the settings: {error.strerror}.") from error
+
+
+def _on_one_line(found: re.Match[str]) -> str:
+    items = " ".join(line.strip() for line in found[1].split("\n"))
+    return f" = [{items.rstrip(', ')}]"
 
 
 def _rules(name: str, given: Any) -> tuple[str, ...]:

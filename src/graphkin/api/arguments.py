@@ -37,6 +37,7 @@ _EXPECTED: dict[str, tuple[Callable[[Any], bool], str]] = {
     "id_column": _COLUMN,
     "golden": (_optional(bool), "True or False"),
     "settings": (_optional(Settings, str, os.PathLike), "a Settings or the path of a TOML file"),
+    "save_settings": (_optional(str, os.PathLike), "the path of a TOML file"),
     "encoding": (_optional(str), 'a name, such as "cp1252"'),
     "cluster": (_optional(str), "the address of a Dask scheduler"),
 }

@@ -14,8 +14,10 @@ import polars as pl
 from graphkin import pipeline
 from graphkin.alignment import Alignment
 from graphkin.api.arguments import check_arguments
+from graphkin.api.batches import check_destination, named_as_before, saved, with_saved_fit
 from graphkin.api.clusters import check_shareable, divided, of_whole_task, on_whole_copies
 from graphkin.compare.fields.required import refusing
+from graphkin.errors import GraphkinError
 from graphkin.execution.cluster import Indivisible, check_reachable
 from graphkin.formats import read
 from graphkin.formats.alignments import GivenAlignment, known_alignments
@@ -26,6 +28,7 @@ from graphkin.index import Index, Task
 from graphkin.index.known import with_known
 from graphkin.index.prepared import File
 from graphkin.index.rules import has_rules, indexed_by_rules
+from graphkin.model.saved import check_fitted
 from graphkin.progress import stage
 from graphkin.results.clustering import find_clusters
 from graphkin.results.kept_columns import check_columns
@@ -53,7 +56,7 @@ def match(source: Input, target: Input, *, keep: str | Sequence[str] = (), **opt
     check_arguments(keep=keep)
     keep = [keep] if isinstance(keep, str) else keep
     why_read = ROWS_WRITTEN
-    if options.get("cluster"):
+    if options.get("cluster") and not options.get("save_settings"):
         try:
             return _in_parts(source, target, keep, **options)
         except Indivisible as cause:
@@ -65,7 +68,7 @@ def match(source: Input, target: Input, *, keep: str | Sequence[str] = (), **opt
 
 def aligned(task: Task, keep: Sequence[str] = (), why_read: str = ROWS_WRITTEN) -> tuple[Run, Alignment]:
     """A run with its alignment. On a cluster, the summary says `why_read` if large tables were read here."""
-    if task.cluster is None or task.settings.judge is not None:
+    if not _may_be_divided(task):
         done = run(task)
         return done, done.alignment(keep)
     with divided(task, why_read) as (done, executor):
@@ -83,12 +86,18 @@ def prepare(
     target_id: str | None = None,
     encoding: str | None = None,
     cluster: str | None = None,
+    save_settings: str | Path | None = None,
     **overrides: Any,
 ) -> Task:
-    """Read the inputs of a task. `overrides` are fields of `Settings`, and win over `settings`."""
+    """Read the inputs of a task. `overrides` are fields of `Settings`, and win over `settings`.
+
+    Its run writes the settings to `save_settings`, with what it fitted.
+    """
     check_arguments(source=source, target=target, background=background, settings=settings)
     check_arguments(source_id=source_id, target_id=target_id, encoding=encoding, cluster=cluster)
-    settings = resolve_settings(settings, **overrides)
+    check_arguments(save_settings=save_settings)
+    read_from, settings = settings, resolve_settings(settings, **overrides)
+    save_to = None if save_settings is None else check_destination(save_settings, settings, read_from)
     if cluster is not None:
         check_shareable(settings)
         check_reachable(cluster)
@@ -101,7 +110,10 @@ def prepare(
         go_on = settings.method == "auto" and cluster is None and not has_rules(settings)
         first, second, *others = _read_all(inputs, encoding, go_on)
         first, second = indexed_by_rules(settings, [first], [second])
-    task = with_known(Task(first, second, settings, tuple(others), cluster=cluster), stated)
+        if settings.fitted:
+            first = named_as_before(first, list(settings.fitted.source_names))
+            second = named_as_before(second, list(settings.fitted.target_names))
+    task = with_known(Task(first, second, settings, tuple(others), cluster=cluster, save_to=save_to), stated)
     return dataclasses.replace(task, notes=(*task.notes, *hint))
 
 
@@ -144,6 +156,8 @@ def _in_parts(
     check_shareable(settings)
     if has_rules(settings):
         raise Indivisible("rules about fields or classes, such as --ignore, are applied here")
+    if settings.fitted:
+        raise Indivisible("saved settings are applied here")
     if not isinstance(background, list | tuple) or background:
         raise Indivisible("--background needs them")
     if not isinstance(source, str | Path) or not isinstance(target, str | Path):
@@ -177,6 +191,13 @@ def resolve_settings(settings: Settings | str | Path | None = None, **overrides:
     """Settings from an object, a TOML file or the defaults, with some fields replaced."""
     base = Settings.load(settings) if isinstance(settings, str | Path) else settings or Settings()
     chosen = dataclasses.replace(base, **overrides)
+    if chosen.fitted:
+        try:
+            check_fitted(chosen.fitted)
+        except GraphkinError as error:
+            raise GraphkinError(
+                f"{settings if isinstance(settings, str | Path) else 'settings'}: {error}"
+            ) from error
     # Read and tried now, so that a fault in them is found before any long work.
     header = published(Alignment.of(), chosen.metadata, chosen.predicate).metadata
     return dataclasses.replace(chosen, metadata=header)
@@ -184,11 +205,18 @@ def resolve_settings(settings: Settings | str | Path | None = None, **overrides:
 
 def run(task: Task) -> Run:
     """Run the method that the task's settings name. A cluster is connected only meanwhile."""
-    return find_clusters(task, _run_within) if task.within_one else _run(task)
+    if task.settings.fitted and task.settings.method == "auto":
+        task = with_saved_fit(task, task.settings.fitted)
+    done = find_clusters(task, _run_within) if task.within_one else _run(task)
+    return done if task.save_to is None else saved(task, done, task.save_to)
+
+
+def _may_be_divided(task: Task) -> bool:
+    return task.cluster is not None and not (task.settings.judge or task.settings.fitted or task.save_to)
 
 
 def _run_within(task: Task) -> Run:
-    if task.cluster is None or task.settings.judge is not None:
+    if not _may_be_divided(task):
         return _run(task)
     with divided(task, ROWS_WRITTEN) as (done, _):
         # A clustering has the user's task, which lacks the note on the cluster.
@@ -202,7 +230,8 @@ def _run(task: Task, why_whole: str = NEVER_DIVIDED) -> Run:
 
         return consult(task, lambda unjudged: _run(unjudged, "--judge needs them"))
     if task.cluster is not None:
-        return on_whole_copies(task, why_whole)
+        saving = task.settings.fitted or task.save_to
+        return on_whole_copies(task, "saved settings need them" if saving else why_whole)
     if task.settings.method == "auto":
         return pipeline.run(task)
     # torch goes on importing its parts while it trains.

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from graphkin.errors import GraphkinError
 from graphkin.settings import CARDINALITIES, KINDS, METHODS, VALUE_TYPES, Settings
 
 # Unchecked here: a missing file is bad input, which the readers explain, rather than bad usage.
@@ -49,6 +50,7 @@ class MatchOptions:
     known: tuple[Path, ...]
     background: tuple[Path, ...]
     settings: Path | None
+    save_settings: Path | None
     source_id: str | None
     target_id: str | None
     encoding: str | None
@@ -80,6 +82,11 @@ class MatchOptions:
         """
         given = {name: value for name, value in vars(self).items() if value is not None and value != ()}
         return {name: value for name, value in given.items() if keep or name != "keep"}
+
+    def refuse_saving(self, command: str) -> None:
+        """For a command that makes many runs."""
+        if self.save_settings:
+            raise GraphkinError(f"{command} has no single fit to save. Use --save-settings with match.")
 
     @property
     def files(self) -> list[Path | None]:
@@ -128,6 +135,12 @@ _OPTIONS = (
     ),
     click.option(
         "--settings", type=FILE, metavar="FILE", help="A TOML file of settings. Options override it."
+    ),
+    click.option(
+        "--save-settings",
+        type=FILE,
+        metavar="FILE",
+        help="Write what was fitted to a .toml file. With that as --settings, later rows are decided alike.",
     ),
     click.option(
         "--top",

@@ -42,30 +42,31 @@ def agreement(
     """`anchors` are likely matches, and so no strangers."""
     keys = [executor.per_entity(task, partial(field_keys, field, side=side), side) for side in (0, 1)]
     compare = partial(executor.per_pair, task, partial(field_levels, field))
-    levels = compare(pairs)
+    levels, shares = compare(pairs), task.batch_shares
     ours, theirs = (
-        _value_chances(own, len(index.graph), 1 + task.within_one)[ids]
-        for own, index, ids in zip(keys, task.indexes, sides(pairs), strict=True)
+        _value_chances(own, len(index.graph), 1 + task.within_one, share)[ids]
+        for own, index, ids, share in zip(keys, task.indexes, sides(pairs), shares, strict=True)
     )
-    chances = np.where(levels == EQUAL, np.sqrt(ours * theirs), np.maximum(ours, theirs))
+    weight = np.float32(shares[0] / sum(shares))
+    chances = np.where(levels == EQUAL, ours**weight * theirs ** (1 - weight), np.maximum(ours, theirs))
     random = _random_pairs(*keys)
     random = random.filter(~located(pair_keys(random), np.sort(pair_keys(anchors)))[0])
     strangers = np.bincount(compare(random) + 1, minlength=EQUAL + 2)[1:]
     return Agreement(field, levels, chances.clip(field_density(field, *task.indexes)), strangers)
 
 
-def _value_chances(keys: pl.DataFrame, size: int, own: int) -> Scores:
+def _value_chances(keys: pl.DataFrame, size: int, own: int, share: float) -> Scores:
     """By entity, the share of the others in its input that have its value.
 
     Counting across the inputs would count the matches. For a value that nobody else has, the share is Good
     and Turing's estimate, which is all but nil where no value repeats. `own` is how many of a pair's entities
-    are in the input.
+    are in the input, and `share` is less than 1 if it is a batch.
     """
     others = (keys.select(pl.len().over("key")).to_series().to_numpy().astype(np.int32) - own).clip(0)
     unseen = min(((others == 1).sum() + 1) / ((others == 0).sum() + 1), 1)
     chances = np.ones(size, np.float32)
     np.minimum.at(
-        chances, keys["entity"].to_numpy(), ((others + unseen) / max(len(keys), 1)).astype(np.float32)
+        chances, keys["entity"].to_numpy(), ((others + unseen * share) / max(len(keys), 1)).astype(np.float32)
     )
     return chances
 

@@ -1,6 +1,7 @@
 """What is to be matched: two inputs, the settings, what the user knows, and who may match whom."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -48,6 +49,8 @@ class Task:
     """Where the inputs are parts of larger ones, the frequencies in those."""
     cluster: str | None = None
     """The address of a Dask scheduler to run it on."""
+    save_to: Path | None = None
+    """Where to write the settings, with what the run fits."""
 
     @property
     def indexes(self) -> tuple[Index, Index]:
@@ -104,6 +107,8 @@ class Task:
     @once
     def of_records(self) -> bool:
         """Whether both are tables whose rows are told by their values, and not lists of names."""
+        if self.settings.fitted:
+            return self.of_tables and self.settings.fitted.records
         return self.of_tables and all((index.sample or index).has_records for index in self.indexes)
 
     @property
@@ -172,6 +177,18 @@ class Task:
     def sizes(self, pool: str) -> tuple[int, int]:
         sources, targets = self.members(pool)
         return len(sources), len(targets)
+
+    @property
+    def described_sizes(self) -> tuple[int, int]:
+        """The numbers of sources and targets that are no properties, and so are compared by their fields."""
+        sizes = [self.sizes(pool) for pool in self.shared_pools if pool != "property"]
+        return sum(size[0] for size in sizes), sum(size[1] for size in sizes)
+
+    @property
+    def batch_shares(self) -> list[float]:
+        """How large each input is, from 0 to 1, beside the one that saved settings were fitted to."""
+        fitted = self.settings.fitted
+        return np.divide(self.described_sizes, fitted.sizes).clip(max=1).tolist() if fitted else [1.0, 1.0]
 
     def encodes(self, pool: str) -> bool:
         """Whether a pool's names are compared by meaning. A graph's instances mostly have proper names."""

@@ -16,9 +16,10 @@ from graphkin.index import Task
 from graphkin.index.pairs import in_places
 from graphkin.index.vectors import Ids, Scores, sides
 from graphkin.model.competition import CERTAIN, Floats
-from graphkin.model.duplicates import contested, rival_ends
+from graphkin.model.duplicates import contests, rival_ends
 from graphkin.model.fellegi_sunter import ColumnFit, column_signals, fit_columns
 from graphkin.model.groups import fit_groups, in_groups
+from graphkin.model.saved import saved_columns, saved_figures
 from graphkin.model.scorer import Scorer, chance
 from graphkin.model.standing import HOPELESS, Figures, Standing
 
@@ -46,7 +47,8 @@ def decide(task: Task, fit: Fit, candidates: pl.DataFrame) -> tuple[pl.DataFrame
         pool = str(name)
         members = _shortlist(members.with_columns(odds=fit.scorer.odds(members, pool).round(3)), settings.top)
         rivals = Rivals(pool, sides(members), verdict_signs(members), task.sizes(pool), settings.cardinality)
-        confidence, pools[pool] = rivals.confidences(fit.scorer, members["odds"].to_numpy())
+        figures = saved_figures(settings.fitted, pool)
+        confidence, pools[pool] = rivals.confidences(fit.scorer, members["odds"].to_numpy(), figures)
         decided.append(members.with_columns(confidence=confidence))
     added = (pl.lit(0, pl.Float32).alias(name) for name in ("odds", "confidence"))
     return pl.concat(decided or [candidates.with_columns(added)]), replace(fit, pools=pools)
@@ -60,13 +62,15 @@ def with_columns_weighed(
     executor: Executor = LOCAL,
 ) -> tuple[pl.DataFrame, ColumnFit | None]:
     """The candidates with the signals of a model that is fitted to their fields; and that model."""
-    pools = [pool for pool in task.shared_pools if pool != "property"]
-    if not fields or not pools or candidates.is_empty():
+    (sources, targets), fitted = task.described_sizes, task.settings.fitted
+    if not fields or not sources or candidates.is_empty():
         return candidates, None
-    sources, targets = np.sum([task.sizes(pool) for pool in pools], axis=0).tolist()
     agreements = parallel_map(
         (partial(agreement, each, task, candidates, anchors, executor) for each in fields), not task.is_small
     )
+    if fitted:
+        signals, columns = saved_columns(task, fitted, agreements)
+        return candidates.with_columns(signals), columns
     ends = rival_ends(task, candidates) if task.within_one else sides(candidates)
     columns = fit_columns(agreements, ends, verdict_signs(candidates), (sources, targets), task.within_one)
     return candidates.with_columns(column_signals(columns, agreements, (sources, targets))), columns
@@ -109,31 +113,26 @@ def verdict_signs(candidates: pl.DataFrame) -> Floats:
 
 def _decide_duplicates(task: Task, fit: Fit, candidates: pl.DataFrame) -> tuple[pl.DataFrame, Fit]:
     """A pair is right if it beats its rivals, or if its rivals are right too."""
-    decided, groups = [], {}
+    decided, pools, fitted = [], {}, task.settings.fitted
+    groups = dict(fitted.groups if fitted else {})
     for (name,), members in candidates.partition_by("pool", as_dict=True).items():
         pool = str(name)
         members = members.with_columns(odds=fit.scorer.odds(members, pool).round(3))
         odds, verdicts = members["odds"].to_numpy(), verdict_signs(members)
-        confidence = contested(task, members, pool, partial(_contest, fit.scorer, pool, odds, verdicts))
+        confidence = np.where(verdicts == 0, chance(odds), verdicts > 0).astype(np.float32)
+        for contest in contests(task, members, pool, (odds > HOPELESS) | (verdicts != 0)):
+            rivals = Rivals(pool, contest.ends, verdicts[contest.rows], contest.sizes)
+            confidence[contest.rows], pools[contest.name] = rivals.confidences(
+                fit.scorer, odds[contest.rows], saved_figures(fitted, contest.name)
+            )
         rows = np.flatnonzero((odds > HOPELESS) & (verdicts == 0))
         open_ = members.select(name for name in (*PAIR, "odds", "attributes") if name in members)[rows]
         open_ = open_.with_columns(confidence=confidence[rows])
-        groups[pool] = fit_groups(open_, task.source.fingerprints, task.sizes(pool)[0])
+        if pool not in groups:
+            groups[pool] = fit_groups(open_, task.source.fingerprints, task.sizes(pool)[0])
         confidence[rows] = np.maximum(confidence[rows], in_groups(open_, groups[pool]))
         decided.append(members.with_columns(confidence=confidence))
-    return pl.concat(decided), replace(fit, groups=groups)
-
-
-def _contest(
-    scorer: Scorer,
-    pool: str,
-    odds: Scores,
-    verdicts: Floats,
-    rows: Ids,
-    ends: tuple[Ids, Ids],
-    sizes: tuple[int, int],
-) -> Scores:
-    return Rivals(pool, ends, verdicts[rows], sizes).confidences(scorer, odds[rows])[0]
+    return pl.concat(decided), replace(fit, pools=pools, groups=groups)
 
 
 def _shortlist(candidates: pl.DataFrame, top: int | None) -> pl.DataFrame:

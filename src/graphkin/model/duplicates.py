@@ -1,15 +1,22 @@
-"""Decides the candidates of a task whose source is its target, where partners come in groups."""
+"""How candidates compete where the source is the target, which may be several inputs in one graph."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from graphkin.index import Task
-from graphkin.index.vectors import Ids, Scores, sides
+from graphkin.index.vectors import Ids, Mask, sides
 
-Contest = Callable[[Ids, tuple[Ids, Ids], tuple[int, int]], Scores]
-"""The confidences of some rows of the candidates, given their ends and the numbers of sources and targets."""
+
+class Contest(NamedTuple):
+    """Some rows of the candidates, as they would stand in a match of two inputs, or of one with itself."""
+
+    name: str
+    rows: Ids
+    ends: tuple[Ids, Ids]
+    sizes: tuple[int, int]
 
 
 def rival_ends(task: Task, candidates: pl.DataFrame) -> tuple[Ids, Ids]:
@@ -19,20 +26,19 @@ def rival_ends(task: Task, candidates: pl.DataFrame) -> tuple[Ids, Ids]:
     return these * count + inputs[those], those * count + inputs[these]
 
 
-def contested(task: Task, candidates: pl.DataFrame, pool: str, contest: Contest) -> Scores:
-    """The confidences that the candidates would get in a match of their two inputs, or of one with itself."""
+def contests(task: Task, candidates: pl.DataFrame, pool: str, competing: Mask) -> Iterator[Contest]:
+    """One for each two inputs. In that of an input with itself, each pair stands both ways."""
     (these, those), inputs = sides(candidates), _inputs(task)
     these, those = np.where(inputs[these] > inputs[those], (those, these), (these, those))
-    counts, found = np.bincount(inputs[task.members(pool)[0]]), np.zeros(len(candidates), np.float32)
+    counts = np.bincount(inputs[task.members(pool)[0]])
     groups = pl.DataFrame({"ours": inputs[these], "theirs": inputs[those]}).with_row_index("row")
-    for (ours, theirs), group in groups.group_by("ours", "theirs"):
-        rows, sizes = group["row"].to_numpy(), (int(counts[ours]), int(counts[theirs]))
-        if ours != theirs:
-            found[rows] = contest(rows, (these[rows], those[rows]), sizes)
-        else:
-            both = np.r_[these[rows], those[rows]], np.r_[those[rows], these[rows]]
-            found[rows] = contest(np.tile(rows, 2), both, sizes)[: len(rows)]
-    return found
+    for (ours, theirs), group in groups.filter(competing).group_by("ours", "theirs"):
+        rows = group["row"].to_numpy()
+        ends = these[rows], those[rows]
+        if ours == theirs:
+            rows, ends = np.tile(rows, 2), (np.concatenate(ends), np.concatenate(ends[::-1]))
+        name = pool if task.source.graph.inputs is None else f"{pool}-{ours + 1}-{theirs + 1}"
+        yield Contest(name, rows, ends, (int(counts[ours]), int(counts[theirs])))
 
 
 def _inputs(task: Task) -> Ids:

@@ -12,7 +12,7 @@ import polars as pl
 
 from graphkin.compare.attributes import Agreement
 from graphkin.compare.fields import EQUAL, PARTIAL, Field
-from graphkin.index.vectors import Ids, Scores
+from graphkin.index.vectors import Ids, Mask, Scores
 from graphkin.model.competition import CERTAIN, Competition, Floats, spare_share
 from graphkin.model.scorer import chance
 from graphkin.model.standing import HOPELESS
@@ -100,6 +100,15 @@ def column_signals(
     ]
 
 
+def differences(fit: ColumnFit, agreements: Sequence[Agreement]) -> list[Mask]:
+    """For each field, whether each pair differs in it although most matches do not."""
+    rates = fit.m[:, : PARTIAL + 1].sum(axis=1)
+    return [
+        (each.levels >= 0) & (each.levels <= PARTIAL) & (rate < 0.5)
+        for each, rate in zip(agreements, rates, strict=True)
+    ]
+
+
 def _match_weight(fit: ColumnFit, agreements: Sequence[Agreement]) -> Scores:
     """Summed over the fields. No level is worth more than equality, whose worth the frequency sets."""
     total = np.zeros(len(agreements[0].levels), np.float32)
@@ -151,8 +160,7 @@ def _excess(fit: ColumnFit, agreements: Sequence[Agreement], likely: Scores) -> 
     The excess is a third class beside matches and strangers: near misses, such as the variants of a product.
     """
     patterns, errors = np.zeros(len(likely), np.uint64), np.zeros(len(likely), np.float32)
-    for each, rate in zip(agreements, fit.m[:, : PARTIAL + 1].sum(axis=1), strict=True):
-        differs = (each.levels >= 0) & (each.levels <= PARTIAL) & (rate < 0.5)
+    for differs, rate in zip(differences(fit, agreements), fit.m[:, : PARTIAL + 1].sum(axis=1), strict=True):
         patterns = patterns * np.uint64(3) + differs
         errors += differs * np.float32(np.log(rate / (1 - rate)))
     found = pl.DataFrame({"likely": likely.astype(float), "pattern": patterns}).select(

@@ -18,6 +18,7 @@ from graphkin.index.pairs import both_ways
 from graphkin.index.runs import located
 from graphkin.index.vectors import distinct_pairs, pair_keys
 from graphkin.model.decision import Fit, decide, with_columns_weighed
+from graphkin.model.saved import saved_fields
 from graphkin.model.scorer import Scorer
 from graphkin.progress import stage
 
@@ -89,7 +90,10 @@ def _grow(
 ) -> tuple[pl.DataFrame, pl.DataFrame, Fit]:
     """The candidates and those that their context proposes, with its signals; all measured pairs; the fit."""
     likely = anchors(task, candidates)
-    context, fields = Context(task, likely, executor), compared_fields(task, likely, executor)
+    context, fitted = Context(task, likely, executor), task.settings.fitted
+    fields = (
+        saved_fields(task, fitted, likely, executor) if fitted else compared_fields(task, likely, executor)
+    )
     found = [context.usage]
     if widely:
         found.append(by_fields(task, fields, executor))

@@ -55,6 +55,7 @@ def command(
       graphkin network shops/*.csv --clusters products.csv --picture overlap.svg
       graphkin network ours/*.ttl --with mesh.nt --with ncit.obo --known ours.sssom.tsv
     """
+    options.refuse_saving("network")
     inputs = [*files, *others, *options.files]
     check_output(output, inputs)
     check_output(shared, inputs)

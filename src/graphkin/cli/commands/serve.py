@@ -64,6 +64,7 @@ def command(
 
     if allow and not allow.is_dir():
         raise GraphkinError(f"{allow}: no such folder. Give --allow the folder that holds the inputs.")
+    options.refuse_saving("serve")
     for path in filter(None, options.files):
         if not path.exists():
             raise GraphkinError(f"{path}: no such file. Check the path.")

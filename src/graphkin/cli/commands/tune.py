@@ -66,6 +66,7 @@ def command(
     """
     from graphkin.formats.output import write_atomically
 
+    options.refuse_saving("tune")
     inputs = [source, target, reference, *options.files, *(path for task in also for path in task)]
     check_file(output, inputs)
     check_file(plot, inputs, ".svg")
