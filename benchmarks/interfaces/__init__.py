@@ -11,6 +11,7 @@ from benchmarks.harness import Cost, cost_cells, print_table, run_process, work_
 from benchmarks.harness.report import by_size
 from benchmarks.interfaces.calls import api, readers, writers
 from benchmarks.interfaces.processes import commands, endpoints, methods
+from benchmarks.interfaces.shapes import shapes
 from graphkin.cli import cli
 
 Part = Callable[[Path, int, Path], Iterator[tuple[str, Cost]]]
@@ -22,6 +23,7 @@ PARTS: dict[str, tuple[Part, int]] = {
     for part, size in (
         (commands, 1_000),
         (methods, 200),
+        (shapes, 1_000),
         (readers, 5_000),
         (writers, 10_000),
         (api, 2_000),
@@ -42,7 +44,7 @@ HEAVY = {"dask", "lxml", "numpy", "pandas", "polars", "pyoxigraph", "rich", "sci
     help="Entities on each side of the smaller inputs. Default: from 200 to 10,000, by part.",
 )
 def command(names: tuple[str, ...], work: Path, size: int | None) -> None:
-    """Time --help, each command, method, reader, writer and endpoint, and the Python API.
+    """Time --help, each command, method, reader, writer and endpoint, the Python API, and awkward shapes.
 
     Each runs on generated inputs of one size and of ten times that size.
     """
