@@ -125,7 +125,7 @@ def _has_outside(words: Bag, names: Ids, other: Names, part: Bag, others: Ids) -
 def _marked(
     task: Task, sides: tuple[Unshared, Unshared], spelled: list[Mask], asides: list[Mask]
 ) -> tuple[Scores, Mask]:
-    """1 if each name has its own number or side, a half if one is narrower; and whether one is negated."""
+    """1 if each name has its own number, unit or side, a half if one is narrower; and if one is negated."""
 
     def found(mark: str) -> tuple[Mask, Mask, Mask]:
         marked = task.statistics.lexicon.marks[mark]
@@ -141,4 +141,6 @@ def _marked(
     # "Salt or pepper" is not "salt and pepper", but long lists use the two alike.
     choice = found("choice")[2] & (sides[0].counts + sides[1].counts == 1)
     narrower = number | side | denial & ~denials | choice
-    return np.maximum(numbers | both_sides, narrower / 2).astype(np.float32), found("negation")[2]
+    return np.maximum(numbers | both_sides | found("unit")[0], narrower / 2).astype(np.float32), found(
+        "negation"
+    )[2]

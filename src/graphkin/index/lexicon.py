@@ -19,6 +19,7 @@ from graphkin.index.prepared import Index
 from graphkin.index.runs import located
 from graphkin.index.usage import NOTHING, crossings
 from graphkin.index.vectors import Ids, Keys, Scores
+from graphkin.text.quantities import SYMBOLS
 
 # "Review" and "reviewer" are close, but seldom the same thing.
 SAME_STEM = 0.7
@@ -149,6 +150,7 @@ class Lexicon:
         words = self.words
         marks = {
             "number": words.str.contains(_NUMBER),
+            "unit": words.is_in(SYMBOLS),
             "side": words.is_in(_SIDES),
             "negation": words.is_in(_NEGATIONS),
             "denial": words.is_in(text.DENIALS),

@@ -136,7 +136,7 @@ def _name_role(graph: Graph, name: str) -> str | None:
 
 
 def _real_fields(graphs: Sequence[Graph], wanted: str) -> str:
-    lines = {}
+    lines: dict[str, None] = {}
     for graph in graphs:
         used = pl.concat([graph.values["property"], graph.links["property"].drop_nulls()]).unique()
         entities = graph.entities.filter(pl.col("id").is_in(used.implode()) | (pl.col("detail") == "column"))

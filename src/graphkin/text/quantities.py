@@ -66,6 +66,8 @@ def _metric_units() -> dict[str, tuple[str, int]]:
 _UNITS = _metric_units()
 _METRIC_UNIT = "|".join(sorted(_UNITS, key=lambda unit: (-len(unit), unit)))
 UNIT = "|".join([_METRIC_UNIT, *(spellings for spellings, *_ in _CUSTOMARY.values())])
+# The units as `spell_quantities` writes them.
+SYMBOLS = [prefix.strip().lower() + base for base, (prefixes, _) in _METRIC.items() for prefix in prefixes]
 _QUANTITY = rf"(?-u:\b)[0-9]+(?:[.,][0-9]+)*[ -]{{0,2}}(?:{_METRIC_UNIT})(?-u:\b)"
 _MEASURE = rf"(?:{UNIT}|(?:[mnu]|milli|micro|nano)?mol(?:es?)?|days?|years?)"
 _RATE = rf"(?-u:\b)({_MEASURE}[23]?) ?/ ?((?:square |cubic )?{_MEASURE}[23]?)(?-u:\b)"
