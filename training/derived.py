@@ -10,10 +10,12 @@ import numpy as np
 import polars as pl
 from numpy.random import Generator
 from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
-from graphkin import Graph, Settings
+from benchmarks.generate.words import mixed
+from graphkin import Graph, Settings, read
 from graphkin.alignment import PAIR
-from training import graphs
+from training import decoys, graphs
 from training.examples import Example
 
 # Budgets: the most answers of a task that is used whole, and the range of those in a small one.
@@ -131,21 +133,55 @@ def as_lists(rng: Generator, example: Example) -> Example:
 
 
 def repeated(rng: Generator, example: Example) -> Example:
-    """Some rows of a table of sources occur several times, a little mistyped."""
-    rows = (example.source.entities["detail"] == "row").arg_true().to_numpy()
+    """Some rows of a table of sources occur several times, a little mistyped; in some tasks, targets too."""
+    example = _repeated(rng, example, "source")
+    return _repeated(rng, example, "target") if rng.random() < 0.4 else example
+
+
+def _repeated(rng: Generator, example: Example, side: str) -> Example:
+    graph = getattr(example, side)
+    rows = (graph.entities["detail"] == "row").arg_true().to_numpy()
     if not len(rows):
         return example
     originals = rng.permutation(rows)[
         (len(rows) * rng.random(_log_uniform(rng, len(rows) // 10 + 1, 2 * len(rows))) ** 2).astype(int)
     ]
-    source, copies = graphs.with_copies(rng, example.source, originals, rng.choice([0, 0.2]))
-    again = example.reference.join(copies, left_on="source", right_on="original").with_columns(source="copy")
+    graph, copies = graphs.with_copies(rng, graph, originals, rng.choice([0, 0.2]))
+    again = example.reference.join(copies, left_on=side, right_on="original").with_columns(
+        pl.col("copy").alias(side)
+    )
     scope = example.scope
     if scope is not None:
         scope = pl.concat([scope, copies.filter(pl.col("original").is_in(scope.implode()))["copy"]])
-    return replace(
-        example, source=source, reference=pl.concat([example.reference, again.drop("copy")]), scope=scope
-    )
+    reference = pl.concat([example.reference, again.drop("copy")])
+    return replace(example, reference=reference, scope=scope, **{side: graph})
+
+
+def cited(rng: Generator, example: Example) -> Example:
+    """Some sources cite their partner, and a few another target."""
+    pairs = example.expected.filter(rng.random(len(example.expected)) < rng.choice([0.15, 0.5, 0.9]))
+    if example.source.local_ids or example.target.local_ids or pairs.is_empty():
+        return example
+    others = example.expected["target"].gather(rng.integers(0, len(example.expected), len(pairs)))
+    targets = mixed(rng, pairs["target"], others, rng.choice([0, 0, 0.1]))
+    example = replace(example, source=graphs.citing(example.source, pairs["source"], targets))
+    return nameless(rng, example) if rng.random() < 0.5 else example
+
+
+def stacked(rng: Generator, example: Example) -> Example:
+    """Two tables with the same columns as one, whose duplicates are sought."""
+    if example.partial or not (example.source.local_ids and example.target.local_ids):
+        return example
+    frames = [graphs.as_frame(getattr(example, side)).with_columns(id=side + pl.col("id")) for side in PAIR]
+    if set(frames[0].columns) != set(frames[1].columns) or frames[0].width < 3:
+        return example
+    table = read(pl.concat(frames, how="diagonal"), id_column="id")
+    ends = [table.ids(side + example.expected[side]).to_numpy() for side in PAIR]
+    _, things = connected_components(csr_array((np.ones(len(ends[0])), ends), shape=(len(table),) * 2))
+    rows = pl.DataFrame({"source": table.entities["iri"], "thing": things})
+    pairs = rows.join(rows, on="thing").select("source", target="source_right", relation=pl.lit("="))
+    reference = pairs.filter(pl.col("source") != pl.col("target"))
+    return replace(example, source=table, target=table, reference=reference, scope=None, known=None)
 
 
 def mistyped(rng: Generator, example: Example) -> Example:
@@ -189,11 +225,15 @@ def without_model(rng: Generator, example: Example) -> Example:
 CHANGES: list[tuple[Callable[[Generator, Example], Example], float]] = [
     (copied, 0.12),
     (as_lists, 0.25),
-    (orphaned, 0.5),
-    (repeated, 0.2),
+    (decoys.crossed, 0.5),
+    (decoys.renamed, 0.3),
+    (orphaned, 0.25),
+    (cited, 0.08),
+    (repeated, 0.3),
     (mistyped, 0.15),
-    (nameless, 0.1),
-    (without_model, 0.12),
+    (nameless, 0.12),
+    (without_model, 0.1),
+    (stacked, 0.3),
 ]
 
 

@@ -1,7 +1,7 @@
 """Made-up tables with troubles that few public tracks have: namesakes, relatives, variants, no overlap."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
@@ -37,7 +37,7 @@ def generate(rng: Generator, track: str, number: int) -> Example:
     kind = KINDS[track](rng, 2 * size)
     things = _things(rng, kind)
     size = len(things) // 2
-    shared = round(size * rng.choice([0, 0.05, 0.3, 0.5, 0.8, 1, 1]))
+    shared = round(size * rng.choice([0, 0, 0.05, 0.3, 0.5, 0.75, 0.85, 0.9, 1, 1]))
     members = [np.arange(size), np.arange(size - shared, 2 * size - shared)]
     members[0] = rng.permutation(members[0])[: max(size // rng.choice([1, 1, 1, 2, 10]), 3)]
     for side in range(rng.choice([0, 0, 0, 0, 1, 1, 2])):
@@ -45,7 +45,7 @@ def generate(rng: Generator, track: str, number: int) -> Example:
             rng, len(members[side]), round(len(members[side]) * rng.uniform(0.2, 2)), rng.choice([1, 2])
         )
         members[side] = np.append(members[side], members[side][again])
-    noise, alone = rng.choice([0, 0.02, 0.05, 0.15, 0.3]), rng.random() < 0.15
+    noise, alone = rng.choice([0, 0, 0.02, 0.05, 0.15, 0.3]), rng.random() < 0.15
     members = [np.concatenate(members)] if alone else members
     tables = [
         _table(rng, kind, things, rows, noise * rng.choice([side, 1]))
@@ -77,13 +77,13 @@ def generate(rng: Generator, track: str, number: int) -> Example:
 def _things(rng: Generator, kind: Kind) -> pl.DataFrame:
     """Distinct things, of which some are a copy of another but for their personal columns."""
     things = pl.DataFrame({name: draw() for name, draw in kind.columns.items()})
-    count, share = len(things), rng.choice([0, 0.2, 0.6, 1]) * bool(kind.personal)
-    heads = max(count // rng.choice([2, 2, 4, 12]), 1)
+    count, share = len(things), rng.choice([0, 0.2, 0.6, 1, 1]) * bool(kind.personal)
+    heads = max(count // rng.choice([2, 2, 2, 4, 12]), 1)
     models = np.where(rng.random(count) < share, np.arange(count) % heads, np.arange(count))
     things = things[models].with_columns(things.select(kind.personal))
     things = things.unique([name for name in things.columns if name not in UNRELIABLE], maintain_order=True)
     # In this order, the second half holds one relative for each of the first.
-    return things if rng.random() < 0.3 else things[rng.permutation(len(things))]
+    return things if rng.random() < 0.5 else things[rng.permutation(len(things))]
 
 
 def _table(rng: Generator, kind: Kind, things: pl.DataFrame, rows: np.ndarray, noise: float) -> pl.DataFrame:
@@ -145,6 +145,14 @@ def _people(rng: Generator, count: int) -> Kind:
     # Without a birth date or a number, someone who moved could not be told from a namesake.
     changing = ("address", "town", "postcode", "phone") if {"born", "member_no"} & columns.keys() else ()
     return Kind(columns, personal, changing, merged)
+
+
+def _namesakes(rng: Generator, count: int) -> Kind:
+    """People who share their name with another, and in some tables their home too."""
+    kind = _people(rng, count)
+    own = [name for name in kind.columns if name not in ("first_name", "last_name", "gender", *UNRELIABLE)]
+    firm = [name for name in own if name in ("born", "member_no")]
+    return replace(kind, personal=tuple(firm if firm and rng.random() < 0.4 else own))
 
 
 def _products(rng: Generator, count: int) -> Kind:
@@ -219,7 +227,7 @@ def _lists(rng: Generator, count: int) -> Kind:
 
 KINDS = {
     "made-up people": _people,
-    "made-up households": _people,
+    "made-up namesakes": _namesakes,
     "made-up products": _products,
     "made-up places": _places,
     "made-up answers": _answers,

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from benchmarks.generate.words import mistyped
-from graphkin import Graph
+from graphkin import Graph, read
 
 Mask = NDArray[np.bool_]
 
@@ -94,9 +94,63 @@ def nameless(rng: Generator, graph: Graph, share: float, scrambled: bool) -> Gra
     )
 
 
+def named(graph: Graph, iris: pl.Series, labels: pl.Series) -> Graph:
+    """These entities have a new label, and nothing else of their own but their parents."""
+    new = pl.DataFrame({"entity": graph.ids(iris), "text": labels})
+    gone = new["entity"].implode()
+    own = pl.col("entity").is_in(gone)
+    names, cells = (
+        frame.join(new, on="entity", maintain_order="left")
+        .unique("entity", maintain_order=True)
+        .with_columns(text="text_right")
+        .drop("text_right")
+        for frame in (graph.names, graph.values.filter(graph.local_ids))
+    )
+    return replace(
+        graph,
+        names=pl.concat([graph.names.filter(~own), names]),
+        values=pl.concat([graph.values.filter(~own), cells]),
+        links=graph.links.filter(~pl.col("object").is_in(gone)),
+    )
+
+
+def citing(graph: Graph, iris: pl.Series, cited: pl.Series) -> Graph:
+    """These entities each have a cross-reference to one of the `cited`."""
+    xref = {
+        "id": len(graph),
+        "iri": "urn:training:xref",
+        "kind": "property",
+        "detail": "annotation",
+        "matchable": False,
+    }
+    values = pl.DataFrame(
+        {
+            "entity": graph.ids(iris),
+            "property": len(graph),
+            "text": cited,
+            "datatype": None,
+            "language": None,
+            "role": "xref",
+        }
+    )
+    return replace(
+        graph,
+        entities=pl.concat([graph.entities, pl.DataFrame([xref], graph.entities.schema)]),
+        values=pl.concat([graph.values, values.cast(graph.values.schema)]),
+    )
+
+
+def as_frame(graph: Graph) -> pl.DataFrame:
+    """The rows of a table."""
+    cells = graph.values.select(
+        "text",
+        id=graph.entities["iri"].gather(graph.values["entity"]),
+        column=graph.titles.gather(graph.values["property"]),
+    )
+    return cells.pivot("column", index="id", values="text", aggregate_function=pl.element().str.join(", "))
+
+
 def as_list(graph: Graph, members: Mask) -> Graph:
     """A table of only the labels of these entities."""
-    from graphkin import read
-
     rows = pl.DataFrame({"id": graph.entities["iri"], "name": graph.labels}).filter(members)
     return read(rows.filter(pl.col("name") != "").unique("id", maintain_order=True), id_column="id")

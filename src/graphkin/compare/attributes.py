@@ -31,9 +31,9 @@ class Agreement:
 
 
 def compared_fields(task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) -> list[Field]:
-    """The aligned fields, unless they are only the names, which have signals of their own."""
+    """The aligned fields, unless they are only plain names, which have signals of their own."""
     fields = task_fields(task, anchors, executor)
-    return [] if all(field.holds_names for field in fields) else fields
+    return [] if all(field.holds_names and field.type == "text" for field in fields) else fields
 
 
 def agreement(

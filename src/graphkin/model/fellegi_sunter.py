@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from graphkin.compare.attributes import Agreement
-from graphkin.compare.fields import EQUAL, PARTIAL, Field
+from graphkin.compare.fields import EQUAL, PARTIAL, VARIANT, Field
 from graphkin.index.vectors import Ids, Mask, Scores
 from graphkin.model.competition import CERTAIN, Competition, Floats, spare_share
 from graphkin.model.scorer import chance
@@ -20,7 +20,7 @@ from graphkin.model.standing import HOPELESS
 # A thing keeps values of these types, while it may well change its address or its price.
 IDENTIFYING = ("person", "date", "code", "email")
 # The prior of m: so many imagined matches, of which these shares are unequal in an identifying field, in
-# another firm one, and in a loose one.
+# another firm one, and in a loose one. Most that are unequal in a firm field are only mistyped.
 PRIOR_PAIRS = 10
 UNEQUAL = 0.1, 0.2, 0.6
 # A budget: steps of expectation maximisation.
@@ -74,7 +74,8 @@ def fit_columns(
         odds = np.where(verdicts == 0, (_match_weight(fit, agreements) + fit.prior), verdicts * CERTAIN)
         odds = np.minimum(odds, CERTAIN / 2 + odds / 10 + verdicts * CERTAIN)
         right = competition.probabilities(odds, spare_share(competition.surplus(odds)), rounds=2)
-        m = _shares(_counts(fit, agreements, right) + imagined)
+        # Squared, or a crowd of unlikely namesakes would teach that birth dates may differ.
+        m = _shares(_counts(fit, agreements, right**2) + imagined)
         fit = ColumnFit(fields, m, u, _prior(right.sum(), sizes))
     return fit
 
@@ -88,7 +89,8 @@ def column_signals(
     by_type = [(surprise, _identifies(field)) for surprise, field in zip(surprises, fit.fields, strict=True)]
     signals = {
         "attributes": odds,
-        "rarity": weight - np.float32(np.log(np.prod(sizes, dtype=float)) / 2),
+        "rarity": _match_weight(fit, agreements, strictly=True)
+        - np.float32(np.log(np.prod(sizes, dtype=float)) / 2),
         "contradiction": sum((surprise for surprise, identifies in by_type if identifies), nothing),
         "disagreement": sum((surprise for surprise, identifies in by_type if not identifies), nothing),
         "near_miss": _excess(fit, agreements, chance(odds)),
@@ -109,11 +111,16 @@ def differences(fit: ColumnFit, agreements: Sequence[Agreement]) -> list[Mask]:
     ]
 
 
-def _match_weight(fit: ColumnFit, agreements: Sequence[Agreement]) -> Scores:
-    """Summed over the fields. No level is worth more than equality, whose worth the frequency sets."""
+def _match_weight(fit: ColumnFit, agreements: Sequence[Agreement], strictly: bool = False) -> Scores:
+    """Summed over the fields. No level is worth more than equality, whose worth the frequency sets.
+
+    Free texts fit the model badly, so `strictly` they count only where they are all but equal.
+    """
     total = np.zeros(len(agreements[0].levels), np.float32)
     for each, m, u in zip(agreements, fit.m, fit.u, strict=True):
         *unequal, usual = _rising_weights(m, u)
+        if strictly and each.field.type == "text" and not each.field.firm:
+            unequal[:VARIANT] = [0.0] * VARIANT
         # Where matches are seldom equal, an equal value is still worth as much as a close one.
         equal = np.float32(max(np.log(m[EQUAL]), usual + np.log(u[EQUAL]))) - np.log(each.chances)
         total += np.minimum(np.array([*unequal, np.inf, 0], np.float32)[each.levels], equal.clip(0))
@@ -171,12 +178,12 @@ def _excess(fit: ColumnFit, agreements: Sequence[Agreement], likely: Scores) -> 
 
 
 def _identifies(field: Field) -> bool:
-    return field.firm and field.type in IDENTIFYING
+    return field.firm and (field.type in IDENTIFYING or field.holds_names)
 
 
 def _expected_m(field: Field) -> Floats:
     unequal = UNEQUAL[0 if _identifies(field) else 1 if field.firm else 2]
-    return np.append(np.full(EQUAL, unequal / EQUAL), 1 - unequal)
+    return np.append(unequal * _shares((1.5 if field.firm else 1) ** np.arange(EQUAL)), 1 - unequal)
 
 
 def _prior(matches: float, sizes: tuple[int, int]) -> float:
