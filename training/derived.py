@@ -176,8 +176,10 @@ def stacked(rng: Generator, example: Example) -> Example:
     if set(frames[0].columns) != set(frames[1].columns) or frames[0].width < 3:
         return example
     table = read(pl.concat(frames, how="diagonal"), id_column="id")
-    ends = [table.ids(side + example.expected[side]).to_numpy() for side in PAIR]
-    _, things = connected_components(csr_array((np.ones(len(ends[0])), ends), shape=(len(table),) * 2))
+    ends = pl.DataFrame({side: table.ids(side + example.expected[side]) for side in PAIR}).drop_nulls()
+    _, things = connected_components(
+        csr_array((np.ones(len(ends)), ends.to_numpy().T), shape=(len(table),) * 2)
+    )
     rows = pl.DataFrame({"source": table.entities["iri"], "thing": things})
     pairs = rows.join(rows, on="thing").select("source", target="source_right", relation=pl.lit("="))
     reference = pairs.filter(pl.col("source") != pl.col("target"))

@@ -1,6 +1,6 @@
 """Fits the scorer's two networks to recorded rounds."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -27,11 +27,12 @@ BY_STANDING = (
 # What each variant of a track weighs. An earlier round only finds the anchors for the last, and weighs less.
 VARIANTS = {"plain": 1.0, "orphans": 0.7, "small": 0.8, "generated": 1.0, "background": 1.0}
 EARLIER_ROUND = 0.15
-# A few answers are mostly luck, so a task or track weighs as if it had this many more, all of them unknown.
-FEW_PAIRS = {"plain": 60, "orphans": 60, "small": 15, "generated": 15, "background": 60}
+WHOLE = ("plain", "orphans", "background")
+# A few answers are mostly luck, so a task weighs as if it had this many more, all of them unknown.
+FEW_PAIRS = 15
 # Budgets: the rows drawn from all rounds, the hidden units, and the steps and rows of gradient descent.
-ROWS, UNITS, STEPS, BATCH = 400_000, 48, 3000, 1024
-LEARNING_RATE, DECAY = 0.02, 2e-5
+ROWS, UNITS, STEPS, BATCH = 400_000, 72, 9000, 1024
+LEARNING_RATE, DECAY = 0.02, 1e-5
 # The share of rows in which each signal is hidden, so that the scorer does not lean on any one.
 HIDDEN = 0.03
 
@@ -47,8 +48,10 @@ class Rows:
 
 def fit(rounds: Sequence[Round], seed: int) -> Scorer:
     rng, weights = np.random.default_rng(seed), _weights(rounds)
-    by_signals = _descend(rng, _signal_rows(rng, rounds, weights), BY_SIGNALS)
-    scorer = replace(untrained(), by_signals=by_signals)
+    rows = _signal_rows(rng, rounds, weights)
+    scaling = _standardising(rows)
+    scaled = _descend(rng, replace(rows, views=[rows.views[0] @ scaling]), BY_SIGNALS)
+    scorer = replace(untrained(), by_signals=replace(scaled, weights=scaling @ scaled.weights))
     return replace(
         scorer, by_standing=_descend(rng, _standing_rows(rng, rounds, weights, scorer), BY_STANDING)
     )
@@ -65,19 +68,26 @@ def untrained() -> Scorer:
 
 
 def _weights(rounds: Sequence[Round]) -> list[float]:
-    """The weight of a candidate in each round. Each track weighs the same, however many answers it has."""
-    examples = {(each.track, each.variant, each.name): each.expected for each in rounds}
-    pairs, tasks = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
-    for (track, variant, _), expected in examples.items():
-        pairs[track, variant] += expected
-        tasks[track, variant] += 1
+    """The weight of a candidate in each round. A track weighs much the same, however many answers it has."""
+
+    def answers(each: Round) -> float:
+        # Where all entities lack a partner, their number is what there is to get wrong.
+        whole = each.variant in WHOLE
+        return max(each.expected, 0 if whole else min(each.sizes) / 4) + FEW_PAIRS
+
+    def share(each: Round) -> float:
+        return float(np.sqrt(answers(each))) if each.variant in WHOLE else 1
+
+    tasks: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
+    for each in rounds:
+        tasks[each.track, each.variant][each.name] = share(each)
 
     def weight(each: Round) -> float:
-        key, few = (each.track, each.variant), FEW_PAIRS[each.variant]
-        # Where all entities lack a partner, their number is what there is to get wrong.
-        size = max(each.expected, min(each.sizes) / 4)
-        answers = pairs[key] + few if each.variant in ("plain", "orphans") else tasks[key] * (size + few)
-        return VARIANTS[each.variant] / answers * (1 if each.last else EARLIER_ROUND)
+        shares = list(tasks[each.track, each.variant].values())
+        # A track of several large tasks holds more variety than one of a single task.
+        variety = np.sqrt(np.clip(sum(np.minimum(shares, 30)) / 30, 1, 4)) if each.variant in WHOLE else 1
+        own = VARIANTS[each.variant] * variety * share(each) / sum(shares)
+        return float(own / answers(each) * (1 if each.last else EARLIER_ROUND))
 
     return list(map(weight, rounds))
 
@@ -93,8 +103,8 @@ def _signal_rows(rng: Generator, rounds: Sequence[Round], weights: Sequence[floa
     parts, tracks = [], len({each.track for each in rounds})
     for each, weight in zip(rounds, weights, strict=True):
         labels, odds = _labels(each), untrained().odds(each.candidates, each.pool)
-        doubts = np.where(labels == 1, 1, np.exp(odds.clip(-4, 0)))
-        rows, amounts = _drawn(rng, weight / tracks / 10, labels, doubts)
+        doubts = np.where(labels == 1, 1, np.exp(odds.clip(-2.5, 0)))
+        rows, amounts = _drawn(rng, weight / tracks / 4, labels, doubts)
         inputs = signal_inputs(each.candidates[rows], each.pool)
         parts.append(([_matrix(inputs, BY_SIGNALS, len(rows))], labels[rows], amounts))
     rows = _stacked(parts)
@@ -111,13 +121,25 @@ def _standing_rows(rng: Generator, rounds: Sequence[Round], weights: Sequence[fl
             each.pool, sides(each.candidates), verdict_signs(each.candidates), each.sizes
         ).contest(odds)
         views, labels = standing.inputs(standing.figures(each.sizes), each.pool), _labels(each)[competing]
-        doubts = np.where(labels == 1, 1, np.exp(odds[competing].clip(-4, 0)))
-        rows, amounts = _drawn(rng, weight / tracks / 5, labels, doubts)
+        doubts = np.where(labels == 1, 1, np.exp(odds[competing].clip(-2.5, 0)))
+        rows, amounts = _drawn(rng, weight / tracks / 4, labels, doubts)
         chosen = (
             {name: value[rows] if np.ndim(value) else value for name, value in view.items()} for view in views
         )
         parts.append(([_matrix(view, BY_STANDING, len(rows)) for view in chosen], labels[rows], amounts))
     return _stacked(parts)
+
+
+def _standardising(rows: Rows) -> Scores:
+    """The linear map that centres each signal where a pair has it, and gives all a like spread."""
+    (matrix,), count = rows.views, len(SIGNALS)
+    scaling = np.eye(matrix.shape[1], dtype=np.float32)
+    for place in range(count):
+        weights = rows.weights * matrix[:, count + place] * (rows.labels + 0.4) + 1e-30
+        mean = np.average(matrix[:, place], weights=weights)
+        spread = max(2 * np.sqrt(np.average((matrix[:, place] - mean) ** 2, weights=weights)), 0.2)
+        scaling[[place, count + place], place] = 1 / spread, -mean / spread
+    return scaling
 
 
 def _labels(each: Round) -> Scores:
@@ -155,7 +177,7 @@ def _descend(rng: Generator, rows: Rows, inputs: Mapping[str, int]) -> Network:
     lower, upper = torch.tensor([[0, 99], [-99, 0], [-1, 1]] * (UNITS // 3), dtype=torch.float32).T
     network = Network(tuple(inputs), weights, bias, lower, upper, torch.full((UNITS,), 0.1))
     fitted = [array.requires_grad_() for array in (network.weights, network.bias, network.output)]
-    optimiser = torch.optim.Adam(fitted, LEARNING_RATE)
+    optimiser = torch.optim.Adam(fitted, LEARNING_RATE, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, STEPS)
     # The loss is by right pair, whatever number of hopeless candidates there are.
     amounts /= (amounts * labels).mean()
@@ -167,11 +189,7 @@ def _descend(rng: Generator, rows: Rows, inputs: Mapping[str, int]) -> Network:
         optimiser.step()
         schedule.step()
         with torch.no_grad():
-            weights[weights * signs < 0] = 0
+            weights.copy_(torch.where(weights * signs < 0, 0, weights))
             network.output.clamp_(min=0)
-    return Network.of(
-        Network(
-            network.inputs,
-            *(array.detach().numpy() for array in (weights, bias, lower, upper, network.output)),
-        ).stored()
-    )
+    arrays = weights, bias, lower, upper, network.output
+    return Network(network.inputs, *(array.detach().numpy() for array in arrays))

@@ -49,6 +49,10 @@ def record(example: Example, scorer: Scorer) -> list[Round]:
             candidates = asked[number].select(
                 *PAIR, "known", *(name for name in SIGNALS if name in asked[number])
             )
+            if task.within_one:  # Each pair is measured once, and competes from both ends.
+                candidates = pl.concat(
+                    [candidates, candidates.with_columns(source="target", target="source")]
+                )
             label = pl.when(pl.col("known").is_null()).then(example.labels(candidates))
             candidates = candidates.with_columns(label=label)
             candidates = candidates.drop(
