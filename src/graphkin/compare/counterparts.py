@@ -90,9 +90,9 @@ def counterparts(task: Task, left: Unshared, right: Unshared) -> Counterparts:
     distinct, places = np.unique(
         left.words[ours].astype(np.int64) << 32 | right.words[theirs], return_inverse=True
     )
-    likeness, clipped, contracted, contrast = (
-        each[places] for each in lexicon.compare(distinct >> 32, distinct & 0xFFFFFFFF)
-    )
+    kinship = lexicon.compare(distinct >> 32, distinct & 0xFFFFFFFF)
+    likeness, contrast = kinship.likeness[places], kinship.contrast[places]
+    clipped, contracted = kinship.clipped[places], kinship.contracted[places]
     these, those = left.words[ours], right.words[theirs]
     lengths = lexicon.lengths[these], lexicon.lengths[those]
     stops = left.among(task.source.names.stopped)[ours], right.among(task.target.names.stopped)[theirs]
@@ -164,7 +164,7 @@ def _acronyms(task: Task, sides: tuple[Unshared, Unshared]) -> list[Mask]:
         short, long = sides[at], sides[1 - at]
         lengths = task.statistics.lexicon.lengths[short.words]
         fits = (short.counts < short.sizes)[short.rows] & (long.counts[short.rows] >= lengths)
-        places = np.flatnonzero(fits & short.among(task.indexes[at].names.capitals)) if fits.any() else []
+        places = np.flatnonzero(fits & short.among(task.indexes[at].names.capitals))
         if not len(places):
             continue
         rows, word = short.rows[places], pl.col("word")

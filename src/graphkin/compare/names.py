@@ -12,7 +12,7 @@ from graphkin.index import Index, Task
 from graphkin.index.names import LOOSE, ROLE_WEIGHTS
 from graphkin.index.pairs import best_in_runs, crossed
 from graphkin.index.trigrams import spelled_alike
-from graphkin.index.vectors import Ids, Scores
+from graphkin.index.vectors import Ids, Mask, Scores
 
 # Of all the pairs of names that two entities have, this many are compared closely.
 CLOSEST_NAMES = 2
@@ -79,7 +79,7 @@ def _whole_names(task: Task, names: pl.DataFrame) -> list[pl.Series]:
     found = {
         # As a share of the shorter name too, or any two short names would be close.
         "edits": np.maximum(1 - edits / np.minimum(MOST_EDITS + 1, _length(these, those) / 2), 0),
-        "begins": (these.str.starts_with(those) | those.str.starts_with(these)).to_numpy(),
+        "begins": _begins(these, those) | _begins(those, these),
         "part": source.glosses.has(ours, target.frame["key"].gather(theirs).to_numpy())
         | target.glosses.has(theirs, source.frame["key"].gather(ours).to_numpy()),
     }
@@ -89,7 +89,11 @@ def _whole_names(task: Task, names: pl.DataFrame) -> list[pl.Series]:
 
 
 def _length(these: pl.Series, those: pl.Series) -> Ids:
-    return np.minimum(these.str.len_bytes().to_numpy(), those.str.len_bytes().to_numpy())
+    return np.asarray(np.minimum(these.str.len_bytes().to_numpy(), those.str.len_bytes().to_numpy()))
+
+
+def _begins(texts: pl.Series, starts: pl.Series) -> Mask:
+    return pl.select(pl.lit(texts).str.starts_with(pl.lit(starts))).to_series().to_numpy()
 
 
 def _letters(task: Task, names: pl.DataFrame) -> Scores:

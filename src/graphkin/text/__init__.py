@@ -2,6 +2,7 @@
 
 from graphkin.text.negation import DENIALS, affirmed, denied, has_denial
 from graphkin.text.normalise import (
+    FUNCTION_WORDS,
     fold,
     is_placeholder,
     joined,
@@ -20,6 +21,7 @@ from graphkin.text.shortenings import capital_words, initials, stopped_words
 
 __all__ = [
     "DENIALS",
+    "FUNCTION_WORDS",
     "affirmed",
     "capital_words",
     "denied",
