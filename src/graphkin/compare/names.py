@@ -39,6 +39,7 @@ def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
         letters=pl.when(exact).then((1 + pl.col("letters")) / 2).otherwise("letters") * weight,
         implied=pl.when(exact).then(0.0).otherwise("implied") * weight,
         exact=(exact * (weight - LOOSE) / (1 - LOOSE)).clip(0),
+        equal=exact,
     )
     merit = names.select(pl.col("words") + pl.col("letters") / 2 - pl.col("conflict") / 4).to_series()
     best = names[best_in_runs(names["pair"].to_numpy(), merit.to_numpy(), names["tie"].to_numpy(), 1)]
@@ -85,6 +86,8 @@ def _whole_names(task: Task, names: pl.DataFrame) -> list[pl.Series]:
     }
     signals = np.ones((len(found), len(names)), np.float32)
     signals[:, unequal] = list(found.values())
+    # Equal names differ in their edits alone.
+    signals[1:, names["equal"].to_numpy()] = 1
     return list(map(pl.Series, found, signals * names["weight"].to_numpy()))
 
 
