@@ -150,3 +150,9 @@ def test_spellings_of_one_sound_are_counterparts(signals):
 def test_alternatives_exclude_each_other(signals):
     pairs = [("Parus major", "Parus minor"), ("import duty", "export duty"), ("red wine", "white wine")]
     assert not lacking(signals(pairs, as_rows=True), lambda s: s["conflict"] == 1)
+
+
+def test_another_unit_conflicts_and_the_same_quantity_does_not(signals):
+    other = [("Lumadrine 50MCG tablet", "Lumadrine 50 mg Tablet"), ("Black cable 2 mm", "Black cable 2m")]
+    assert not lacking(signals(other, as_rows=True), lambda s: s["conflict"] == 1)
+    assert not lacking(signals([("Sugar 0.5 kg", "Sugar 500g")], as_rows=True), lambda s: s["exact"] == 1)

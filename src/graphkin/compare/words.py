@@ -125,7 +125,7 @@ def _has_outside(words: Bag, names: Ids, other: Names, part: Bag, others: Ids) -
 def _marked(
     task: Task, sides: tuple[Unshared, Unshared], spelled: list[Mask], asides: list[Mask]
 ) -> tuple[Scores, Mask]:
-    """1 if each name has its own number, unit or side, a half if one is narrower; and if one is negated."""
+    """1 if each has its own number, unit or side, a half if one is narrower; and whether one is negated."""
 
     def found(mark: str) -> tuple[Mask, Mask, Mask]:
         marked = task.statistics.lexicon.marks[mark]

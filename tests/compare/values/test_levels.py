@@ -17,6 +17,12 @@ CASES = {
         ("100", "200", DIFFERENT),
         ("100", "on request", MISSING),
     ],
+    "fee": [
+        ("$40", "USD 40.00", EQUAL),
+        ("€40", "40 EUR", EQUAL),
+        ("£9", "GBP 9", EQUAL),
+        ("$40", "€40", DIFFERENT),
+    ],
     "strength": [
         ("50 mcg", "50 mg", DIFFERENT),
         ("50 µg", "0.05mg", EQUAL),

@@ -22,6 +22,7 @@ from graphkin.compare.values.base import (
     headed,
     most,
     nearly_all,
+    once_each,
     setting,
     share,
 )
@@ -39,6 +40,14 @@ MEASURES = (
 )
 # Folding has spelled out the signs of most currencies.
 _CURRENCY = r"(?:[a-z]{0,2}\$|eur|euros?|gbp|usd|chf|jpy|cny|cad|aud|inr|sek|nok|dkk|pln|brl|kr|rs|zl|y)"
+_SIGNS = {
+    "dollar": r".*\$|usd|cad|aud|brl",
+    "eur": "euros?",
+    "y": "jpy|cny",
+    "kr": "sek|nok|dkk",
+    "rs": "inr",
+    "zl": "pln",
+}
 _CLOCK = "(?:([0-9]+):)?([0-9]+):([0-5][0-9])"
 # Such as 5'11", 2 lb 3 oz and 1h 30m.
 _TWO_UNITS = r"(?:pt)?([0-9]+) ?('|ft|lbs?|h|hrs?|m|min)\.? ?([0-9]+) ?(?:\"|''|in|oz|m|mins?|s|sec)\.?"
@@ -73,6 +82,7 @@ def _flags() -> list[pl.Expr]:
         flag("undecided", (comma + point == 0) & TEXT.str.contains("[0-9][.,][0-9]").any()),
         flag("unit=" + unit, unit.is_not_null() & measured),
         flag("units", measured),
+        flag("currencies", most(f"[-+(]?{_CURRENCY}.*|.*[0-9 ]{_CURRENCY}") & ~measured),
         flag(
             LOOSE, ~measured & (headed(MEASURES) | ~whole) | headed("duration|runtime") | (share(_CLOCK) > 0)
         ),
@@ -88,7 +98,8 @@ def _reconciled(ours: Format, theirs: Format) -> list[tuple[Format, Format]]:
         found = [one | {"bare"}, one | {"bare", "in base"}] if "units" in one - other else [one]
         return found + [each | {"decimal comma"} for each in found if "undecided" in one - other]
 
-    return [(one, other) for one in readings(ours, theirs) for other in readings(theirs, ours)]
+    both = {"in currency"} if "currencies" in ours & theirs else set()
+    return [(one | both, other | both) for one in readings(ours, theirs) for other in readings(theirs, ours)]
 
 
 def _canonical(texts: pl.Series, format_: Format) -> pl.Series:
@@ -112,9 +123,19 @@ def _canonical(texts: pl.Series, format_: Format) -> pl.Series:
     spelled = numbers.cast(pl.String).str.strip_suffix(".0")
     # A float would round the longest whole numbers.
     spelled = texts.zip_with(simple & (numbers.abs() >= 1e15), spelled)
+    if "in currency" in format_:
+        return spelled + once_each(texts.str.replace(_DIGITS, " "), _currencies)
     if not any(sizes) or "bare" in format_:
         return spelled
     return spelled + units.replace_strict({unit: f" {base}".rstrip() for unit, (base, _) in sizes.items()})
+
+
+def _currencies(texts: pl.Series) -> pl.Series:
+    """With a space before each. A sign stands for all the currencies that use it."""
+    found = texts.str.extract(rf"(?:^|[^a-z])({_CURRENCY})(?:[^a-z]|$)")
+    for sign, names in _SIGNS.items():
+        found = found.str.replace(f"^(?:{names})$", sign)
+    return (" " + found).fill_null("")
 
 
 def _amounts(texts: pl.Series, decimal_comma: bool) -> pl.DataFrame:
