@@ -88,7 +88,11 @@ class Facts:
         columns = [*self._compared(properties), *self._of_names]
         if not columns:
             return []
-        targets, sizes = pairs["target"].to_numpy(), (len(self.index.graph),) * 2
+        # Without the names, the fields are not to single out a pair among all, but only among its rivals.
+        targets, sizes = (
+            pairs["target"].to_numpy(),
+            (len(self.index.graph) if self.has_name_field else 1,) * 2,
+        )
         agreements = [
             replace(
                 each.own,
@@ -97,11 +101,14 @@ class Facts:
             )
             for each in columns
         ]
-        fit = unfitted(agreements, sizes)
-        # Where names are no field, they have chosen the candidates already, so values start at even odds.
-        signals = column_signals(fit if self._of_names else replace(fit, prior=0.0), agreements, sizes)
+        signals = column_signals(unfitted(agreements, sizes), agreements, sizes)
         # Near misses are told by counting the other pairs, of which a query is to know nothing.
         return [signal * 0 if signal.name == "near_miss" else signal for signal in signals]
+
+    @property
+    def has_name_field(self) -> bool:
+        """Whether the names are among the fields, as they are in a table."""
+        return bool(self._of_names)
 
     def _compared(self, properties: Sequence[int]) -> list[_Column]:
         columns = (column for number in sorted(properties) for column in self._of_property(number))

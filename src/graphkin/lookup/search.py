@@ -99,9 +99,12 @@ class Lookup:
         kinds = target.graph.entities["kind"][pairs["target"]]
         twin = (kinds == "property").cast(pl.UInt32) * len(queries)
         candidates = measure(task, pairs.select(pl.col("source") + twin, "target", pool=kinds))
-        if properties:
-            candidates = candidates.with_columns(self.facts.signals(batch, properties, pairs))
-        return pairs.with_columns(odds=self._odds(candidates))
+        fields = self.facts.signals(batch, properties, pairs) if properties else []
+        odds = self._odds(candidates.with_columns(fields))
+        if fields and not self.facts.has_name_field:
+            # The scorer expects fields to speak for a pair by themselves. These only add to the names.
+            odds += self._odds(candidates) - self._odds(candidates.with_columns(each * 0 for each in fields))
+        return pairs.with_columns(odds=odds)
 
     def _odds(self, candidates: pl.DataFrame) -> Scores:
         odds = np.empty(len(candidates), np.float32)

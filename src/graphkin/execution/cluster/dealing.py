@@ -69,8 +69,9 @@ def dealt_out(task: Task, address: str) -> Iterator[tuple[Run, Tiles]]:
         target, theirs = (source, ours) if task.within_one else _dealt(jobs, task.target)
         if task.within_one:
             source = target = source.with_parts(fingerprints=task.source.fingerprints)
-        tiles = Tiles(jobs, [ours, theirs], task.settings)
-        yield pipeline.run(replace(task, source=source, target=target), tiles, tiles.propose), tiles
+        task = replace(task, source=source, target=target)
+        tiles = Tiles(jobs, [ours, theirs], task)
+        yield pipeline.run(task, tiles, tiles.propose), tiles
 
 
 def _dealt(jobs: Jobs, index: Index) -> tuple[Index, Held]:

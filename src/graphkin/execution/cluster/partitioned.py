@@ -48,7 +48,7 @@ def match_in_parts(
             check_keyed(task)
             task = _with_known(jobs, task, held, stated)
         check_columns(task, keep)
-        tiles = Tiles(jobs, held, settings)
+        tiles = Tiles(jobs, held, task)
         return pipeline.run(task, tiles, tiles.propose).alignment(keep, tiles)
 
 

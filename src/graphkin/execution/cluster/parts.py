@@ -12,14 +12,16 @@ from graphkin.execution.cluster.rows import Outline, Part, Rows, numbered
 from graphkin.execution.executor import LOCAL, EntityWork, PairWork
 from graphkin.index import Index, Task
 from graphkin.index.statistics import Frequencies
+from graphkin.index.trigrams import trigram_bag
 from graphkin.index.vectors import Counts, Ids, Keys
 from graphkin.settings import Settings
 
 
 class Occurrences(NamedTuple):
-    """How often the words of names, the words of values and the codes occur in a part or a table."""
+    """How often the words and trigrams of names, the words of values and the codes occur in some rows."""
 
     words: Counts
+    letters: Counts
     values: Counts
     codes: Counts
 
@@ -43,24 +45,27 @@ class Tile:
         return self.source.__sizeof__() + self.target.__sizeof__()
 
 
-def count(part: Part) -> Occurrences:
+def count(part: Part, of_records: bool) -> Occurrences:
     """The occurrences in a part. The headers, which every part has, count in the first."""
     words, values = part.index.names.word_bag, part.index.attribute_words
     is_first = part.numbers[part.columns] == part.columns
     headers = 0 if is_first else int((part.index.names.frame["entity"] < part.columns).sum())
+    # The trigrams in the names of records are not weighed.
+    letters = trigram_bag(part.index.names.frame["spelling"].slice(headers, 0 if of_records else None))
     codes, holders = np.unique(part.index.identifiers["key"].to_numpy(), return_counts=True)
     return Occurrences(
         Counts.of(words.amounts[headers:], words.features),
+        Counts.of(letters.amounts, letters.features),
         Counts.of(values.amounts, values.features),
         Counts(codes, holders, len(part.numbers) - part.columns),
     )
 
 
 def add_up(totals: Sequence[Occurrences]) -> Occurrences:
-    words, values, codes = (Counts.sum(parts) for parts in zip(*totals, strict=True))
+    words, letters, values, codes = (Counts.sum(parts) for parts in zip(*totals, strict=True))
     shared = codes.rows > 1
     return Occurrences(
-        words, values, replace(codes, features=codes.features[shared], rows=codes.rows[shared])
+        words, letters, values, replace(codes, features=codes.features[shared], rows=codes.rows[shared])
     )
 
 
@@ -122,8 +127,8 @@ def _with_holders(index: Index, whole: Occurrences) -> Index:
 
 def _task(source: Index, target: Index, settings: Settings, totals: Sequence[Occurrences]) -> Task:
     """Words weigh as in the whole tables."""
-    words, values, _ = zip(*totals, strict=True)
-    return Task(source, target, settings, whole=Frequencies(words=words, values=values))
+    words, letters, values, _ = zip(*totals, strict=True)
+    return Task(source, target, settings, whole=Frequencies(words, letters, values))
 
 
 def candidates(tile: Tile, blocked: pl.DataFrame) -> pl.DataFrame:

@@ -23,7 +23,6 @@ from graphkin.execution.threads import Result
 from graphkin.index import Task
 from graphkin.index.runs import distinct, located
 from graphkin.index.vectors import Ids, distinct_pairs, pair_keys, sides
-from graphkin.settings import Settings
 
 
 class Held(NamedTuple):
@@ -45,11 +44,11 @@ class Placed(NamedTuple):
 class Tiles:
     """The executor whose workers hold the parts of two tables, and the tiles that are made of them."""
 
-    def __init__(self, jobs: Jobs, tables: Sequence[Held], settings: Settings) -> None:
-        self._jobs, self._tables, self._settings = jobs, tables, settings
-        self._within_one = tables[0] is tables[1]
+    def __init__(self, jobs: Jobs, tables: Sequence[Held], task: Task) -> None:
+        self._jobs, self._tables, self._settings = jobs, tables, task.settings
+        self._within_one = task.within_one
         totals = [
-            jobs.start(side, parts.add_up, jobs.each(parts.count, table.parts))
+            jobs.start(side, parts.add_up, jobs.each(parts.count, table.parts, then=[task.of_records]))
             for side, table in enumerate(tables[self._within_one :])
         ]
         self._totals = [totals[0], totals[-1]]
