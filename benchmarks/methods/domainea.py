@@ -1,6 +1,8 @@
 """DomainEA on its paper's recipes, without their names, scored on the pairs that it was not given."""
 
 import dataclasses
+import random
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,8 @@ from graphkin.results.evaluation import evaluate
 from graphkin.results.run import Run
 
 KNOWN, SPLITS, TOP = 0.3, 3, 100
+# The share of the seasonings that the copy in another vocabulary lacks.
+LOST = 0.2
 SIZES = (10, 20, 50, 100, 200)
 ABLATIONS: dict[str, dict[str, Any]] = {
     "no filter": {"candidates": 1_000},
@@ -84,6 +88,34 @@ def report(tracks: Path) -> None:
         {"embedding": name, **_filter_cells(task, Parameters(**table))} for name, table in FILTERS.items()
     ]
     print_table(rows, "Recall of DomainEA's filter, with K candidates for each source")
+    report_vocabularies(tracks)
+
+
+def report_vocabularies(tracks: Path) -> None:
+    """The source's recipes against a copy that has a code for each ingredient, and lacks some seasonings."""
+    (case,) = read_track(tracks, "recipes")
+    source = pl.read_csv(case.source, infer_schema=False).select("id", "mainFood", "subFood")
+    source = source.unique(["mainFood", "subFood"], keep="first", maintain_order=True)
+    draw = random.Random(0)
+
+    def recoded(cell: str, lost: float) -> str:
+        kept = (item for item in cell.strip("[]").split(",") if draw.random() >= lost)
+        return f"[{','.join(f'x{zlib.crc32(item.encode()):x}' for item in kept)}]"
+
+    target = pl.DataFrame(
+        {"id": f"t{number}", "first": recoded(main, 0), "second": recoded(seasonings, LOST)}
+        for number, (_, main, seasonings) in enumerate(source.fill_null("").rows())
+    )
+    known, rest = split_reference(Alignment.of({"source": source["id"], "target": target["id"]}), 0)
+    rows = []
+    for name, table in {"domainea": {}, "no training, no mapping": {"epochs": 0, "mapping": False}}.items():
+        options: dict[str, Any] = {"method": "domainea", "parameters": {"domainea": table}}
+        run = api.run(api.prepare(source, target, known=known, **options))
+        ranking = dataclasses.replace(run.task, settings=dataclasses.replace(run.task.settings, top=TOP))
+        ranked = dataclasses.replace(run, task=ranking).alignment()
+        scores = evaluate(Alignment(run.alignment().frame.join(rest.frame, on="source", how="semi")), rest)
+        rows.append({"run": name, **_rank_cells(ranked, rest), **score_cells(scores)})
+    print_table(rows, f"DomainEA on {len(source):,} recipes in two vocabularies, {KNOWN:.0%} known")
 
 
 def split_reference(reference: Alignment, seed: int) -> tuple[Alignment, Alignment]:

@@ -109,6 +109,27 @@ def test_a_table_without_lists_is_matched_by_its_words():
     assert len(pairs(match(gardens("s", "{}", " "), gardens("t", "{}", " "), top=1)) & TRUTH) >= 28
 
 
+def test_known_pairs_teach_it_another_vocabulary():
+    draw = random.Random(0)
+    beds = [draw.sample(PLANTS[:15], 5) for _ in range(150)]
+    source, target = (
+        pl.DataFrame(
+            {"id": f"{side}{number}", "plants": f"[{','.join(map(word, bed))}]"}
+            for number, bed in enumerate(beds)
+        )
+        for side, word in (("s", str), ("t", lambda plant: plant[::-1]))
+    )
+    truth = [(f"s{number}", f"t{number}") for number in range(150)]
+    known = Alignment.of(pl.DataFrame(truth[:75], ["source", "target"], orient="row"))
+    found = pairs(match(source, target, {"epochs": 40, "learning_rate": 0.01}, known=known))
+    assert len(found & set(truth[75:])) >= 50
+    assert len(found - set(truth)) <= 20
+    with pytest.raises(GraphkinError, match="give some pairs with --known"):
+        match(source, target)
+    with pytest.raises(GraphkinError, match="fewer than 5 sources"):
+        match(source, target, known=Alignment(known.frame[:2]))
+
+
 def test_one_row_a_side_and_a_row_without_values_are_no_trouble():
     assert pairs(match(SOURCE[0], TARGET[0])) == {("s0", "t0")}
     empty = [

@@ -66,6 +66,14 @@ def test_alpha_moves_towards_the_weaker_measure_unless_it_is_fixed():
     assert search(imprecise, MIDDLE, Parameters(epochs=3, alpha_margin=0)).alphas == [0.5] * 3
 
 
+@pytest.mark.parametrize("evaluations", [20, 300, 3000])
+def test_the_discriminator_has_its_turns_within_any_budget(evaluations):
+    found = search(trade_off, MIDDLE[:1], Parameters(evaluations=evaluations))
+    assert len(found.history) == evaluations
+    assert len(found.alphas) >= 4
+    assert found.alphas[-1] != found.alphas[0]
+
+
 @settings(derandomize=True, deadline=None)
 @given(st.integers(0, 50), st.integers(0, 50), st.integers(0, 50), st.floats(0.45, 0.55))
 def test_the_discriminator_never_raises_the_measure(correct, wrong, missed, alpha):

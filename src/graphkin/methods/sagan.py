@@ -20,6 +20,8 @@ Objective = Callable[[Point], Scores]
 
 # The discriminator starts this far from the balance that is wanted: at the paper's 0.51 for F1.
 FIRST_SHIFT = 0.01
+# A budget of evaluations is spread over at least this many epochs, so that the discriminator has its turns.
+FEWEST_EPOCHS = 4
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Parameters:
     """Stop after scoring this many points."""
     epochs: Count = 50
     proposals: Count = 9
-    """For each temperature. The paper's 99 would spend a usual budget before the discriminator's turn."""
+    """For each temperature, or fewer if the budget is small. The paper has 99."""
     hottest: Annotated[float, Between(1e-9)] = 200
     coldest: Annotated[float, Between(1e-9)] = 100
     cooling: Annotated[float, Between(0.01, 0.9999)] = 0.98
@@ -133,9 +135,9 @@ def _anneal(
     parameters = state.parameters
     point, stale = best[0], 0
     merit = record = f_measure(best[1], alpha)
-    for temperature in _temperatures(parameters):
+    for temperature, proposals in _schedule(parameters):
         stale += 1
-        for _ in range(parameters.proposals):
+        for _ in range(proposals):
             if state.over:
                 return best
             proposal = move(point)
@@ -149,6 +151,16 @@ def _anneal(
         if stale >= parameters.patience:
             break
     return best
+
+
+def _schedule(parameters: Parameters) -> Iterator[tuple[float, int]]:
+    """Each temperature of an epoch with its number of moves. A short epoch cools as far as a full one."""
+    temperatures = list(_temperatures(parameters))
+    moves = parameters.proposals * len(temperatures)
+    if parameters.evaluations:
+        moves = min(moves, math.ceil(parameters.evaluations / min(FEWEST_EPOCHS, parameters.epochs)))
+    counts = np.diff(np.arange(len(temperatures) + 1) * moves // len(temperatures)).tolist()
+    return ((each, count) for each, count in zip(temperatures, counts, strict=True) if count)
 
 
 def _temperatures(parameters: Parameters) -> Iterator[float]:

@@ -61,6 +61,18 @@ def test_a_higher_support_keeps_only_central_classes(band):
     assert names(relevance.nodes(Index(band), Index(band))) == {"Wind", "Instrument"}
 
 
+@pytest.mark.parametrize("classes", [100, 6_000])
+def test_the_support_keeps_the_inner_classes_at_any_size(ontology, classes):
+    links = " ".join(f":C{number} rdfs:subClassOf :C{(number - 1) // 5} ." for number in range(1, classes))
+    tree = Index(read(ontology("tree", "C0", links)))
+    usual, central = (
+        names(Relevance(Setup(similarity=0, **given), Settings()).nodes(tree, tree))
+        for given in ({}, {"relative_support": 1})
+    )
+    assert {f"C{number}" for number in range(classes // 5 - 1)} <= central < usual
+    assert len(central) < 0.3 * classes < len(usual) < classes
+
+
 def test_the_semantic_check_keeps_classes_with_a_likely_partner(band, ontology):
     other = Index(read(ontology("shop", "Flute Invoice Wind", ":Flute rdfs:subClassOf :Wind .")))
     assert names(Relevance(Setup(), Settings()).nodes(Index(band), other)) == {"Flute", "Wind"}

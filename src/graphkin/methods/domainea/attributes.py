@@ -35,6 +35,8 @@ class Tuples:
     values: pl.DataFrame
     """For the networks: the same columns."""
     note: str
+    foreign: bool
+    """Whether the other side has other words for its values, which only known pairs can translate."""
 
     def __len__(self) -> int:
         return self.entities["tuple"].n_unique()
@@ -51,6 +53,9 @@ def split_attributes(task: Task, parameters: Parameters) -> tuple[Tuples, Tuples
                 f"Choose from: {', '.join(present)}."
             )
     source, target = _with_overlap(source, target), _with_overlap(target, source)
+    foreign = task.known["known"].any() and _are_foreign(source, target)
+    if foreign:
+        source, target = (side.with_columns(usable=~pl.col("is_name")) for side in (source, target))
     listed = all((side["multiple"] & side["usable"]).any() for side in (source, target))
     graph = "all" if parameters.graph_attributes == "multiple" and not listed else parameters.graph_attributes
     source, target = (
@@ -58,8 +63,8 @@ def split_attributes(task: Task, parameters: Parameters) -> tuple[Tuples, Tuples
         for side in (source, target)
     )
     return (
-        _tuples(source, task.source.graph.origin, parameters.balance),
-        _tuples(target, task.target.graph.origin, parameters.balance),
+        _tuples(source, task.source.graph.origin, parameters.balance, foreign),
+        _tuples(target, task.target.graph.origin, parameters.balance, foreign),
     )
 
 
@@ -107,8 +112,14 @@ def _with_overlap(values: pl.DataFrame, other: pl.DataFrame) -> pl.DataFrame:
     # In a table with no names, the reader may have taken a column of lists for them.
     is_name = pl.col("is_name") & ~pl.col("multiple")
     return values.join(overlap, on="property").with_columns(
-        usable=(pl.col("overlap") >= LEAST_OVERLAP) & ~is_name
+        is_name=is_name, usable=(pl.col("overlap") >= LEAST_OVERLAP) & ~is_name
     )
+
+
+def _are_foreign(source: pl.DataFrame, target: pl.DataFrame) -> bool:
+    """Whether on both sides, most values belong to attributes whose words the other side lacks."""
+    usable = (side.filter(~pl.col("is_name"))["usable"] for side in (source, target))
+    return all(2 * side.sum() < len(side) for side in usable)
 
 
 def _chosen(choice: str | tuple[str, ...]) -> pl.Expr:
@@ -120,13 +131,14 @@ def _chosen(choice: str | tuple[str, ...]) -> pl.Expr:
     )
 
 
-def _tuples(values: pl.DataFrame, origin: str, balance: bool) -> Tuples:
+def _tuples(values: pl.DataFrame, origin: str, balance: bool, foreign: bool) -> Tuples:
     read = {part: ", ".join(values.filter(part)["attribute"].unique().sort()) for part in ("filter", "graph")}
     for part in (part for part, names in read.items() if not names):
         raise GraphkinError(
             f"{origin}: domainea needs instances with attributes, besides a name, whose values "
             f"the other input shares, and finds none for its {part}.\n"
-            f"Name them as {part}_attributes under [parameters.domainea], or leave out --method."
+            "If the inputs have other words for the same values, give some pairs with --known. Otherwise "
+            f"name the attributes as {part}_attributes under [parameters.domainea], or leave out --method."
         )
     # An entity with nothing for the networks to read would be equal to every other such one.
     values = values.filter(pl.col("filter") | pl.col("graph"), pl.col("graph").any().over("entity"))
@@ -142,10 +154,13 @@ def _tuples(values: pl.DataFrame, origin: str, balance: bool) -> Tuples:
 
     # Free text is seldom equal as a whole, so its words are the nodes.
     nodes = pl.when("multiple").then(pl.concat_list("text")).otherwise(words)
-    note = f"{origin}: the filter reads {read['filter']}; the networks read {read['graph']}."
+    filtering = "the other input has other words, so there is no filter" if foreign else None
+    note = (
+        f"{origin}: {filtering or 'the filter reads ' + read['filter']}; the networks read {read['graph']}."
+    )
     one = pl.lit(1.0)
     share = one / pl.len().over("tuple", "property") if balance else one
-    return Tuples(entities, weighed("filter", words, one), weighed("graph", nodes, share), note)
+    return Tuples(entities, weighed("filter", words, one), weighed("graph", nodes, share), note, foreign)
 
 
 def amounts(

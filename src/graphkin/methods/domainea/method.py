@@ -1,5 +1,7 @@
 """DomainEA (doi:10.3390/app13169237): aligns entities that have attributes and no links between them."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
@@ -20,6 +22,9 @@ with needs_extra("neural", "domainea"):
     from graphkin.methods.domainea.training import embed_graphs
     from graphkin.methods.neural import seeded
 
+# Across two vocabularies, one in so many known sources is held out of a first training, to fit the cut on.
+HELD_OUT = 5
+
 
 def run(task: Task) -> Run:
     """Filter by tuple embeddings, rank by graph embeddings, and cut at a distance that fits the seeds."""
@@ -30,23 +35,63 @@ def run(task: Task) -> Run:
         nothing = task.known.clear().select(*PAIR, confidence=pl.lit(0.0), evidence=pl.lit(""))
         return Run(task, with_verdicts(task, nothing, "n:m", 1))
     source, target = split_attributes(task, parameters)
-    _, (these, those) = amounts(source, target, "values")
+    parameters = replace(parameters, candidates=max(parameters.candidates, settings.top or 0))
     with seeded(settings.seed):
-        with stage("filter"):
-            vectors = embed_tuples(source, target, parameters, settings.model)
-            seeds = _seeds(task, source, target, vectors)
-            found = id_pairs(*dense_nearest(*vectors, max(parameters.candidates, settings.top or 0)))
-            candidates = pl.concat([found, seeds]).unique().sort(PAIR)
-        with stage("train"):
-            untrained = _scored(candidates, embed_graphs(these, those, seeds.clear(), candidates, parameters))
-            scored = _scored(candidates, embed_graphs(these, those, seeds, candidates, parameters))
-    # Training draws the seeds closer than any other pair, so the size of the alignment is fitted before it.
-    threshold = scored["confidence"].sort(descending=True)[_fitted_size(untrained, seeds) - 1]
-    rows, columns = sides(candidates)
-    common = pl.Series(row_products(these.sign(), rows, those.sign(), columns)).cast(pl.UInt32)
-    scored = scored.with_columns(evidence=pl.format("values in common: {}", common))
+        scored, size = (_translated if source.foreign else _filtered)(task, source, target, parameters)
+    threshold = scored["confidence"].sort(descending=True)[min(size, len(scored)) - 1]
     pairs = renumbered(scored, source, target, "tuple", "entity")
     return Run(task, with_verdicts(task, pairs, "n:m", threshold), notes=(source.note, target.note))
+
+
+def _filtered(task: Task, source: Tuples, target: Tuples, parameters: Parameters) -> tuple[pl.DataFrame, int]:
+    """The filter's candidates with their confidence and evidence, and how many of them to keep."""
+    _, (these, those) = amounts(source, target, "values")
+    with stage("filter"):
+        vectors = embed_tuples(source, target, parameters, task.settings.model)
+        seeds = _seeds(task, source, target, vectors)
+        candidates = _nearest(vectors, seeds, parameters)
+    with stage("train"):
+        untrained = _scored(candidates, embed_graphs(these, those, seeds.clear(), candidates, parameters))
+        scored = _scored(candidates, embed_graphs(these, those, seeds, candidates, parameters))
+    rows, columns = sides(candidates)
+    common = pl.Series(row_products(these.sign(), rows, those.sign(), columns)).cast(pl.UInt32)
+    # Training draws the seeds closer than any other pair, so the size of the alignment is fitted before it.
+    return scored.with_columns(evidence=pl.format("values in common: {}", common)), _fitted_size(
+        untrained, seeds
+    )
+
+
+def _translated(
+    task: Task, source: Tuples, target: Tuples, parameters: Parameters
+) -> tuple[pl.DataFrame, int]:
+    """The same for values in two vocabularies, where only the trained networks can propose candidates."""
+    _, (these, those) = amounts(source, target, "values")
+    seeds = renumbered(task.known, source, target, "entity", "tuple").filter("known").select(PAIR)
+    seeds = seeds.unique().sort(PAIR)
+    held = seeds.filter(pl.col("source").rank("dense") % HELD_OUT == 0)
+    if held.is_empty():
+        raise GraphkinError(
+            f"{task.source.graph.origin} and {task.target.graph.origin} have other words for their values, "
+            f"and domainea cannot learn them from the known pairs of fewer than {HELD_OUT} sources.\n"
+            "Give more with --known, or leave out --method."
+        )
+
+    def trained(on: pl.DataFrame) -> pl.DataFrame:
+        sources = on["source"].unique().to_numpy().repeat(parameters.candidates)
+        rivals = id_pairs(
+            sources, np.random.default_rng(task.settings.seed).choice(len(target), len(sources))
+        )
+        vectors = embed_graphs(these, those, on, rivals.unique(), parameters)
+        return _scored(_nearest(vectors, seeds, parameters), vectors)
+
+    with stage("train"):
+        size = _fitted_size(trained(seeds.join(held, on=PAIR, how="anti", maintain_order="left")), held)
+        return trained(seeds).with_columns(evidence=pl.lit("values as in the known pairs")), size
+
+
+def _nearest(vectors: tuple[Scores, Scores], seeds: pl.DataFrame, parameters: Parameters) -> pl.DataFrame:
+    """The seeds, and each source with its nearest targets."""
+    return pl.concat([id_pairs(*dense_nearest(*vectors, parameters.candidates)), seeds]).unique().sort(PAIR)
 
 
 def _check(task: Task, parameters: Parameters) -> None:

@@ -15,13 +15,15 @@ def frequent_itemsets(bags: csr_array, support: float, longest: int) -> pl.DataF
     # A column of `holders` marks the bags that hold one itemset, starting from the empty set.
     itemsets, holders = np.empty((1, 0), np.int64), csc_array(np.ones((bags.shape[0], 1), np.int32))
     found = []
-    for _ in range(longest):
+    for size in range(1, longest + 1):
         counts = (holders.T @ items).tocoo()
         ascending = counts.col > itemsets.max(axis=1, initial=-1)[counts.row]
         frequent = ascending & (counts.data / total >= support)
         base, added = counts.row[frequent], counts.col[frequent]
         itemsets = np.column_stack([itemsets[base], added])
-        holders = csc_array(holders[:, base].multiply(items[:, added]))
+        if size < longest:
+            # Every bag holds the empty set, so a copy of its column for each node would fill the matrix.
+            holders = items[:, added] if size == 1 else csc_array(holders[:, base].multiply(items[:, added]))
         nodes = pl.Series(itemsets).cast(pl.List(pl.Int64))
         found.append(pl.DataFrame({"nodes": nodes, "support": counts.data[frequent] / total}))
     return pl.concat(found).sort("support", "nodes", descending=[True, False])

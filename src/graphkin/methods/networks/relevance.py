@@ -1,5 +1,6 @@
 """The relevant nodes of an ontology: central by random walks, and with a likely partner in another."""
 
+import math
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -12,7 +13,7 @@ from graphkin.index.dense import BLOCK
 from graphkin.index.vectors import Ids, Scores
 from graphkin.methods.networks.itemsets import frequent_itemsets
 from graphkin.methods.networks.walks import ClassGraph, bags, visited_bags
-from graphkin.methods.parameters import Between, Count, Share
+from graphkin.methods.parameters import Amount, Between, Count, Share
 from graphkin.settings import Settings
 
 
@@ -23,10 +24,13 @@ class Setup:
     window: Count = 2
     shift: Count = 2
     quartile: Annotated[int, Between(1, 3)] = 1
-    walks: Count = 10
-    """For each class."""
-    support: Share = 0.005
-    """The paper gives none. Among 100 classes, this keeps those with a quarter of the mean support."""
+    walks: Count | None = None
+    """For each class. By default the paper's 10 for up to 100 classes, and 5 more for each tenfold."""
+    relative_support: Amount = 0.4
+    """The least support of an itemset, as a multiple of the mean support of a class. The paper gives none.
+    A leaf of a tree has about half of the mean, so this drops only the classes that walks seldom reach."""
+    support: Share | None = None
+    """The least support as a share of the bags, whatever the size of the ontology."""
     similarity: Share = 0.7
     """The cosine of two names that passes the semantic check; 0 skips the check."""
     nodes: Literal["walks", "random-draws", "random-nodes"] = "walks"
@@ -61,13 +65,15 @@ class Relevance:
         return self._candidates[index]
 
     def _frequent(self, graph: ClassGraph) -> Ids:
-        setup, count = self._setup, self._setup.walks * len(graph)
-        walks = graph.walks(count, self._random())
+        setup = self._setup
+        walks = graph.walks((setup.walks or walks_for_each(len(graph))) * len(graph), self._random())
         if setup.nodes == "random-draws":
             walks = walks[:, :1]
         visits = np.bincount(walks.ravel(), minlength=len(graph))
         kept = visited_bags(bags(walks, len(graph), setup.window, setup.shift), visits, setup.quartile)
-        itemsets = frequent_itemsets(kept, setup.support, setup.window)
+        mean_support = kept.nnz / kept.shape[0] / len(graph)
+        support = setup.relative_support * mean_support if setup.support is None else setup.support
+        itemsets = frequent_itemsets(kept, support, setup.window)
         return itemsets["nodes"].explode().drop_nulls().unique(maintain_order=True).to_numpy()
 
     def _checked(self, index: Index, other: Index) -> Ids:
@@ -84,6 +90,15 @@ class Relevance:
 
     def _random(self) -> np.random.Generator:
         return np.random.default_rng(self._settings.seed)
+
+
+def walks_for_each(classes: int) -> int:
+    """By the union bound, counting all of n classes equally well takes log n samples for each.
+
+    >>> [walks_for_each(classes) for classes in (30, 100, 10_000)]
+    [10, 10, 20]
+    """
+    return math.ceil(5 * math.log10(max(classes, 100)))
 
 
 def _highest_products(these: Scores, those: Scores) -> Scores:

@@ -28,7 +28,8 @@ class Parameters:
     """Compare sentences only where neither core has more words. The paper has no limit, its code one."""
     word_floor: Share = 0.65
     """The similarity of two one-word domains at a cosine of zero. The authors' vectors accept words as
-    far apart as "paper" and "contribution", whose cosine is near zero in the built-in ones."""
+    far apart as "paper" and "contribution", whose cosine is near zero in the built-in ones. At the default,
+    which is the threshold, any positive cosine passes."""
     combine: Literal["minimum", "mean"] = "minimum"
     trim: bool = True
     core_words: bool = True
