@@ -61,5 +61,5 @@ def test_rows_meet_if_they_share_a_key_that_is_not_too_common(ours, theirs):
             for pair in ((source, target) for source in sources for target in targets):
                 expected[pair] = expected.get(pair, False) or sure
     packed = [key << 6 | side << 5 | entity for side, own in enumerate((ours, theirs)) for entity, key in own]
-    met = keys.meetings([np.array(packed, np.uint64)], 5)
+    met = keys.blocked_pairs([np.array(packed, np.uint64)], 5)
     assert met.rows() == sorted((*pair, sure) for pair, sure in expected.items())

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from graphkin.blocking.keys import MOST_BY_CHANCE, meetings, meetings_within, packed_keys
+from graphkin.blocking.keys import MOST_BY_CHANCE, blocked_pairs, blocked_pairs_within, packed_keys
 from graphkin.compare.fields import Field, field_blocks, field_keys
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.execution.threads import parallel_map
@@ -40,9 +40,9 @@ def by_fields(task: Task, fields: Sequence[Field], executor: Executor = LOCAL) -
         return np.concatenate(found)
 
     if task.within_one:
-        return meetings_within(keys(0), bits, task.source.content_order).drop("sure")
+        return blocked_pairs_within(keys(0), bits, task.source.content_order).drop("sure")
     return distinct_pairs(
-        meetings(parallel_map((partial(keys, side) for side in (0, 1)), not task.is_small), bits)
+        blocked_pairs(parallel_map((partial(keys, side) for side in (0, 1)), not task.is_small), bits)
     )
 
 

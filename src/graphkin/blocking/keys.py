@@ -1,4 +1,4 @@
-"""Proposes the pairs of rows that have a key in common: a few telling words, a code, or their name.
+"""Proposes the pairs of rows that have a key in common: a few rare words, a code, or their name.
 
 Among millions of rows nearly every word is common, but few rows share two. A row's keys depend only on itself
 and on the frequencies of words, so the parts of a table can make theirs apart.
@@ -19,7 +19,7 @@ from graphkin.index.runs import distinct, run_starts
 from graphkin.index.vectors import Ids, Keys, Scores, filled_rows, id_pairs, sides
 
 # So many of a row's words make keys: of short rows, and of long ones, which have fewer in common.
-TELLING_WORDS = 6, 8
+KEY_WORDS = 6, 8
 LONG_ROW = 20
 # A key stands for at most this many pairs. A code or a name that one side has once stands for any number.
 MOST_PAIRS = 100
@@ -27,7 +27,7 @@ MOST_PAIRS = 100
 HUBS = 4
 # Words that more rows than this would share by chance need another, or strangers would grow with the tables.
 MOST_BY_CHANCE = 3.0
-# Two rows that only share words need a cosine of a little more than one telling word gives.
+# Two rows that only share words need a cosine of a little more than one rare word gives.
 LEAST_WORDS = 1.2
 # Keys meet in so many ranges, for the sake of threads and of the cache.
 RANGES = 16
@@ -38,10 +38,12 @@ def by_keys(task: Task) -> pl.DataFrame:
     bits = entity_bits(task)
     if task.within_one:
         order = task.source.content_order
-        met = parallel_map(partial(meetings_within, piece, bits, order) for piece in keys(task, 0, RANGES))
+        met = parallel_map(
+            partial(blocked_pairs_within, piece, bits, order) for piece in keys(task, 0, RANGES)
+        )
     else:
         ranges = parallel_map(partial(keys, task, side, RANGES) for side in (0, 1))
-        met = parallel_map(partial(meetings, pieces, bits) for pieces in zip(*ranges, strict=True))
+        met = parallel_map(partial(blocked_pairs, pieces, bits) for pieces in zip(*ranges, strict=True))
     return promising(task, merged(pl.concat(met)))
 
 
@@ -75,8 +77,8 @@ def packed_keys(keys: Keys, entities: Ids, side: int, bits: int, sure: bool = Fa
 
 
 def _word_keys(task: Task, side: int, bits: int) -> Iterator[Keys]:
-    """A word that each side has once, and any two telling words, with more where those are too common."""
-    values, count = task.statistics.values, _telling(task)
+    """A word that each side has once, and any two rare words, with more where those are too common."""
+    values, count = task.statistics.values, _key_words(task)
     pairs = np.multiply(*(rows - task.within_one for rows in values.frequencies))
     # A word that the other side lacks, as a misspelt one mostly is, would find nothing.
     factors = (pairs > 0).astype(np.float32) / values.idf
@@ -99,7 +101,7 @@ def _word_keys(task: Task, side: int, bits: int) -> Iterator[Keys]:
         crowds = np.concatenate([crowds, fewer[common], shares[at] * np.float32(size)])
 
 
-def meetings(pieces: Sequence[Keys], bits: int) -> pl.DataFrame:
+def blocked_pairs(pieces: Sequence[Keys], bits: int) -> pl.DataFrame:
     """The pairs that share a key of one range, and whether that is `sure`: a code or a name."""
     both = np.concatenate(pieces)
     both.sort()
@@ -115,8 +117,8 @@ def meetings(pieces: Sequence[Keys], bits: int) -> pl.DataFrame:
     return merged(id_pairs(both[left] % side_bit, both[right] % side_bit).with_columns(sure=sure[key]))
 
 
-def meetings_within(packed: Keys, bits: int, order: tuple[Ids, Ids]) -> pl.DataFrame:
-    """`meetings` within one table. The holders of a key meet its first few, in the `content_order`.
+def blocked_pairs_within(packed: Keys, bits: int, order: tuple[Ids, Ids]) -> pl.DataFrame:
+    """`blocked_pairs` within one table. The holders of a key meet its first few, in the `content_order`.
 
     So a group of any size is joined up, at a cost that grows only as it does.
     """
@@ -143,7 +145,9 @@ def merged(met: pl.DataFrame) -> pl.DataFrame:
 def promising(task: Task, met: pl.DataFrame) -> pl.DataFrame:
     """Those of the pairs that met which are worth measuring."""
     worth = met["sure"].to_numpy(writable=True)
-    worth[~worth] = task.statistics.values.products(*sides(met.filter(~worth))) > LEAST_WORDS / _telling(task)
+    worth[~worth] = task.statistics.values.products(*sides(met.filter(~worth))) > LEAST_WORDS / _key_words(
+        task
+    )
     return met.filter(worth).drop("sure")
 
 
@@ -152,9 +156,9 @@ def _above(numbers: Keys, bits: int) -> Keys:
     return numbers & ~np.uint64(2**bits - 1)
 
 
-def _telling(task: Task) -> int:
+def _key_words(task: Task) -> int:
     bags = (sample.attribute_words.amounts for sample in task.samples)
-    return TELLING_WORDS[any(bag.nnz > LONG_ROW * filled_rows(bag) for bag in bags)]
+    return KEY_WORDS[any(bag.nnz > LONG_ROW * filled_rows(bag) for bag in bags)]
 
 
 def _heaviest(vectors: csr_array, factors: Scores, count: int) -> tuple[Ids, Ids, Ids]:

@@ -3,14 +3,26 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cached_property
+from math import ceil
+from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any, TypeVar
 
 Result = TypeVar("Result")
 
-# A container or `taskset` may allow fewer cores than the machine has.
-THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+def allowed_cores(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
+    """The cores that `taskset` leaves this process, or fewer under a container's quota of CPU time."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with suppress(OSError, ValueError):  # Without a quota there is no file, or it says "max".
+        quota, period = map(int, quota_file.read_text().split())
+        return min(cores, ceil(quota / period))
+    return cores
+
+
+THREADS = allowed_cores()
 
 
 def parallel_map(calls: Iterable[Callable[[], Result]], worthwhile: bool = True) -> list[Result]:

@@ -139,7 +139,7 @@ class Space:
 
     @once
     def idf(self) -> Scores:
-        """How telling each feature is."""
+        """The inverse document frequency of each feature."""
         rows = sum([side.total for side in self.whole] or map(filled_rows, (self.source, self.target)))
         return inverse_frequencies(np.add(*self.frequencies), rows)
 

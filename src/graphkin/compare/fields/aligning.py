@@ -21,7 +21,7 @@ MOST_FIELDS = 64
 # On Landis and Koch's scale for kappa, slight and moderate agreement. Overlaps count alike.
 SLIGHT, MODERATE = 0.1, 0.4
 # A table has one column of these at most, as a rule, so the type alone pairs them.
-_TELLING_TYPES = {"email", "phone", "coordinates", "address", "person"}
+_SOLE_TYPES = {"email", "phone", "coordinates", "address", "person"}
 # Headers of keys that each input may have made up for itself.
 _OWN_KEY = r"\b(?:ids?|identifier|key|ref|reference|code|sku|no|nr|number|url|uri|link)$"
 
@@ -149,7 +149,7 @@ def _looks_alike(pairing: _Pairing) -> bool:
     types = {column.type for column in pairing.columns}
     if "number" in types and "date" not in types:
         return pairing.overlap >= MODERATE and all("units" in column.format for column in pairing.columns)
-    if len(types) == 1 and types <= _TELLING_TYPES:
+    if len(types) == 1 and types <= _SOLE_TYPES:
         return True
     least = SLIGHT if "date" in types else MODERATE
     return pairing.header > OPPOSED and pairing.overlap >= least and _one_size(pairing)
@@ -243,9 +243,7 @@ def _is_firm(pairing: _Pairing, type_: str, formats: tuple[Format, Format]) -> b
             return False
     if pairing.header >= SAME_NUMBER:
         return True
-    by_values = (
-        "birth" in either if type_ == "date" else type_ in _TELLING_TYPES or pairing.overlap >= MODERATE
-    )
+    by_values = "birth" in either if type_ == "date" else type_ in _SOLE_TYPES or pairing.overlap >= MODERATE
     return by_values and pairing.header > OPPOSED
 
 

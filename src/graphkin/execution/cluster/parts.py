@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from graphkin.blocking.keys import keys, meetings, meetings_within, merged, promising
+from graphkin.blocking.keys import keys, blocked_pairs, blocked_pairs_within, merged, promising
 from graphkin.execution.cluster.rows import Outline, Part, Rows, numbered
 from graphkin.execution.executor import LOCAL, EntityWork, PairWork
 from graphkin.index import Index, Task
@@ -86,14 +86,14 @@ def keys_by_range(
 
 def join_keys(pieces: Sequence[Keys], bits: int, source: Outline) -> list[pl.DataFrame]:
     """The pairs that share a key of one range, by part of the source."""
-    return source.cut(meetings(pieces, bits), "source")
+    return source.cut(blocked_pairs(pieces, bits), "source")
 
 
 def join_keys_within(
     pieces: Sequence[Keys], bits: int, table: Outline, order: tuple[Ids, Ids]
 ) -> list[pl.DataFrame]:
     """The same within one table, which has this `content_order`."""
-    return table.cut(meetings_within(np.concatenate(pieces), bits, order), "source")
+    return table.cut(blocked_pairs_within(np.concatenate(pieces), bits, order), "source")
 
 
 def gather(pieces: Sequence[pl.DataFrame]) -> pl.DataFrame:

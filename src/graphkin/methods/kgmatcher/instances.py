@@ -18,15 +18,15 @@ def instance_names(graph: Graph, classes: Ids) -> pl.DataFrame:
 
 
 def undersample(instances: pl.DataFrame, parameters: Parameters, seed: int) -> pl.DataFrame:
-    """Of a class larger than the mean, only the instances that have one of its most telling words."""
+    """Of a class larger than the mean, only the instances that have one of its top words by TF-IDF."""
     if parameters.undersample:
         size = pl.len().over("class")
         majority = (size > pl.len() / pl.col("class").n_unique()) & (size >= parameters.least_majority)
         words = instances.with_row_index("row").select("row", "class", word=pl.col("text").str.split(" "))
         words = words.explode("word")
-        telling = words.join(_top_words(words, parameters.top_words), on=["class", "word"], how="semi")
+        typical = words.join(_top_words(words, parameters.top_words), on=["class", "word"], how="semi")
         instances = instances.filter(
-            ~majority | pl.int_range(pl.len(), dtype=pl.UInt32).is_in(telling["row"].implode())
+            ~majority | pl.int_range(pl.len(), dtype=pl.UInt32).is_in(typical["row"].implode())
         )
     # A hash draws the sample, so that it follows from the names and not from their order.
     draw = pl.col("text").hash(seed).rank("ordinal").over("class")
