@@ -10,6 +10,7 @@ from graphkin.alignment import PAIR, Alignment
 from graphkin.api.matching import Input, prepare, run
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments import GivenAlignment, known_alignments, named_alignment
+from graphkin.formats.alignments.publishing import given_header
 from graphkin.formats.pipes import keeping_pipes
 from graphkin.formats.whole import statements
 from graphkin.index import Task
@@ -52,7 +53,7 @@ def merge(
             ]
     task = with_known(task, given)
     alignment = run(task).alignment() if pairs is None else _as_given(task)
-    return merged(stated, *graphs, replace(alignment, metadata=task.settings.metadata))
+    return merged(stated, *graphs, replace(alignment, metadata=given_header(task.settings.metadata)))
 
 
 def _as_given(task: Task) -> Alignment:

@@ -29,7 +29,8 @@ def as_stated(task: Task, found: Alignment) -> Alignment:
 
 def described(alignment: Alignment, source: Graph, target: Graph) -> Alignment:
     """With the names and releases of its inputs, and the types that OWL and SSSOM ask of its entities."""
-    frame, types = alignment.frame, {}
+    frame = alignment.frame
+    types: dict[str, str] = {}
     for side, graph in zip(PAIR, (source, target), strict=True):
         beside_class = pl.col("iri").is_in(frame.filter(kind="class")[side].implode())
         sort = pl.coalesce(

@@ -125,7 +125,7 @@ def _is_contradicted(rows: pl.DataFrame, moves: dict[str, pl.Series]) -> pl.Seri
 
 def _moved(rows: pl.DataFrame, side: str, successor: pl.Series, graph: Graph, header: Header) -> pl.DataFrame:
     moved = (pl.col(CHANGE) == "replaced") & successor.is_not_null()
-    new = {
+    new: dict[str, pl.Expr | pl.Series] = {
         OLD[side]: pl.col(side),
         side: successor,
         f"{side}_label": graph.labels.gather(graph.ids(successor)),

@@ -149,7 +149,7 @@ def _class_axioms(lines: pl.DataFrame, naming: Naming) -> list[pl.Series]:
     lines = lines.filter(TAG.is_in(["is_a", "relationship", "intersection_of"]), kind="term")
     own, relation, filler = _node("subject"), _node("first"), _node("second")
     only = pl.when(_qualifier("all_only") == "true").then(_restriction(relation, "allValuesFrom", filler))
-    bounds = [only]
+    bounds: list[pl.Expr] = [only]
     for name, bound in obo.BOUNDS.items():
         count = _qualifier(name).cast(pl.UInt32, strict=False)
         counted = pl.format(f'{{}} ; <{bound}> "{{}}"^^xsd:nonNegativeInteger', filler, count)

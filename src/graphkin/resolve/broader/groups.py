@@ -67,7 +67,7 @@ class Groups:
         )
         members = members.with_columns(size=pl.len().over("group"), number=pl.col("group").rank("dense"))
         members = members.filter(pl.col("size") < self._graph.entities["matchable"].sum() * 3 / 4)
-        found = []
+        found: list[Ids] = []
         for least in LEVELS:
             # Where no group is large enough, the largest will do.
             order = pl.when(pl.col("size") >= least).then("size").otherwise(2 * size - pl.col("size"))

@@ -12,7 +12,6 @@ from graphkin.alignment import PAIR
 from graphkin.execution.threads import once
 from graphkin.index import Task
 from graphkin.index.dense import dense_nearest, dense_products
-from graphkin.index.encoders import unit
 from graphkin.index.trigrams import trigram_bag
 from graphkin.index.vectors import (
     Bag,
@@ -24,6 +23,7 @@ from graphkin.index.vectors import (
     row_products,
     row_sums,
     sides,
+    unit,
 )
 from graphkin.resolve.broader.groups import Groups, membership
 

@@ -145,7 +145,8 @@ def _columns(values: pl.DataFrame, header: Mapping[str, Any], sheet: Sheet) -> p
         refuse(
             cell("predicate_id").is_null(), "has no predicate_id. Add one, such as skos:exactMatch.", modifier
         )
-    columns, literal = {}, pl.lit(False)
+    columns: dict[str, pl.Expr] = {}
+    literal = pl.lit(False)
     for side, role in ROLES.items():
         unnamed = cell(f"{role}_id").is_null()
         sort = cell(f"{role}_type").fill_null(pl.lit(headers.as_cell(header.get(f"{role}_type")), pl.String))
