@@ -19,6 +19,9 @@ SIBLINGS = [
     ("{} 15", "{} 150"),
     ("upper {}", "lower {}"),
     ("{}", "non-{}"),
+    ("{} per day", "day per {}"),
+    ("{} X", "{} Y"),
+    ("{} 5 mg", "{} 5 g"),
 ]
 # The shares of the answers that become decoys.
 SHARES = 0.1, 0.15, 0.25, 0.4
@@ -72,7 +75,9 @@ def renamed(rng: Generator, example: Example) -> Example:
 
 def _siblings(rng: Generator, label: str, words: list[str]) -> list[str]:
     own = label.split()
-    if len(own) > 1 and rng.random() < 0.5:
+    if len(own) == 2 and rng.random() < 0.2:
+        return [label, " ".join(own[::-1])]
+    if len(own) > 1 and rng.random() < 0.4:
         place = rng.integers(len(own))
         other = next(
             (word for word in rng.permutation(words[:200]) if word.lower() not in label.lower()), "other"

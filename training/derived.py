@@ -227,9 +227,9 @@ def without_model(rng: Generator, example: Example) -> Example:
 CHANGES: list[tuple[Callable[[Generator, Example], Example], float]] = [
     (copied, 0.12),
     (as_lists, 0.25),
-    (decoys.crossed, 0.5),
-    (decoys.renamed, 0.3),
-    (orphaned, 0.25),
+    (decoys.crossed, 0.85),
+    (decoys.renamed, 0.4),
+    (orphaned, 0.2),
     (cited, 0.08),
     (repeated, 0.3),
     (mistyped, 0.15),

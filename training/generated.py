@@ -13,8 +13,8 @@ from graphkin import read
 from graphkin.alignment import PAIR
 from training.examples import Example
 
-# Budgets: the range of the rows of a table.
-ROWS = 5, 2500
+# Budgets: the ranges of the rows of a table.
+ROWS, FEW_ROWS = (10, 2500), (5, 50)
 
 Draw = Callable[[], pl.Series]
 
@@ -33,19 +33,26 @@ class Kind:
 
 def generate(rng: Generator, track: str, number: int) -> Example:
     """Two tables of one kind, or one with duplicates."""
-    size = round(np.exp(rng.uniform(*np.log(ROWS))))
+    # Every other task is like a first try: a few clean rows, most of which have a partner.
+    first_try = number % 2 == 1
+    size = round(np.exp(rng.uniform(*np.log(FEW_ROWS if first_try else ROWS))))
     kind = KINDS[track](rng, 2 * size)
-    things = _things(rng, kind)
+    things = _things(rng, kind, first_try)
     size = len(things) // 2
-    shared = round(size * rng.choice([0, 0, 0.05, 0.3, 0.5, 0.75, 0.85, 0.9, 1, 1]))
+    shared = round(
+        size * rng.choice([0.5, 0.7, 0.8, 0.9, 1] if first_try else [0, 0.05, 0.3, 0.5, 0.8, 1, 1])
+    )
     members = [np.arange(size), np.arange(size - shared, 2 * size - shared)]
-    members[0] = rng.permutation(members[0])[: max(size // rng.choice([1, 1, 1, 2, 10]), 3)]
-    for side in range(rng.choice([0, 0, 0, 0, 1, 1, 2])):
+    members[0] = rng.permutation(members[0])[
+        : max(size // (1 if first_try else rng.choice([1, 1, 1, 2, 10])), 3)
+    ]
+    for side in range(rng.choice([0, 0, 0, 1, 1, 2]) * (rng.random() < 0.2 or not first_try)):
         again = words.skewed(
             rng, len(members[side]), round(len(members[side]) * rng.uniform(0.2, 2)), rng.choice([1, 2])
         )
         members[side] = np.append(members[side], members[side][again])
-    noise, alone = rng.choice([0, 0, 0.02, 0.05, 0.15, 0.3]), rng.random() < 0.15
+    noise = rng.choice([0, 0, 0.05, 0.15] if first_try else [0, 0.02, 0.05, 0.15, 0.3, 0.4])
+    alone = rng.random() < 0.12
     members = [np.concatenate(members)] if alone else members
     tables = [
         _table(rng, kind, things, rows, noise * rng.choice([side, 1]))
@@ -74,16 +81,18 @@ def generate(rng: Generator, track: str, number: int) -> Example:
     )
 
 
-def _things(rng: Generator, kind: Kind) -> pl.DataFrame:
-    """Distinct things, of which some are a copy of another but for their personal columns."""
+def _things(rng: Generator, kind: Kind, paired: bool) -> pl.DataFrame:
+    """Distinct things, of which some are a copy of another but for their personal columns.
+
+    If `paired`, the second half holds one such relative for each of the first.
+    """
     things = pl.DataFrame({name: draw() for name, draw in kind.columns.items()})
-    count, share = len(things), rng.choice([0, 0.2, 0.6, 1, 1]) * bool(kind.personal)
-    heads = max(count // rng.choice([2, 2, 2, 4, 12]), 1)
+    count, share = len(things), (1 if paired else rng.choice([0, 0.2, 0.6, 1])) * bool(kind.personal)
+    heads = max(count // (2 if paired else rng.choice([2, 2, 4, 12])), 1)
     models = np.where(rng.random(count) < share, np.arange(count) % heads, np.arange(count))
     things = things[models].with_columns(things.select(kind.personal))
     things = things.unique([name for name in things.columns if name not in UNRELIABLE], maintain_order=True)
-    # In this order, the second half holds one relative for each of the first.
-    return things if rng.random() < 0.5 else things[rng.permutation(len(things))]
+    return things if paired or rng.random() < 0.3 else things[rng.permutation(len(things))]
 
 
 def _table(rng: Generator, kind: Kind, things: pl.DataFrame, rows: np.ndarray, noise: float) -> pl.DataFrame:
@@ -91,7 +100,12 @@ def _table(rng: Generator, kind: Kind, things: pl.DataFrame, rows: np.ndarray, n
     for name, draw in kind.columns.items():
         cells, other = table[name], draw().gather(rng.integers(0, len(things), len(rows)))
         cells = other.zip_with(moved, cells) if name in kind.changing else cells
-        cells = words.mixed(rng, cells, other, 0.7 if name in UNRELIABLE else noise * rng.choice([0, 0.2]))
+        cells = words.mixed(
+            rng,
+            cells,
+            other,
+            0.7 if name in UNRELIABLE else noise * rng.choice([0, 0.2, 0.5]) * (noise > 0.1),
+        )
         if name in DRIFT:
             drift = rng.normal(0, DRIFT[name], len(rows)) * (
                 name != "price" or rng.random(len(rows)) < 3 * noise
@@ -225,6 +239,32 @@ def _lists(rng: Generator, count: int) -> Kind:
     return Kind({"name": draw}, ())
 
 
+def _typed_lists(rng: Generator, count: int) -> Kind:
+    """One column of people, firms or addresses, in which a part of each value tells relatives apart."""
+    word = _pool(rng, count, 20 * count)
+    ways: dict[str, tuple[dict[str, Draw], str]] = {
+        "full_name": ({"given": _pool(rng, count, 300), "family": word}, "given"),
+        "contact": (
+            {
+                "name": lambda: word() + " " + word(),
+                "suffix": lambda: _chosen(rng, count, ["Jr.", "Sr.", "III"]),
+            },
+            "suffix",
+        ),
+        "company": ({"own": word, "trade": lambda: _chosen(rng, count, TRADES)}, "own"),
+        "address": (
+            {
+                "house": lambda: _numbers(rng, count, 1, 90) + _chosen(rng, count, ["", "", "a", "b"]),
+                "street": lambda: word() + " Lane",
+            },
+            "house",
+        ),
+    }
+    header = rng.choice(list(ways))
+    columns, personal = ways[header]
+    return Kind(columns, (personal,), merged={header: tuple(columns)})
+
+
 KINDS = {
     "made-up people": _people,
     "made-up namesakes": _namesakes,
@@ -232,7 +272,15 @@ KINDS = {
     "made-up places": _places,
     "made-up answers": _answers,
     "made-up lists": _lists,
+    "made-up typed lists": _typed_lists,
 }
+TRADES = [
+    "Trading Group Ltd",
+    "Engineering Services Inc",
+    "Logistics GmbH",
+    "and Sons",
+    "Consulting Partners LLP",
+]
 # Columns that are seldom the same in two tables, and how far a measured value is off.
 UNRELIABLE = ("status", "last_seen")
 DRIFT = {"latitude": 1e-4, "longitude": 1e-4, "price": 2}

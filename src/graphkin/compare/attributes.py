@@ -1,7 +1,9 @@
 """Comparison vectors: how far each pair agrees in each field, and how often strangers do."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -9,6 +11,7 @@ from numpy.typing import NDArray
 
 from graphkin.compare.fields import EQUAL, Field, field_density, field_keys, field_levels, task_fields
 from graphkin.execution.executor import LOCAL, Executor
+from graphkin.execution.threads import parallel_map
 from graphkin.index import Task
 from graphkin.index.runs import located
 from graphkin.index.vectors import Ids, Scores, id_pairs, pair_keys, sides
@@ -36,23 +39,61 @@ def compared_fields(task: Task, anchors: pl.DataFrame, executor: Executor = LOCA
     return [] if all(field.holds_names and field.type == "text" for field in fields) else fields
 
 
+def agreements(
+    fields: Sequence[Field],
+    task: Task,
+    pairs: pl.DataFrame,
+    anchors: pl.DataFrame,
+    executor: Executor = LOCAL,
+) -> list[Agreement]:
+    """The `agreement` in each field. Two parts of one value are no rarer together than the whole is."""
+    found = parallel_map(
+        (partial(agreement, each, task, pairs, anchors, executor) for each in fields), not task.is_small
+    )
+    for place, (first, second) in enumerate(pairwise(found)):
+        if replace(first.field, aspect=second.field.aspect) == second.field:
+            parts = (_keys(each.field, task, executor) for each in (first, second))
+            both = _chances(task, list(map(_joined, *parts)), pairs, second.levels)
+            after_first = np.where(
+                (first.levels == EQUAL) & (both < 1), (both / first.chances).clip(max=1), 0
+            )
+            found[place + 1] = replace(second, chances=np.maximum(second.chances, after_first))
+    return found
+
+
 def agreement(
     field: Field, task: Task, pairs: pl.DataFrame, anchors: pl.DataFrame, executor: Executor = LOCAL
 ) -> Agreement:
     """`anchors` are likely matches, and so no strangers."""
-    keys = [executor.per_entity(task, partial(field_keys, field, side=side), side) for side in (0, 1)]
+    keys = _keys(field, task, executor)
     compare = partial(executor.per_pair, task, partial(field_levels, field))
-    levels, shares = compare(pairs), task.batch_shares
+    levels, random = compare(pairs), _random_pairs(*keys)
+    random = random.filter(~located(pair_keys(random), np.sort(pair_keys(anchors)))[0])
+    strangers = np.bincount(compare(random) + 1, minlength=EQUAL + 2)[1:]
+    chances = _chances(task, keys, pairs, levels).clip(field_density(field, *task.indexes))
+    return Agreement(field, levels, chances, strangers)
+
+
+def _keys(field: Field, task: Task, executor: Executor) -> list[pl.DataFrame]:
+    return [executor.per_entity(task, partial(field_keys, field, side=side), side) for side in (0, 1)]
+
+
+def _joined(first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:
+    """One key for the two parts of each entity that has a single value."""
+    one, other = (keys.filter(pl.col("entity").is_unique()) for keys in (first, second))
+    return one.join(other, on="entity").select("entity", key=pl.col("key") * 3 + pl.col("key_right"))
+
+
+def _chances(
+    task: Task, keys: Sequence[pl.DataFrame], pairs: pl.DataFrame, levels: NDArray[np.int8]
+) -> Scores:
+    shares = task.batch_shares
     ours, theirs = (
         _value_chances(own, len(index.graph), 1 + task.within_one, share)[ids]
         for own, index, ids, share in zip(keys, task.indexes, sides(pairs), shares, strict=True)
     )
     weight = np.float32(shares[0] / sum(shares))
-    chances = np.where(levels == EQUAL, ours**weight * theirs ** (1 - weight), np.maximum(ours, theirs))
-    random = _random_pairs(*keys)
-    random = random.filter(~located(pair_keys(random), np.sort(pair_keys(anchors)))[0])
-    strangers = np.bincount(compare(random) + 1, minlength=EQUAL + 2)[1:]
-    return Agreement(field, levels, chances.clip(field_density(field, *task.indexes)), strangers)
+    return np.where(levels == EQUAL, ours**weight * theirs ** (1 - weight), np.maximum(ours, theirs))
 
 
 def _value_chances(keys: pl.DataFrame, size: int, own: int, share: float) -> Scores:

@@ -2,32 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 import numpy as np
 import polars as pl
 
 from graphkin.alignment import PAIR
-from graphkin.compare.attributes import agreement
+from graphkin.compare.attributes import agreements
 from graphkin.compare.fields import Field
 from graphkin.execution.executor import LOCAL, Executor
-from graphkin.execution.threads import parallel_map
 from graphkin.index import Task
 from graphkin.index.pairs import in_places
-from graphkin.index.vectors import Ids, Mask, Scores, sides
+from graphkin.index.vectors import Ids, Scores, sides
+from graphkin.model.bounds import bounded
 from graphkin.model.competition import CERTAIN, Floats
 from graphkin.model.duplicates import contests, rival_ends
 from graphkin.model.fellegi_sunter import ColumnFit, column_signals, fit_columns
 from graphkin.model.groups import fit_groups, in_groups
 from graphkin.model.saved import saved_columns, saved_figures
 from graphkin.model.scorer import Scorer, chance
-from graphkin.model.signals import OBJECTIONS, SIGNALS
 from graphkin.model.standing import HOPELESS, Figures, Standing
 
 # A budget: an entity keeps this many candidates, beside any that are likely by their own signals.
 KEPT = 6
-# An equal name with no rival and nothing against it is matched, so it gets more than any default threshold.
-LEAST_FOR_NAMESAKES = 0.55
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +48,7 @@ def decide(task: Task, fit: Fit, candidates: pl.DataFrame) -> tuple[pl.DataFrame
         rivals = Rivals(pool, sides(members), verdict_signs(members), task.sizes(pool), settings.cardinality)
         figures = saved_figures(settings.fitted, pool)
         confidence, pools[pool] = rivals.confidences(fit.scorer, members["odds"].to_numpy(), figures)
-        if fit.scorer.factors.get("exact", 1):
-            confidence = np.maximum(confidence, np.float32(LEAST_FOR_NAMESAKES) * _sole_namesakes(members))
-        decided.append(members.with_columns(confidence=confidence))
+        decided.append(members.with_columns(confidence=bounded(members, confidence, fit.scorer.factors)))
     added = (pl.lit(0, pl.Float32).alias(name) for name in ("odds", "confidence"))
     return pl.concat(decided or [candidates.with_columns(added)]), replace(fit, pools=pools)
 
@@ -70,15 +64,13 @@ def with_columns_weighed(
     (sources, targets), fitted = task.described_sizes, task.settings.fitted
     if not fields or not sources or candidates.is_empty():
         return candidates, None
-    agreements = parallel_map(
-        (partial(agreement, each, task, candidates, anchors, executor) for each in fields), not task.is_small
-    )
+    compared = agreements(fields, task, candidates, anchors, executor)
     if fitted:
-        signals, columns = saved_columns(task, fitted, agreements)
+        signals, columns = saved_columns(task, fitted, compared)
         return candidates.with_columns(signals), columns
     ends = rival_ends(task, candidates) if task.within_one else sides(candidates)
-    columns = fit_columns(agreements, ends, verdict_signs(candidates), (sources, targets), task.within_one)
-    return candidates.with_columns(column_signals(columns, agreements, (sources, targets))), columns
+    columns = fit_columns(compared, ends, verdict_signs(candidates), (sources, targets), task.within_one)
+    return candidates.with_columns(column_signals(columns, compared, (sources, targets))), columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,26 +130,6 @@ def _decide_duplicates(task: Task, fit: Fit, candidates: pl.DataFrame) -> tuple[
         confidence[rows] = np.maximum(confidence[rows], in_groups(open_, groups[pool]))
         decided.append(members.with_columns(confidence=confidence))
     return pl.concat(decided), replace(fit, pools=pools, groups=groups)
-
-
-def _sole_namesakes(candidates: pl.DataFrame) -> Mask:
-    """The pairs that have an equal name, no signal against them, and no rival as good."""
-    against = (
-        pl.col(name).fill_null(0) * signal.direction < 0
-        for name, signal in SIGNALS.items()
-        if name in candidates and name in OBJECTIONS
-    )
-    equal = candidates["exact"].fill_null(0).to_numpy() >= 1
-    sole = (
-        candidates.select(~pl.any_horizontal(pl.col("known").is_not_null(), *against)).to_series().to_numpy()
-        & equal
-    )
-    odds = np.where(verdict_signs(candidates) > 0, CERTAIN, candidates["odds"].to_numpy())
-    for entities in sides(candidates):
-        sole &= (np.bincount(entities, equal) == 1)[entities] & (
-            odds > in_places(entities, odds, (1,))[0][entities] + 0.01
-        )
-    return sole
 
 
 def _shortlist(candidates: pl.DataFrame, top: int | None) -> pl.DataFrame:

@@ -53,8 +53,6 @@ SIGNALS = {
     "mismatch": Signal(-1, "signature", "Their domains or their ranges are classes with other partners."),
     "usage": Signal(1, "usage", "The two properties give partners the same values or neighbours."),
 }
-# These can speak against a pair whose names are equal.
-OBJECTIONS = ("conflict", "background", "contradiction", "disagreement", "clash", "mismatch")
 # Saved settings may weigh these, which the competition has taken over.
 RETIRED = ("lookalikes", "sparseness")
 

@@ -89,7 +89,7 @@ def _between(edges: pl.DataFrame, cluster: Ids) -> pl.DataFrame:
 
 
 def _compatible(edges: pl.DataFrame, cluster: Ids, members: Members, refused: tuple[Ids, Ids]) -> np.ndarray:
-    """Whether every input that both clusters of an edge draw on gives them the same entity or its duplicates."""
+    """Whether every input that both clusters of an edge draw on gives them one entity or its copies."""
     these, those = (cluster[side] for side in sides(edges))
     incidences = (_incidence(cluster, each) for each in members)
     inputs, groups = (row_products(each, these, each, those) for each in incidences)

@@ -59,7 +59,7 @@ def _links(network: Network, candidates: Mapping[Pair, pl.DataFrame]) -> csr_arr
 
 
 def _weighed(pairs: pl.DataFrame, thirds: int) -> pl.DataFrame:
-    """`agree` counts the third inputs that give both one partner, of the `voters` that give each a partner."""
+    """`agree` counts the third inputs that give both one partner, of the `voters` that give each one."""
     agree = pl.col("agree").cast(pl.Float64)
     for_rivals = pl.max_horizontal(agree.sum().over(side) - agree for side in PAIR)
     objections = (pl.col("voters") - agree).clip(0) + for_rivals

@@ -1,0 +1,46 @@
+"""Two promises that hold whatever the competition says, since no training could cover every input."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+
+from graphkin.index.pairs import in_places
+from graphkin.index.vectors import Mask, Scores, sides
+from graphkin.model.scorer import chance
+
+# More than any default threshold.
+LEAST_FOR_NAMESAKES = 0.55
+# Each of these is 1 where it is clear: another number, or a value that under one match in twenty differs in.
+CONTRADICTIONS = ("conflict", "contradiction", "disagreement")
+# Domains and ranges that agree less than this speak against a pair.
+SAME_SIGNATURE = 0.9
+
+
+def bounded(candidates: pl.DataFrame, confidence: Scores, factors: Mapping[str, float]) -> Scores:
+    """An equal name with no rival and nothing against it is matched. No contradiction wins by default.
+
+    `factors` are the user's weights, of which a 0 switches a signal off.
+    """
+
+    def signal(name: str, missing: float = 0) -> Scores:
+        if name not in candidates or not factors.get(name, 1):
+            return np.full(len(candidates), missing, np.float32)
+        return candidates[name].fill_null(missing).to_numpy()
+
+    odds, open_ = candidates["odds"].to_numpy(), candidates["known"].is_null().to_numpy()
+    against = np.max([signal(name) for name in CONTRADICTIONS], axis=0)
+    confidence = np.where(open_ & (against >= 1), np.minimum(confidence, chance(odds)), confidence)
+    against += signal("clash") + (signal("background") < 0) + (signal("signature", 1) < SAME_SIGNATURE)
+    plain = open_ & (against == 0) & _unrivalled(candidates, signal("exact") >= 1)
+    return np.maximum(confidence, np.float32(LEAST_FOR_NAMESAKES) * plain)
+
+
+def _unrivalled(candidates: pl.DataFrame, namesakes: Mask) -> Mask:
+    """Those of the namesakes whose entities have no other, no known partner, and no candidate as good."""
+    odds, sole = candidates["odds"].to_numpy(), namesakes.copy()
+    claims = namesakes | candidates["known"].fill_null(False).to_numpy()
+    for entities in sides(candidates):
+        runner_up = in_places(entities, odds, (1,))[0][entities]
+        sole &= (np.bincount(entities, claims)[entities] == 1) & (odds > runner_up + 0.01)
+    return sole
