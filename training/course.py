@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import click
@@ -13,17 +13,19 @@ from graphkin.execution.processes import WORKER_ENVIRONMENT
 from graphkin.model.scorer import Scorer
 from training.derived import variants
 from training.examples import Example, read_examples, track_names
-from training.fitting import fit, untrained
+from training.fitting import STEPS, fit, untrained
 from training.generated import KINDS, generate
 from training.recording import Round, record
 
 # Budgets: the small tasks that are cut from each track, and the generated ones of each kind.
 SMALL_TASKS, GENERATED_TASKS = 14, 56
+# A budget: the rough scorer gets this share of those, from one task of each track, and of the steps.
+ROUGH = 0.2
 
 
 def recorded(tracks: Path, seed: int) -> list[Round]:
     """The rounds to train on. Signals of context depend on the scorer, so a rough one is trained first."""
-    rough = fit(record_all(tracks, untrained(), seed + 1, rough=True), seed)
+    rough = fit(record_all(tracks, untrained(), seed + 1, rough=True), seed, round(ROUGH * STEPS))
     return record_all(tracks, rough, seed, rough=False)
 
 
@@ -36,21 +38,17 @@ def record_all(tracks: Path, scorer: Scorer, seed: int, rough: bool) -> list[Rou
 
 
 def record_track(tracks: Path, track: str, scorer: Scorer, seed: int, rough: bool) -> list[Round]:
-    """If `rough`, only a few small tasks."""
-    examples = (
-        each
-        for each in examples_of(tracks, track, seed, rough)
-        if not rough or each.variant in ("small", "generated")
-    )
+    examples = examples_of(tracks, track, seed, rough)
     return list(chain.from_iterable(record(example, scorer) for example in examples))
 
 
 def examples_of(tracks: Path, track: str, seed: int, rough: bool) -> Iterator[Example]:
-    rng, share = np.random.default_rng([seed, zlib.crc32(track.encode())]), 0.3 if rough else 1
+    """If `rough`, only a few small ones."""
+    rng, share = np.random.default_rng([seed, zlib.crc32(track.encode())]), ROUGH if rough else 1
     if track in KINDS:
         yield from (generate(rng, track, number) for number in range(round(share * GENERATED_TASKS)))
         return
-    examples = list(read_examples(tracks, track))
+    examples = list(islice(read_examples(tracks, track), 1 if rough else None))
     counts = np.bincount(np.arange(round(share * SMALL_TASKS)) % len(examples), minlength=len(examples))
     for example, count in zip(examples, rng.permutation(counts), strict=True):
-        yield from variants(rng, example, count)
+        yield from (each for each in variants(rng, example, count) if not rough or each.variant == "small")

@@ -31,7 +31,7 @@ WHOLE = ("plain", "orphans", "background")
 # A few answers are mostly luck, so a task weighs as if it had this many more, all of them unknown.
 FEW_PAIRS = 15
 # Budgets: the rows drawn from all rounds, the hidden units, and the steps and rows of gradient descent.
-ROWS, UNITS, STEPS, BATCH = 400_000, 72, 9000, 1024
+ROWS, UNITS, STEPS, BATCH = 400_000, 72, 10_000, 1024
 LEARNING_RATE, DECAY = 0.02, 1e-5
 # The share of rows in which each signal is hidden, so that the scorer does not lean on any one.
 HIDDEN = 0.03
@@ -46,14 +46,15 @@ class Rows:
     weights: Scores
 
 
-def fit(rounds: Sequence[Round], seed: int) -> Scorer:
+def fit(rounds: Sequence[Round], seed: int, steps: int = STEPS) -> Scorer:
     rng, weights = np.random.default_rng(seed), _weights(rounds)
     rows = _signal_rows(rng, rounds, weights)
     scaling = _standardising(rows)
-    scaled = _descend(rng, replace(rows, views=[rows.views[0] @ scaling]), BY_SIGNALS)
+    scaled = _descend(rng, replace(rows, views=[rows.views[0] @ scaling]), BY_SIGNALS, steps)
     scorer = replace(untrained(), by_signals=replace(scaled, weights=scaling @ scaled.weights))
     return replace(
-        scorer, by_standing=_descend(rng, _standing_rows(rng, rounds, weights, scorer), BY_STANDING)
+        scorer,
+        by_standing=_descend(rng, _standing_rows(rng, rounds, weights, scorer), BY_STANDING, steps // 2),
     )
 
 
@@ -162,7 +163,7 @@ def _stacked(parts: Sequence[tuple[list[Scores], Scores, Scores]]) -> Rows:
     )
 
 
-def _descend(rng: Generator, rows: Rows, inputs: Mapping[str, int]) -> Network:
+def _descend(rng: Generator, rows: Rows, inputs: Mapping[str, int], steps: int) -> Network:
     """Minimise the log loss with Adam. After each step, weights of the wrong sign are set to zero."""
     signs = torch.tensor(list(inputs.values()), dtype=torch.float32)[:, None]
     start = torch.tensor(rng.normal(0, 0.3, (len(inputs), UNITS)), dtype=torch.float32)
@@ -178,10 +179,10 @@ def _descend(rng: Generator, rows: Rows, inputs: Mapping[str, int]) -> Network:
     network = Network(tuple(inputs), weights, bias, lower, upper, torch.full((UNITS,), 0.1))
     fitted = [array.requires_grad_() for array in (network.weights, network.bias, network.output)]
     optimiser = torch.optim.Adam(fitted, LEARNING_RATE, fused=True)
-    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, STEPS)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, steps)
     # The loss is by right pair, whatever number of hopeless candidates there are.
     amounts /= (amounts * labels).mean()
-    for batch in torch.tensor(rng.integers(0, len(labels), (STEPS, BATCH))):
+    for batch in torch.tensor(rng.integers(0, len(labels), (steps, BATCH))):
         odds = sum(network.forward(view[batch]) for view in views) / len(views)
         loss = torch.nn.functional.binary_cross_entropy_with_logits(odds, labels[batch], amounts[batch])
         optimiser.zero_grad()

@@ -112,7 +112,9 @@ def _table(rng: Generator, kind: Kind, things: pl.DataFrame, rows: np.ndarray, n
             )
             cells = (cells.cast(pl.Float64) + drift).round(2 if name == "price" else 5).cast(pl.String)
         else:
-            cells = _mistyped(rng, cells, noise * (3 if len(kind.columns) == 1 else rng.choice([0.3, 1, 1])))
+            share = noise * (3 if len(kind.columns) == 1 else rng.choice([0.3, 1, 1]))
+            # With little else to go by, nobody could tell a mistyped number from another one.
+            cells = _mistyped(rng, cells, share, len(kind.columns) > 2)
         gaps = noise * rng.choice([0, 0, 1]) * (name != things.columns[0])
         table = table.with_columns(words.mixed(rng, cells, None, gaps).alias(name))
     for name, parts in kind.merged.items():
@@ -124,14 +126,14 @@ def _table(rng: Generator, kind: Kind, things: pl.DataFrame, rows: np.ndarray, n
     )
 
 
-def _mistyped(rng: Generator, cells: pl.Series, share: float) -> pl.Series:
+def _mistyped(rng: Generator, cells: pl.Series, share: float, of_digits: bool) -> pl.Series:
     """A slip of the letters in a longer word, or of one digit."""
     lengths = cells.str.len_chars().to_numpy()
     at, digit = pl.Series((rng.random(len(cells)) * lengths).astype(int)), _numbers(rng, len(cells), 0, 10)
     digits = pl.select(pl.lit(cells).str.head(at) + digit + pl.lit(cells).str.slice(at + 1)).to_series()
     is_digit = pl.select(pl.lit(cells).str.slice(at, 1).str.contains(r"\d")).to_series()
     slipped = words.mistyped(rng, cells, 1).zip_with(
-        cells.str.contains(r"^\D{4,}$"), digits.zip_with(is_digit, cells)
+        cells.str.contains(r"^\D{4,}$"), digits.zip_with(is_digit & of_digits, cells)
     )
     return words.mixed(rng, cells, slipped, share)
 
