@@ -79,6 +79,12 @@ def test_a_property_of_a_graph_may_hold_the_names(match):
     assert ids(match(ours, theirs, name="zz")) == paired("c1=t2 c2=t1")
 
 
+def test_a_name_on_a_blank_node_names_its_holder(match):
+    ours = ':a a :Shop ; :sign [ :zz "Mill Bakery" ] . :b a :Shop ; :sign [ :zz "Fox Garage" ] .'
+    found = match(ours, REGISTER, name="zz", kinds="instance").to_polars()
+    assert sorted(found["source_label"]) == sorted(found["target_label"]) == ["Fox Garage", "Mill Bakery"]
+
+
 def test_a_stated_type_reads_what_the_values_do_not_show(match):
     ours = table("id | name | x\n a | Ann Lund | 27067\n b | Ann Lund | 36161")
     theirs = table("id | name | x\n y | Ann Lund | 01/01/99\n z | Ann Lund | 07/02/74")
@@ -104,6 +110,7 @@ def test_only_a_namespace_is_matched(match):
         ({"require": "town"}, "Name the field of each side as A=B"),
         ({"name": "town=palce"}, r'no field "palce"\.\n.* has: place,'),
         ({"type": "town:city"}, 'unknown type "city". Choose from: text'),
+        ({"type": "town:date"}, 'no value of "town" can be read as date. One of them is "hull"'),
         ({"type": "town"}, "FIELD:TYPE"),
         ({"source_within": "Shop"}, 'no namespace or class "Shop"'),
     ],

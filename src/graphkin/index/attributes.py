@@ -13,12 +13,19 @@ _ADDRESSES = "^(?:mailto|tel|geo):"
 
 
 def attribute_values(graph: Graph) -> pl.DataFrame:
-    """With the schema of `Graph.values`. The values of a blank node are those of the entity that holds it."""
+    """With the schema of `Graph.values`."""
     values, facts = graph.values.filter(role="attribute"), graph.linked("fact")
     if facts.is_empty():
         return values
     linked = linked_names(graph, _columns_of_links(graph, facts, values))
-    values = pl.concat([values, linked.join(values, on=["entity", "property"], how="anti")])
+    return with_holders(
+        graph, pl.concat([values, linked.join(values, on=["entity", "property"], how="anti")])
+    )
+
+
+def with_holders(graph: Graph, values: pl.DataFrame) -> pl.DataFrame:
+    """The values of a blank node as those of the one entity that holds it."""
+    facts = graph.linked("fact")
     blank = (graph.entities["detail"] == "blank").fill_null(False)
     holders = facts.filter(blank.gather(facts["object"])).select(entity="object", holder="subject").unique()
     holders = holders.filter(pl.col("entity").is_unique())

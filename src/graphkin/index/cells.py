@@ -67,6 +67,13 @@ class Cells:
         """Whether the values of a property are the names of their entities, or the ends of them."""
         return property_ in self._names
 
+    def unreadable(self, property_: int) -> str | None:
+        """One of a property's values, if none in the sample can be read as its type."""
+        texts = self.sample.filter(property=property_)["text"].sort()
+        if texts.is_empty() or canonical(texts, self.types[property_], self.formats[property_]).count():
+            return None
+        return str(texts[0])
+
     def cached(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """Something that follows from these cells alone, computed once."""
         if key not in self._computed:

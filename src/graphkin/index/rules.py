@@ -15,7 +15,7 @@ from graphkin.formats import vocabulary
 from graphkin.formats.tables.columns import FAMILY_NAMES, GIVEN_NAMES
 from graphkin.formats.tables.sheet import header_words
 from graphkin.graph import ENTITIES, NAMES, VALUES, Graph
-from graphkin.index.attributes import linked_names
+from graphkin.index.attributes import linked_names, with_holders
 from graphkin.index.cells import STATED_TYPE
 from graphkin.index.hierarchy import Hierarchy
 from graphkin.index.prepared import Index
@@ -58,10 +58,23 @@ def indexed_by_rules(settings: Settings, sources: Sequence[Index], targets: Sequ
         return [*sources, *targets]
     check_rules(settings, *([index.graph for index in side] for side in (sources, targets)))
     return [
-        Index(with_rules(index.graph, settings, side))
+        _with_types_checked(Index(with_rules(index.graph, settings, side)), settings, side)
         for side, each in enumerate((sources, targets))
         for index in each
     ]
+
+
+def _with_types_checked(index: Index, settings: Settings, side: int) -> Index:
+    """A field of the wrong type would have no values, and so would meet any requirement."""
+    for field, _, type_ in (each.rpartition(":") for each in settings.type):
+        for property_ in properties_of(index.graph, field, side):
+            if (example := index.cells.unreadable(property_)) is not None:
+                title = index.graph.titles[property_]
+                raise GraphkinError(
+                    f'type: in {index.graph.origin}, no value of "{title}" can be read as '
+                    f'{type_}. One of them is "{example}". Give another type, or leave it out.'
+                )
+    return index
 
 
 def with_rules(graph: Graph, settings: Settings, side: int) -> Graph:
@@ -203,7 +216,7 @@ def _named_by(graph: Graph, properties: Sequence[int]) -> Graph:
     values = pl.concat([graph.values, linked_names(graph, properties)]).filter(
         pl.col("property").is_in(properties)
     )
-    values = values.with_columns(pl.col("text").str.strip_chars())
+    values = with_holders(graph, values).with_columns(pl.col("text").str.strip_chars())
     headers = {"".join(header_words(graph.titles[each])): each for each in properties}
     parts = [
         each for words in (GIVEN_NAMES, FAMILY_NAMES) for header, each in headers.items() if header in words
