@@ -73,17 +73,20 @@ def test_known_pairs_are_neither_asked_nor_overruled(lists, run):
     assert ("s2", "t12") not in pl.concat(rounds).select("source", "target").rows()
 
 
-def test_duplicates_are_asked_about_once_and_their_clusters_follow(lists):
+def test_duplicates_are_asked_about_once_and_follow_the_verdicts(lists):
     table, rounds = pl.concat([lists.source, lists.target]), []
 
-    def errors(**options):
-        clusters = graphkin.dedupe(table, **options).group_by("cluster").agg(pl.col("id").sort())
-        return len(lists.answers ^ {tuple(ids) for ids in clusters["id"].to_list() if len(ids) > 1})
+    def weighed(**options):
+        return graphkin.find_duplicates(table, **options).clustering.candidates
 
     def judge(pairs):
         return [tuple(sorted(pair)) in lists.answers for pair in pairs.select("source", "target").rows()]
 
-    assert errors(judge=recording(judge, rounds)) < errors()
+    both = weighed(judge=recording(judge, rounds)).join(weighed(), on=["source", "target"])
+    gains = both.drop_nulls("judge").select(
+        (pl.col("confidence") - pl.col("confidence_right")) * (pl.col("judge") - 0.5)
+    )
+    assert gains.to_series().mean() > 0.01
     asked = pl.concat(rounds).select("source", "target").rows()
     assert len(asked) == len(set(map(frozenset, asked)))
 

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
+import graphkin
 from graphkin import api
 from graphkin.execution.executor import LOCAL
 from graphkin.model.decision import Fit
@@ -15,6 +16,9 @@ SIZE = 100
 
 class Plain:
     """A scorer that gives each pair the chance of its own log odds."""
+
+    def odds(self, candidates, pool):
+        return candidates["odds"].to_numpy()
 
     def probabilities(self, standing, height):
         return chance(np.sinh(standing[0]["odds"]) * 3)
@@ -79,3 +83,27 @@ def test_a_list_of_the_mistakes_that_the_model_expects_teaches_nothing(seed):
 def test_a_list_of_right_pairs_teaches_nothing(refused):
     answers = dict.fromkeys([*range(20), *range(100, 160)], True) | dict.fromkeys(refused, False)
     assert teach(["case", "new"], [0.3, 0.99], answers)[1]
+
+
+@pytest.mark.parametrize("verb", ["match", "dedupe"])
+def test_refused_pairs_that_differ_in_the_same_columns_settle_the_rest(verb):
+    rng = np.random.default_rng(0)
+
+    def words():
+        return pl.Series(["".join(rng.choice(list("abdegiklmnoprstu"), 7)) for _ in range(2 * SIZE)])
+
+    ours = pl.DataFrame({name: words() for name in ("name", "maker", "range", "town", "finish")})
+    ours = ours.with_row_index("id").with_columns(pl.col("id").cast(pl.String))
+    finish = pl.when(pl.int_range(pl.len()) < SIZE).then(words()).otherwise("finish")
+    theirs = ours.with_columns(id="t" + pl.col("id"), finish=finish)
+    # Copies would be set aside before any pair is weighed.
+    theirs = theirs.with_columns(pl.col("town") + "s")
+    refused = pl.DataFrame({"source": ours["id"][:20], "target": theirs["id"][:20], "relation": "!="})
+
+    def found(**known):
+        if verb == "match":
+            return api.match(ours, theirs, **known).frame["source"]
+        return graphkin.find_duplicates(pl.concat([ours, theirs]), **known).pairs().frame["source"]
+
+    assert len(found()) > 1.8 * SIZE
+    assert set(found(known=refused).str.strip_prefix("t")) == set(ours["id"][SIZE:])

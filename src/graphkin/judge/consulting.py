@@ -9,10 +9,10 @@ import polars as pl
 from graphkin import pipeline
 from graphkin.alignment import PAIR
 from graphkin.index import Task
-from graphkin.judge.hearing import Hearing
+from graphkin.judge.hearing import MOST_TESTS, SURE_ENOUGH, Hearing
 from graphkin.judge.judges import Judge, opened
 from graphkin.model.answers import FAINT, further_partners, log_odds
-from graphkin.model.competition import Floats
+from graphkin.model.competition import CERTAIN, Floats
 from graphkin.model.kinds import described
 from graphkin.progress import count, stage
 from graphkin.results.run import Run
@@ -32,7 +32,6 @@ def consult(task: Task, match: Callable[[Task], Run]) -> Run:
 
 def _heard(run: Run, judge: Judge) -> Hearing:
     task, questions, answered = run.task, run.task.settings.questions, 0
-    several = [1.0, 1.0] if task.source is task.target else further_partners(run.kept)
     pairs = described(task, _open_pairs(run), run.fit.columns if run.fit else None)
 
     def ask(pairs: pl.DataFrame) -> Floats:
@@ -44,7 +43,7 @@ def _heard(run: Run, judge: Judge) -> Hearing:
             count(answered, questions)
         return verdicts
 
-    hearing = Hearing(pairs, several, task.settings.threshold)
+    hearing = Hearing(pairs, further_partners(task, run.kept), task.settings.threshold)
     hearing.hold(ask, questions)
     return hearing
 
@@ -57,13 +56,24 @@ def _open_pairs(run: Run) -> pl.DataFrame:
         for side, index in zip(PAIR, task.indexes, strict=True)
     )
     wanted = pl.col("known").is_null() & pl.any_horizontal(kind.is_in(task.kinds) for kind in kinds)
-    if task.source is task.target:
-        wanted &= pl.col("source") < pl.col("target")
     faint = pl.col("confidence") <= FAINT
     # A pair that only its rivals speak against may be a further partner, and so is no test.
     unlike = pl.when(faint, pl.col("odds") < log_odds(np.array(FAINT)).item()).then("odds")
     closest = unlike.rank("min", descending=True) <= task.settings.questions
-    return run.candidates.filter(wanted).filter(~faint | closest)
+    pairs = run.candidates.filter(wanted).filter(~faint | closest)
+    return pl.concat([pairs, _crossed(run, pairs)], how="diagonal_relaxed")
+
+
+def _crossed(run: Run, pairs: pl.DataFrame) -> pl.DataFrame:
+    """Sure matches with their partners exchanged: tests for inputs in which few candidates are wrong."""
+    sure = described(run.task, pairs.filter(pl.col("confidence") > SURE_ENOUGH).select(*PAIR, "pool"), None)
+    sure = sure.sort("source_label", "target_label").group_by("pool", maintain_order=True).head(MOST_TESTS)
+    crossed = sure.select("source", pl.col("target").shift().over("pool"), "pool").drop_nulls()
+    if run.task.within_one:
+        ends = {"source": pl.min_horizontal(PAIR), "target": pl.max_horizontal(PAIR)}
+        crossed = crossed.with_columns(**ends).filter(pl.col("source") != pl.col("target"))
+    crossed = crossed.join(run.candidates, on=PAIR, how="anti", maintain_order="left")
+    return crossed.unique(PAIR, maintain_order=True).with_columns(confidence=0.0, odds=-CERTAIN)
 
 
 def _revised(run: Run, hearing: Hearing) -> pl.DataFrame:
@@ -71,8 +81,6 @@ def _revised(run: Run, hearing: Hearing) -> pl.DataFrame:
     pairs = hearing.pairs.select(
         *PAIR, revised=hearing.chances, judge=pl.Series(hearing.verdicts, nan_to_null=True)
     )
-    if run.task.source is run.task.target:
-        pairs = pl.concat([pairs, pairs.rename({"source": "target", "target": "source"})], how="diagonal")
     candidates = run.candidates.join(pairs, on=PAIR, how="left", maintain_order="left")
     confidence = pl.coalesce("revised", "confidence").cast(pl.Float32)
     return candidates.with_columns(confidence=confidence).drop("revised", "lost")

@@ -20,11 +20,11 @@ ROUNDS = 12
 SURE_ENOUGH, SUREST = 0.9, 0.98
 # Budgets: tests take at most this share of the questions and this number, and end once fewer than so many
 # questions are expected to be wasted on a judge that guesses.
-TEST_SHARE, MOST_TESTS, WASTED = 0.25, 24, 2
+TEST_SHARE, MOST_TESTS, WASTED = 0.25, 24, 3
 # A budget: no question is asked that should remove fewer errors than this.
 LEAST_WORTH = 0.02
 # Verdicts reach beyond their own pairs and rivals only if the judge is less likely than this to be guessing.
-PROVEN = 0.05
+PROVEN = 0.1
 
 
 class Hearing:
@@ -74,11 +74,12 @@ class Hearing:
         return int(((self.verdicts - 0.5) * (self._prior - 0.5) > 0)[rows].sum()), int(rows.sum())
 
     def _tests(self, questions: int) -> list[Ids]:
-        """Each is one of the surer matches, and a candidate that is surely none."""
+        """Each is one of the surer matches, and one of the most alike pairs that are surely none."""
         order = by_content(self.pairs, self.pairs["odds"].to_numpy())
         right, wrong = order[self._prior[order] > SURE_ENOUGH], order[self._prior[order] <= FAINT]
-        right = np.roll(right, -(len(right) * 3 // 4))
         each_way = min(int(questions * TEST_SHARE), MOST_TESTS) // 2
+        # Drawn from the surer half, since neighbours in this order tend to be of one kind.
+        right, wrong = np.random.default_rng(0).permutation(right[len(right) // 2 :]), wrong[::-1]
         return [np.r_[right[place : place + 1], wrong[place : place + 1]] for place in range(each_way)]
 
     def _next(self, size: int) -> Ids:

@@ -14,13 +14,14 @@ from graphkin.model.competition import Floats
 # that test it, so it is never taken to be flawless.
 RATES = np.linspace(0.025, 0.975, 39)
 # The prior chance that its verdicts have nothing to do with the truth.
-USELESS = 0.25
+USELESS = 0.5
 
 _SENSITIVITY, _SPECIFICITY = (each.ravel() for each in np.meshgrid(RATES, RATES))
 # Youden's index: 0 for a judge that guesses, 1 for a flawless one.
 _SKILL = (_SENSITIVITY + _SPECIFICITY - 1).round(6)
-# Of judges that do better than chance, the better ones are the more likely to be hired.
-_PRIOR = USELESS * (_SKILL == 0) / (_SKILL == 0).sum() + (1 - USELESS) * _SKILL.clip(0) / _SKILL.clip(0).sum()
+# A judge that does better than chance mostly does far better: by this prior, it is right about 85% of the time.
+_GUESSING, _ABLE = _SKILL == 0, _SKILL.clip(0) ** 4
+_PRIOR = USELESS * _GUESSING / _GUESSING.sum() + (1 - USELESS) * _ABLE / _ABLE.sum()
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Reliability:
         fit = np.log(chances[:, None] * if_same + (1 - chances[:, None]) * if_not).sum(axis=0)
         posterior = _PRIOR * np.exp(fit - fit[_PRIOR > 0].max(), where=_PRIOR > 0, out=np.zeros(len(fit)))
         posterior /= posterior.sum()
-        rates = (float(posterior @ each) for each in (_SENSITIVITY, _SPECIFICITY, _SKILL == 0))
+        rates = (float(posterior @ each) for each in (_SENSITIVITY, _SPECIFICITY, _GUESSING))
         return cls(*rates)
 
     def weights(self, verdicts: Floats) -> Floats:

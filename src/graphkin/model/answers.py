@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from graphkin.alignment import PAIR
+from graphkin.index import Task
 from graphkin.index.vectors import Ids
 from graphkin.model.competition import Floats
 from graphkin.model.kinds import Kinds
@@ -22,7 +23,10 @@ SURE = 0.999
 # A budget: pairs with a lower confidence neither teach nor are corrected.
 FAINT = 0.01
 # Budgets: the answers that one fit takes, its steps, and the covariances that are held at once.
-MOST_ANSWERS, MOST_STEPS, BLOCK = 400, 20, 2**21
+MOST_ANSWERS, MOST_STEPS, BLOCK = 300, 20, 2**21
+# The model fits some inputs far better than others. The answers choose one of these factors on the variances
+# of `Kinds`, each with its prior chance.
+SCALES = {0.25: 0.25, 1.0: 0.5, 4.0: 0.25}
 # Even if a pair is wrong, a rival is right in its place at most this often.
 SUREST_RIVAL = 0.9
 
@@ -52,6 +56,7 @@ class Lesson:
     kinds: Kinds
     places: Ids
     answered: Ids
+    scale: float
     coefficients: Floats
     precision: Floats
 
@@ -60,7 +65,7 @@ class Lesson:
         corrections, rows = np.zeros(len(self.places)), np.flatnonzero(self.places >= 0)
         for block in np.array_split(rows, len(rows) * len(self.answered) // BLOCK + 1):
             corrections[block] = self.kinds.covariance(self.places[block], self.answered) @ self.coefficients
-        return corrections
+        return self.scale * corrections
 
     def among(self, rows: Ids, size: int) -> Self:
         """For a longer list of pairs, in which these are the `rows`."""
@@ -72,7 +77,7 @@ class Lesson:
         """What is still unknown of the corrections to two lists of pairs, which must have a place."""
         these, those, prior = self.places[these], self.places[those], self.kinds.covariance
         explained = prior(these, self.answered) @ self.precision @ prior(self.answered, those)
-        return prior(these, those) - explained
+        return self.scale * (prior(these, those) - self.scale * explained)
 
 
 class Learner:
@@ -91,19 +96,37 @@ class Learner:
         answered = np.flatnonzero(evidence[self._rows])
         answered = answered[np.linspace(0, len(answered) - 1, min(len(answered), MOST_ANSWERS)).astype(int)]
         evidence, prior = evidence[self._rows[answered]], self._prior[answered]
-        covariance, corrections = self._kinds.covariance(answered, answered), np.zeros(len(answered))
-        for _ in range(MOST_STEPS):
-            before, after = chance(prior + corrections), chance(prior + corrections + evidence)
-            # Where an answer is a surprise the curvature is slight, and Newton's step would overshoot.
-            root = np.sqrt(np.maximum(before * (1 - before), np.abs(after - before) / 4))
-            scales = np.outer(root, root)
-            precision = scales * np.linalg.inv(np.eye(len(answered)) + scales * covariance)
-            pull = root**2 * corrections + after - before
-            coefficients = pull - precision @ (covariance @ pull)
-            corrections, last = covariance @ coefficients, corrections
-            if np.allclose(corrections, last, atol=0.01):
-                break
-        return Lesson(self._kinds, self._places, answered, coefficients, precision)
+        covariance, lessons = self._kinds.covariance(answered, answered), []
+        for scale, share in SCALES.items():
+            coefficients, precision, fit = _laplace(prior, evidence, scale * covariance)
+            lesson = Lesson(self._kinds, self._places, answered, scale, coefficients, precision)
+            lessons.append((fit + np.log(share), lesson))
+        return max(lessons, key=lambda each: each[0])[1]
+
+
+def _laplace(prior: Floats, evidence: Floats, covariance: Floats) -> tuple[Floats, Floats, float]:
+    """The coefficients and precision of the posterior, and the log marginal likelihood."""
+    corrections, skill = np.zeros(len(prior)), np.tanh(np.abs(evidence) / 2)
+    for _ in range(MOST_STEPS):
+        before, after = chance(prior + corrections), chance(prior + corrections + evidence)
+        # Fisher scoring, in which an unreliable answer informs less. After a surprise it would overshoot.
+        yes = (0.5 + skill * (before - 0.5)).clip(1 - SURE, SURE)
+        information = (skill * before * (1 - before)) ** 2 / (yes * (1 - yes))
+        root = np.sqrt(np.maximum(information, np.abs(after - before) / 4))
+        roots = np.outer(root, root)
+        system = np.eye(len(prior)) + roots * covariance
+        precision, pull = roots * np.linalg.inv(system), root**2 * corrections + after - before
+        coefficients = pull - precision @ (covariance @ pull)
+        corrections, last = covariance @ coefficients, corrections
+        if np.allclose(corrections, last, atol=0.01):
+            break
+    odds = prior + corrections
+    likelihood = (np.logaddexp(0, odds + evidence) - np.logaddexp(0, odds)).sum()
+    return (
+        coefficients,
+        precision,
+        likelihood - (coefficients @ corrections + np.linalg.slogdet(system)[1]) / 2,
+    )
 
 
 def revised(ends: Sequence[Ids], chances: Floats, shifts: Floats, several: Sequence[float]) -> Floats:
@@ -129,6 +152,8 @@ def revised(ends: Sequence[Ids], chances: Floats, shifts: Floats, several: Seque
     return shifted(chances, total)
 
 
-def further_partners(matches: pl.DataFrame) -> list[float]:
-    """For each side, the share of these pairs whose entity has another."""
+def further_partners(task: Task, matches: pl.DataFrame) -> list[float]:
+    """For each side, the share of these pairs whose entity has another. Duplicates never compete."""
+    if task.within_one:
+        return [1.0, 1.0]
     return [1 - matches[side].n_unique() / len(matches) if len(matches) else 0.0 for side in PAIR]

@@ -16,9 +16,11 @@ from graphkin.model.signals import SIGNALS
 # The prior variance of a correction to the log odds that pairs share: by their pool, by having like signals,
 # in proportion to their signals, and by differing in the same words or fields. `benchmarks answers` measures
 # a choice.
-BY_POOL, BY_LIKENESS, BY_SLOPE, BY_WORDS, BY_FIELDS = 0.5, 2.5, 1.0, 3.0, 1.0
+BY_POOL, BY_LIKENESS, BY_SLOPE, BY_WORDS, BY_FIELDS = 0.2, 1.0, 0.4, 1.2, 0.4
 # A signal that varies by less than this among the pairs tells no kinds apart.
 LEAST_SPREAD = 0.01
+# In standard deviations. A rare signal would otherwise carry a slope far beyond the answers.
+FARTHEST = 3
 
 
 def described(task: Task, pairs: pl.DataFrame, columns: ColumnFit | None) -> pl.DataFrame:
@@ -46,9 +48,12 @@ class Kinds:
         values -= values.sum(axis=0) / max(len(pairs), 1)
         spread = np.sqrt((values**2).sum(axis=0) / max(len(pairs), 1))
         varied = spread > LEAST_SPREAD
+        scores = (values[:, varied] / spread[varied]).clip(-FARTHEST, FARTHEST)
         # Two pairs are then about 1 apart, however many signals there are.
-        self._signals = values[:, varied] / spread[varied] / np.float32(np.sqrt(2 * max(varied.sum(), 1)))
-        self._pools = pairs["pool"].cast(pl.String).fill_null("").rank("dense").to_numpy()
+        self._signals = scores / np.float32(np.sqrt(2 * max(varied.sum(), 1)))
+        # The candidates of a published method need have no pool.
+        pools = pairs.get_column("pool", default=pl.repeat("", len(pairs), eager=True))
+        self._pools = pools.cast(pl.String).fill_null("").rank("dense").to_numpy()
         self._words = _word_vectors(pairs["source_label"], pairs["target_label"])
         self._differs = pairs["differs"].to_numpy()
 

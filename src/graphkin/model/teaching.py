@@ -13,7 +13,7 @@ from graphkin.index import Task
 from graphkin.index.vectors import sides
 from graphkin.model.answers import FAINT, Learner, further_partners, revised
 from graphkin.model.competition import CERTAIN, Floats
-from graphkin.model.decision import Fit, Rivals, verdict_signs
+from graphkin.model.decision import Fit, decide
 from graphkin.model.kinds import described, differing_words
 
 # In a fair sample, at least this share of the answers accept, as many refuse, and as many bear the model out.
@@ -32,31 +32,29 @@ def taught(
     """The candidates with the confidence that the known pairs give their kinds, and a note on the change."""
     if task.known.drop_nulls()["known"].all():
         return candidates, ()
-    # Others are refused by a rule, and are no answers.
-    answers = candidates.select(PAIR).join(task.known, on=PAIR, how="left", maintain_order="left")["known"]
-    pairs = candidates.with_columns(answer=answers, told="confidence").with_row_index("row")
-    pairs = pl.concat(_untold(task, fit, each) for each in pairs.partition_by("pool") or [pairs])
-    if task.source is task.target:
-        pairs = pairs.filter(pl.col("answer").is_null() | (pl.col("source") < pl.col("target")))
-    pairs = pairs.filter(pl.col("confidence") > FAINT)
+    pairs = _untold(task, candidates, fit).filter(pl.col("confidence") > FAINT)
     fair = _is_fair_sample(pairs.drop_nulls("answer"))
     if not fair and (~pairs["answer"]).sum() < LEAST_REFUSALS:
         return candidates, ()
     descriptions = executor.on_pairs(task, described, pairs.select(PAIR).sort(PAIR), fit.columns)
     pairs = pairs.join(descriptions, on=PAIR, maintain_order="left")
     pairs = pairs.with_columns(new=_by_kinds(task, pairs) if fair else _without_refused_kinds(pairs))
-    pairs = pairs.filter(pl.col("known").is_null())
+    pairs = pairs.filter(pl.col("known").is_null(), pl.col("answer").is_null())
     confidence = candidates["confidence"].clone().scatter(pairs["row"], pairs["new"].cast(pl.Float32))
-    return candidates.with_columns(confidence), _notes(task, pairs, fair)
+    return candidates.with_columns(confidence), _notes(pairs, fair)
 
 
-def _untold(task: Task, fit: Fit, members: pl.DataFrame) -> pl.DataFrame:
-    """The candidates of a pool, with the confidence that they would have without the answers."""
-    if members["answer"].is_null().all():
-        return members
-    pool, rules = members["pool"][0], verdict_signs(members) * members["answer"].is_null().to_numpy()
-    rivals = Rivals(pool, sides(members), rules, task.sizes(pool), task.settings.cardinality)
-    return members.with_columns(confidence=rivals.confidences(fit.scorer, members["odds"].to_numpy())[0])
+def _untold(task: Task, candidates: pl.DataFrame, fit: Fit) -> pl.DataFrame:
+    """The candidates with their `row`, their `answer`, and the confidence that they would have without any.
+
+    That with the answers is kept as `told`. Pairs that break a rule stay refused, and are no answers.
+    """
+    pairs = candidates.join(
+        task.known.rename({"known": "answer"}), on=PAIR, how="left", maintain_order="left"
+    )
+    pairs = pairs.with_row_index("row").with_columns(known=pl.when(pl.col("answer").is_null()).then("known"))
+    untold = decide(task, fit, pairs)[0].select("row", "confidence")
+    return pairs.rename({"confidence": "told"}).join(untold, on="row", maintain_order="left")
 
 
 def _is_fair_sample(answered: pl.DataFrame) -> bool:
@@ -69,9 +67,7 @@ def _is_fair_sample(answered: pl.DataFrame) -> bool:
 def _by_kinds(task: Task, pairs: pl.DataFrame) -> Floats:
     evidence = (pairs["answer"].cast(pl.Float64) * 2 - 1).fill_null(0).to_numpy() * CERTAIN
     shifts = Learner(pairs).learn(evidence).corrections() * (evidence == 0)
-    several = (
-        [1.0, 1.0] if task.source is task.target else further_partners(pairs.filter(pl.col("told") > 0.5))
-    )
+    several = further_partners(task, pairs.filter(pl.col("told") > 0.5))
     return revised(sides(pairs), pairs["told"].cast(pl.Float64).to_numpy(), shifts, several)
 
 
@@ -115,9 +111,7 @@ def _without_refused_kinds(pairs: pl.DataFrame) -> pl.Series:
     return pairs["told"] * pl.DataFrame(factors).min_horizontal().fill_null(1)
 
 
-def _notes(task: Task, pairs: pl.DataFrame, fair: bool) -> tuple[str, ...]:
-    if task.source is task.target:
-        pairs = pairs.filter(pl.col("source") < pl.col("target"))
+def _notes(pairs: pl.DataFrame, fair: bool) -> tuple[str, ...]:
     before, after = pairs["told"] > 0.5, pairs["new"] > 0.5
     came, went = (after & ~before).sum(), (before & ~after).sum()
     if not came and not went:

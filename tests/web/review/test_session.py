@@ -21,6 +21,7 @@ from graphkin.web.review.decisions import DecisionFile
 from graphkin.web.review.queue import Query, page
 from graphkin.web.review.server import review_app
 from graphkin.web.review.session import Review
+from tests.matching import turtle
 
 
 def decide(review, pair, relation, before=None):
@@ -172,6 +173,17 @@ def test_any_alignment_can_be_listed_shown_and_matched_again(files, options):
             assert client.get("reasons", params=pair).is_success
         assert client.post("rematch").is_success
     assert files.pair("03", "Violin") in relations(review.alignment())
+
+
+def test_a_published_methods_run_can_be_reviewed(files, tmp_path):
+    owner = ":{} a owl:ObjectProperty ; rdfs:domain :Person ; rdfs:range :Pet ."
+    inputs = (
+        turtle(tmp_path, side, owner.format(name)) for side, name in [("s", "ownsPet"), ("t", "hasPet")]
+    )
+    task = api.prepare(*inputs, method="propmatch", model="none")
+    review = Review(task, api.run(task).alignment(), DecisionFile(files.decisions), "pairs")
+    decide(review, ("http://s.example/ownsPet", "http://t.example/hasPet"), "!=")
+    assert page(review.snapshot(), Query(show="rejected"))["total"] == 1
 
 
 def test_rows_of_tables_show_their_cells_and_are_exported_with_kept_columns(files):

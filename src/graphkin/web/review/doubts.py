@@ -27,8 +27,7 @@ class Doubts:
         rows = rows.join(untold, on=PAIR, maintain_order="left").head(MOST_TAUGHT)
         rows = described(task, rows.with_columns(confidence="chance"), run.fit.columns if run.fit else None)
         self._rows, self._learner = rows["row"].to_numpy(), Learner(rows)
-        within = task.source is task.target
-        self._several = [1.0, 1.0] if within else further_partners(pairs.filter("listed", relation="="))
+        self._several = further_partners(task, pairs.filter("listed", relation="="))
 
     def of(self, judged: pl.DataFrame) -> pl.Series:
         """The `doubt` of the same pairs and any later ones, as `pairs.judge` gives them."""
