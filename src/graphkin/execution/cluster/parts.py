@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from graphkin.blocking.keys import keys, blocked_pairs, blocked_pairs_within, merged, promising
+from graphkin.blocking.keys import blocked_pairs, blocked_pairs_within, keys, merged, promising
 from graphkin.execution.cluster.rows import Outline, Part, Rows, numbered
 from graphkin.execution.executor import LOCAL, EntityWork, PairWork
 from graphkin.index import Index, Task
