@@ -61,3 +61,15 @@ def test_a_refused_pair_never_shares_a_cluster_and_else_a_known_one_does(pairs):
 @given(PAIRS, st.permutations(range(SIZE)))
 def test_the_order_of_the_entities_changes_nothing(pairs, order):
     assert groups(clustered(pairs, SIZE)) == groups(clustered(pairs, SIZE, order))
+
+
+def test_a_huge_group_that_is_compared_only_with_its_hubs_is_one_cluster():
+    size = 20_000
+    pairs = {(hub, member): (0.99, None) for hub in range(4) for member in range(hub + 1, size)}
+    assert len(groups(clustered(pairs, size))) == 1
+
+
+def test_a_large_group_never_takes_in_both_ends_of_a_refused_pair():
+    pairs = clique(range(16)) | {(member, loose): (0.7, None) for member in range(16) for loose in (16, 17)}
+    clusters = clustered(pairs | {(16, 17): (0.0, False)}, 18)
+    assert sorted(map(len, groups(clusters))) == [1, 17]

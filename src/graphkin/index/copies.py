@@ -60,11 +60,12 @@ def _vague(graph: Graph, distinct: pl.Series, repeated: pl.Series) -> pl.Series:
 
     Two rows that only say "John" and "male" are identical, and yet need not be one person.
     """
-    values = _evidence(graph).filter(pl.col("entity").is_in(distinct.implode()))
+    values = _evidence(graph).select("entity", "property", pl.col("text").hash())
+    values = values.filter(pl.col("entity").is_in(distinct.implode()))
     usual = values["entity"].unique_counts().median()
     others = max(len(distinct) - 1, 1)
-    values = values.filter(pl.len().over("entity") < usual, pl.col("entity").is_in(repeated.implode())).join(
-        values.group_by("property", "text").len(), on=["property", "text"]
-    )
+    own = values.filter(pl.col("entity").is_in(repeated.implode())).filter(pl.len().over("entity") < usual)
+    counts = values.filter(pl.col("text").is_in(own["text"].implode())).group_by("property", "text").len()
+    values = own.join(counts, on=["property", "text"])
     rows = values.group_by("entity").agg(by_chance=others * ((pl.col("len") - 1) / others).product())
     return rows.filter(pl.col("by_chance") >= 1)["entity"]

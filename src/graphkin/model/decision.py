@@ -53,6 +53,15 @@ def decide(task: Task, fit: Fit, candidates: pl.DataFrame) -> tuple[pl.DataFrame
     return pl.concat(decided or [candidates.with_columns(added)]), replace(fit, pools=pools)
 
 
+def by_signals_alone(task: Task, fit: Fit, candidates: pl.DataFrame) -> tuple[pl.DataFrame, Fit]:
+    """A rough `decide`. It is enough for a first round that only has to tell likely pairs from strangers."""
+    odds = np.zeros(len(candidates), np.float32)
+    for pool in task.shared_pools:
+        rows = (candidates["pool"] == pool).to_numpy()
+        odds[rows] = fit.scorer.odds(candidates.filter(rows), pool).round(3)
+    return candidates.select(*PAIR, "pool", odds=odds, confidence=chance(odds)), fit
+
+
 def with_columns_weighed(
     task: Task,
     candidates: pl.DataFrame,
@@ -112,8 +121,8 @@ def _decide_duplicates(task: Task, fit: Fit, candidates: pl.DataFrame) -> tuple[
     """A pair is right if it beats its rivals, or if its rivals are right too."""
     decided, pools, fitted = [], {}, task.settings.fitted
     groups = dict(fitted.groups if fitted else {})
-    for (name,), members in candidates.partition_by("pool", as_dict=True).items():
-        pool = str(name)
+    for pool in sorted(candidates["pool"].unique()):
+        members = candidates.filter(pool=pool)
         members = members.with_columns(odds=fit.scorer.odds(members, pool).round(3))
         odds, verdicts = members["odds"].to_numpy(), verdict_signs(members)
         confidence = np.where(verdicts == 0, chance(odds), verdicts > 0).astype(np.float32)

@@ -17,7 +17,7 @@ from graphkin.index import Task
 from graphkin.index.pairs import both_ways
 from graphkin.index.runs import located
 from graphkin.index.vectors import distinct_pairs, pair_keys
-from graphkin.model.decision import Fit, decide, with_columns_weighed
+from graphkin.model.decision import Fit, by_signals_alone, decide, with_columns_weighed
 from graphkin.model.saved import saved_fields
 from graphkin.model.scorer import Scorer
 from graphkin.progress import stage
@@ -41,7 +41,8 @@ def propagate(
     """
     with stage("decide"):
         clash = type_clash(task, measured, task.shared.select(*PAIR, confidence=1.0))
-        candidates, fit = decide(task, Fit(scorer), measured.with_columns(clash))
+        first = by_signals_alone if task.within_one and not task.has_links else decide
+        candidates, fit = first(task, Fit(scorer), measured.with_columns(clash))
     measured, accepted, searched_at = _sorted(measured), _accepted(candidates), -1
     earlier: list[pl.DataFrame] = []
     # Without links, a second round would see nothing that the first did not.
@@ -109,7 +110,8 @@ def _grow(
     if not new.is_empty():
         measured = _sorted(pl.concat([measured, measure(task, new, executor)]))
     old = np.searchsorted(keys, pair_keys(candidates))
-    grown = measured[np.searchsorted(pair_keys(measured), keys)].with_columns(
+    grown = measured if len(keys) == len(measured) else measured[np.searchsorted(pair_keys(measured), keys)]
+    grown = grown.with_columns(
         odds=pl.repeat(None, len(pairs), dtype=pl.Float32, eager=True).scatter(old, candidates["odds"]),
         confidence=pl.zeros(len(pairs), pl.Float32, eager=True).scatter(old, candidates["confidence"]),
     )

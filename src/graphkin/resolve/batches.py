@@ -15,11 +15,14 @@ from graphkin.index.vectors import Mask, Scores, sides
 from graphkin.model.decision import Fit, Rivals, verdict_signs
 from graphkin.resolve.selection import DECIMALS, FURTHER_PARTNER, best_threshold, select
 
+# A budget: the share of the full run's pairs that each cut may cost.
+MOST_LOST = 0.005
+
 
 def fit_cuts(task: Task, fit: Fit, pool: str, decided: pl.DataFrame) -> Cuts:
     """From the candidates of a pool, after selection."""
     usual, kept = best_threshold(decided["confidence"]), decided["lost"].is_null().to_numpy()
-    first, further = [], []
+    first, further, spare = [], [], MOST_LOST * kept.sum()
     for side in range(len(PAIR)):
         ends = [each if at == side else np.arange(len(each)) for at, each in enumerate(sides(decided))]
         rivals = Rivals(
@@ -27,8 +30,8 @@ def fit_cuts(task: Task, fit: Fit, pool: str, decided: pl.DataFrame) -> Cuts:
         )
         alone = rivals.confidences(fit.scorer, decided["odds"].to_numpy(), fit.pools[pool])[0]
         leads = alone >= in_places(ends[side], alone * 100, (0,))[0][ends[side]] / 100
-        first.append(_closest_cut(alone[leads], kept[leads], usual))
-        further.append(_closest_cut(alone[~leads], kept[~leads], FURTHER_PARTNER))
+        first.append(_closest_cut(alone[leads], kept[leads], usual, spare))
+        further.append(_closest_cut(alone[~leads], kept[~leads], FURTHER_PARTNER, spare))
     return Cuts(round(usual, DECIMALS), first, further)
 
 
@@ -47,12 +50,16 @@ def select_in_pool(task: Task, pool: str, candidates: pl.DataFrame) -> pl.DataFr
     return selected.with_columns(lost=pl.when(doubtful).then(pl.lit("rival")).otherwise("lost"))
 
 
-def _closest_cut(confidences: Scores, kept: Mask, usual: float) -> float:
-    """The cut that gives the most of these decisions; of several, the one nearest the `usual` cut."""
+def _closest_cut(confidences: Scores, kept: Mask, usual: float, spare: float) -> float:
+    """The cut that gives the most of these decisions and drops no more than `spare` kept pairs.
+
+    Of several, it is the one nearest the `usual` cut.
+    """
     cuts = np.arange(1001) / 1000
     counts = (
         np.bincount((confidences[each] * 1000).astype(int), minlength=len(cuts)) for each in (kept, ~kept)
     )
     ours, others = (each[::-1].cumsum()[::-1] for each in counts)
-    best = cuts[ours - others == (ours - others).max()]
+    merit = np.where(ours >= ours[0] - spare, ours - others, -np.inf)
+    best = cuts[merit == merit.max()]
     return float(best[np.abs(best - usual).argmin()])

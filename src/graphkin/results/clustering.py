@@ -16,11 +16,13 @@ from graphkin.index.stacking import restricted
 from graphkin.index.vectors import Ids, id_pairs, sides
 from graphkin.progress import stage
 from graphkin.resolve.clusters import cluster
-from graphkin.resolve.sources import Sources
+from graphkin.resolve.sources import Sources, shifted
 from graphkin.results.run import Run
 
 # More likely than not.
 THRESHOLD = 0.5
+# A budget: rounds of clustering.
+ROUNDS = 8
 IDENTICAL = "identical"
 
 
@@ -89,7 +91,8 @@ def find_clusters(task: Task, match: Callable[[Task], Run]) -> Clustering:
         pairs = _with_known(run.candidates, known, index)
         sources = Sources.fitted(graph, distinct, pairs)
         barred = partial(_break_a_requirement, run.task) if settings.require else None
-        clusters = cluster(pairs, hashes[kept], threshold, sources, barred)
+        group = partial(cluster, hashes=hashes[kept], threshold=threshold, sources=sources, barred=barred)
+        pairs, clusters = _completed(pairs, group, sources)
     run = replace(run, candidates=_with_outcomes(pairs, clusters, threshold))
     ids, copies = np.flatnonzero(kept), np.flatnonzero(~kept)
     candidates = [
@@ -101,6 +104,21 @@ def find_clusters(task: Task, match: Callable[[Task], Run]) -> Clustering:
     return Clustering(
         **parts, weighed=run, distinct=distinct, clusters=clusters[distinct], threshold=threshold
     )
+
+
+def _completed(
+    pairs: pl.DataFrame, group: Callable[[pl.DataFrame], Ids], sources: Sources
+) -> tuple[pl.DataFrame, Ids]:
+    """The pairs and their clusters. Among three inputs or more, the clusters change the confidences in turn."""
+    first = clusters = group(pairs)
+    given, shifts = pairs["confidence"].to_numpy().astype(float), np.zeros(len(pairs))
+    for _ in range(ROUNDS if len(sources.penalties) > 2 else 0):
+        shifts = np.maximum(shifts, sources.completing(pairs, clusters, first))
+        pairs = pairs.with_columns(confidence=shifted(given, shifts).astype(np.float32))
+        clusters, before = group(pairs), clusters
+        if np.array_equal(clusters, before):
+            break
+    return pairs, clusters
 
 
 def _both_ways(known: pl.DataFrame, distinct: Ids) -> pl.DataFrame:
