@@ -1,15 +1,20 @@
 """`graphkin.dedupe`."""
 
+import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 
 import graphkin
+from benchmarks.generate import words
+from benchmarks.generate.customers import customer_rows
 from tests.matching import classes, table, turtle
 
-CUSTOMERS = pl.read_csv(Path(__file__).parents[2] / "examples/customers.csv")
+ROOT = Path(__file__).parents[2]
+CUSTOMERS = pl.read_csv(ROOT / "examples/customers.csv")
 TOOLS = table(
     """
     id | name         | maker
@@ -157,3 +162,46 @@ def test_a_row_with_a_gap_does_not_bridge_two_that_break_a_requirement():
 def test_rows_that_differ_only_in_an_ignored_column_are_copies():
     found = graphkin.find_duplicates(TOOLS.with_columns(shelf=pl.Series(list("abcde"))), ignore="shelf")
     assert found.pairs().frame["evidence"].to_list() == ["identical"] * 2
+
+
+def test_groups_of_two_and_of_hundreds_are_found_among_relatives():
+    rng = np.random.default_rng(0)
+    rows = customer_rows(rng, 1500)
+    crowd = pl.concat([rows.drop_nulls()[:1]] * 300).with_columns(id=pl.format("x{}", pl.int_range(300)))
+    crowd = crowd.with_columns(
+        words.mistyped(rng, crowd[name], 0.5).alias(name) for name in ("street", "town")
+    )
+    rows = pl.concat([rows, crowd])
+    found = graphkin.dedupe(rows.drop("cluster"))
+    assert found["cluster"].tail(300).n_unique() == 1
+    assert graphkin.evaluate(found, rows["id", "cluster"]).b_cubed.f1 > 0.98
+
+
+def test_entities_of_a_graph_with_one_name_are_told_apart_by_their_neighbours(tmp_path):
+    towns = {"a1": "Kent", "a2": "Kent", "b1": "Ohio", "b2": "Ohio", "c": "Fife", "d": "Bavaria"}
+    names = {"c": "Cupar", "d": "Passau"}
+    lines = (
+        f':{town} a :Town; rdfs:label "{names.get(town, "Dover")}"; :in :{region}; :mayor :of{region} .'
+        for town, region in towns.items()
+    )
+    pairs = graphkin.find_duplicates(
+        turtle(tmp_path, "towns", "\n".join(lines) + '\n:a2 rdfs:comment "A port" .')
+    )
+    odds = {
+        tuple(pairs.clustering.task.source.graph.entities["iri"][end][-2:] for end in ends): odds
+        for *ends, odds in pairs.clustering.candidates.select("source", "target", "odds").rows()
+    }
+    assert odds["a1", "a2"] > odds["a1", "b1"] + 1
+
+
+@pytest.mark.parametrize("command", ["dedupe", "join"])
+def test_the_readme_shows_the_real_rows(command, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    shown = re.search(
+        rf"graphkin {command} (examples/.*)\n((?: {{4}}.*\n)+)", (ROOT / "README.md").read_text()
+    )
+    found = getattr(graphkin, command)(*shown[1].split()).cast(pl.String)
+    real = [set(row) for row in found.rows()]
+    for line in shown[2].splitlines()[1:-1]:
+        cells = {cell for cell in re.split(" {2,}", line.strip()) if not re.fullmatch(r"…|\d\.\d+", cell)}
+        assert any(cells <= row for row in real), line

@@ -141,3 +141,15 @@ def test_all_runs_the_others_with_its_folders_and_names_those_that_fail(tracks):
     result = run("all", "--tracks", tracks, *(f"--skip={name}" for name in others))
     assert (result.exit_code, result.stdout.split()) == (1, ["##", "calibration"])
     assert "failed: calibration" in result.stderr
+
+
+def test_generated_duplicates_are_scored(tmp_path):
+    result = run("duplicates", "--size", 200, "--work", tmp_path)
+    assert result.exit_code == 0
+    assert "| 200 customers |" in result.stdout
+
+
+def test_a_batch_of_all_rows_is_decided_alike(tracks):
+    result = run("batches", "tools", "--batches", 1, "--tracks", tracks)
+    assert result.exit_code == 0
+    assert "| 1.000 | 1.000 | 1.000 | 1.000 |" in result.stdout
