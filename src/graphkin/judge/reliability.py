@@ -19,7 +19,7 @@ USELESS = 0.5
 _SENSITIVITY, _SPECIFICITY = (each.ravel() for each in np.meshgrid(RATES, RATES))
 # Youden's index: 0 for a judge that guesses, 1 for a flawless one.
 _SKILL = (_SENSITIVITY + _SPECIFICITY - 1).round(6)
-# A judge that does better than chance mostly does far better: by this prior, it is right about 85% of the time.
+# A judge that does better than chance mostly does far better: by this prior, it is right 85% of the time.
 _GUESSING, _ABLE = _SKILL == 0, _SKILL.clip(0) ** 4
 _PRIOR = USELESS * _GUESSING / _GUESSING.sum() + (1 - USELESS) * _ABLE / _ABLE.sum()
 
