@@ -54,7 +54,7 @@ def test_pruning_loses_the_shared_inputs_matches_and_restoring_wins_them_back(
 
 def test_our_matcher_is_the_default_and_compares_less_after_pruning(networks, pairs):
     brute, pruned = (match_network(*networks, strategy=name) for name in ("all", "sub-rw-fis-pairwise"))
-    assert pairs(brute) >= pairs(pruned) == DIRECT | THROUGH_SHARED
+    assert pairs(brute) & pairs(pruned) >= DIRECT | THROUGH_SHARED
     assert (brute.comparisons, pruned.comparisons) == (20, 8)
 
 

@@ -14,7 +14,7 @@ from graphkin.formats.alignments.predicates import (
 )
 from graphkin.formats.alignments.slots import ROLES
 from graphkin.formats.alignments.sssom.header import as_cell, is_placeholder
-from graphkin.formats.alignments.terms import SSSOM, document, entity_types, side_iris, statements
+from graphkin.formats.alignments.terms import INPUTS, SSSOM, document, entity_types, side_iris, statements
 from graphkin.formats.markup import element, property_tag
 from graphkin.formats.vocabulary import DCTERMS, OWL, RDF, RDFS, SKOS, XSD
 
@@ -45,7 +45,7 @@ AXIOMS = {
     **{f"{sort} =": f"{OWL}equivalentProperty" for sort in PROPERTIES},
     **{f"{sort} <": f"{RDFS}subPropertyOf" for sort in PROPERTIES},
 }
-NOTES = ("kind", "source_label", "target_label", "evidence", "justification", "rank", "relation")
+NOTES = ("kind", "source_label", "target_label", "evidence", "justification", "rank", "relation", *INPUTS)
 HEADER = {
     "license": "dcterms:license",
     "mapping_set_title": "dcterms:title",
