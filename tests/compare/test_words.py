@@ -105,6 +105,7 @@ def test_what_one_name_denies_the_other_may_not_affirm(signals):
         ("flat with garden, without lift", "flat with lift, without garden"),
         ("lump (not cancer)", "cancer lump"),
         ("no fever", "fever"),
+        ("gluten-free bread", "gluten bread"),
         ("coffee, neither roasted nor ground", "coffee, roasted"),
     ]
     assert not lacking(signals(pairs, as_rows=True), lambda s: s["conflict"] > 0.9 and s["exact"] == 0)
@@ -115,6 +116,8 @@ def test_two_ways_to_deny_or_to_leave_open_do_not_conflict(signals):
         ("nuts, except peanuts", "nuts other than peanuts"),
         ("jam, no sugar", "jam without sugar"),
         ("rice, whether or not milled", "rice, milled"),
+        ("sugar-free gum", "gum without sugar"),
+        ("predisposition to gout", "gout susceptibility"),
         ("Sonata No. 3", "Sonata 3"),
         ("Cereals n.e.c.", "Other cereals"),
     ]
@@ -156,3 +159,15 @@ def test_another_unit_conflicts_and_the_same_quantity_does_not(signals):
     other = [("Lumadrine 50MCG tablet", "Lumadrine 50 mg Tablet"), ("Black cable 2 mm", "Black cable 2m")]
     assert not lacking(signals(other, as_rows=True), lambda s: s["conflict"] == 1)
     assert not lacking(signals([("Sugar 0.5 kg", "Sugar 500g")], as_rows=True), lambda s: s["exact"] == 1)
+
+
+def test_a_capital_s_is_a_letter_and_a_small_one_a_lost_apostrophe(signals):
+    other, same = signals(
+        [("protein S level", "protein C level"), ("Peyer s patch", "Peyer's patch")]
+    ).values()
+    assert (other["conflict"], same["exact"]) == (1, 1)
+
+
+def test_a_name_that_contradicts_another_is_no_form_of_it(signals):
+    found = signals([("risk of stroke", "stroke"), ("type 3 valve", "type 4 valve")])
+    assert not lacking(found, lambda s: s["contained"] == s["edits"] == s["core"] == 0)

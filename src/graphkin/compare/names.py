@@ -24,6 +24,8 @@ MOST_EDITS = 4
 # Equal names have all of these, and none of those.
 _LIKENESSES = ["words", "core", "contained"]
 _DIFFERENCES = ["conflict", "replaced", "contrast"]
+# The signals that take one name for another form of the other.
+_FORMS = ["core", "contained", "edits", "begins", "part", "synonyms"]
 
 
 def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
@@ -43,7 +45,10 @@ def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     )
     merit = names.select(pl.col("words") + pl.col("letters") / 2 - pl.col("conflict") / 4).to_series()
     best = names[best_in_runs(names["pair"].to_numpy(), merit.to_numpy(), names["tie"].to_numpy(), 1)]
-    best = best.with_columns(_whole_names(task, best))
+    # A name that contradicts another is no slip for it, and no longer or shorter form of it.
+    best = best.with_columns(_whole_names(task, best)).with_columns(
+        pl.col(_FORMS) * (1 - pl.col("conflict") ** 2)
+    )
     rows = pl.repeat(None, len(pairs), dtype=pl.UInt32, eager=True).scatter(
         best["pair"], np.arange(len(best))
     )
@@ -161,12 +166,16 @@ def _closest_names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     if task.translator:
         friends = task.translator.are_false_friends(*(pairs[side].to_numpy()[pair] for side in PAIR))
         names = names.with_columns(pl.col("weight", "synonyms") * pl.Series(~friends))
+    # Two acronyms that are equal count among the `synonyms`, but what they stand for is compared.
+    short = (these["weight"] <= ROLE_WEIGHTS["abbreviation"]) & (
+        those["weight"] <= ROLE_WEIGHTS["abbreviation"]
+    )
     crowded = np.bincount(pair)[pair] > CLOSEST_NAMES
     rough = names["exact"].to_numpy() * 2.0
     if crowded.any():
         rough[crowded] += task.statistics.word_cosines.products(ours[crowded], theirs[crowded])
     # Without a shared word, the heaviest names in one language are the best guess.
     rough += 0.01 + 0.002 * these["language"].eq_missing(those["language"]).to_numpy()
-    return names[
-        best_in_runs(pair, rough * names["weight"].to_numpy(), names["tie"].to_numpy(), CLOSEST_NAMES)
-    ]
+    rough *= (names["weight"] * ~short).to_numpy()
+    best = best_in_runs(pair, rough, names["tie"].to_numpy(), CLOSEST_NAMES)
+    return names[best].filter(~short.gather(best))

@@ -47,7 +47,7 @@ def word_signals(task: Task, names: pl.DataFrame) -> dict[str, Scores]:
         ours.missing + theirs.missing,
         ours.aside + theirs.aside,
     )
-    words = 1 - missing / total
+    core = 1 - (missing - aside) / (total - aside)
     one_apart = (np.maximum(left.counts, right.counts) <= 1) & (left.counts < left.sizes)
     clash = _reordered(task, *ids, left.counts + right.counts == 0) | found.opposed
     contained = 1 - np.minimum(ours.missing / ours.whole, theirs.missing / theirs.whole)
@@ -56,13 +56,13 @@ def word_signals(task: Task, names: pl.DataFrame) -> dict[str, Scores]:
     # A number tells names apart only as far as they are otherwise alike, and a negation as far as it is
     # about the other name.
     conflict = np.maximum(
-        np.maximum.reduce([marked, negated, clash]) * np.where(one_apart, 1, words**2), negated * contained**2
+        np.maximum.reduce([marked, negated, clash]) * np.where(one_apart, 1, core**2), negated * contained**2
     )
     signals = {
-        "words": words,
+        "words": 1 - missing / total,
         "implied": (ours.implied + theirs.implied) / total,
         "conflict": conflict,
-        "core": 1 - (missing - aside) / (total - aside),
+        "core": core,
         "contained": contained,
         "replaced": np.minimum(ours.rarest, theirs.rarest) / np.maximum(left.rarest, right.rarest),
         "contrast": np.maximum.reduce([found.contrast, ours.distinctive, theirs.distinctive]),
@@ -88,7 +88,7 @@ def _lack(
         missing=side.sum(lack),
         aside=side.sum(lack * aside),
         implied=side.sum(lack * other.context_words.has(partners, side.hashes)),
-        rarest=side.max(lack),
+        rarest=side.max(lack * ~aside),
         distinctive=side.max(doubt * lexicon.distinctive[side.words]),
     )
 
@@ -141,6 +141,6 @@ def _marked(
     # "Salt or pepper" is not "salt and pepper", but long lists use the two alike.
     choice = found("choice")[2] & (sides[0].counts + sides[1].counts == 1)
     narrower = number | side | denial & ~denials | choice
-    return np.maximum(numbers | both_sides | found("unit")[0], narrower / 2).astype(np.float32), found(
-        "negation"
-    )[2]
+    both_negated, _, negated = found("negation")
+    marked = np.maximum(numbers | both_sides | found("unit")[0], narrower / 2).astype(np.float32)
+    return marked, negated & ~both_negated | found("sign")[2]

@@ -46,9 +46,18 @@ _SIDES = ["left", "right", "upper", "lower", "inner", "outer", "front", "rear", 
 _SIDES += ["north", "south", "east", "west", "anterior", "posterior", "male", "female"]
 _SIDES += ["minimum", "maximum", "min", "max", "positive", "negative", "start", "end", "birth", "death"]
 _SIDES += ["square", "cubic"]
+_SIGNS = ["plus", "minus", "sharp"]
 # These make a name stand for something other than what its remaining words name.
-_NEGATIONS = ["free", "plus", "minus", "sharp"]
-_NEGATIONS += ["susceptibility", "predisposition", "suspected", "absence", "absent", "lack"]
+_NEGATIONS = [
+    "susceptibility",
+    "predisposition",
+    "resistance",
+    "risk",
+    "suspected",
+    "absence",
+    "absent",
+    "lack",
+]
 
 
 def joint_swaps(source: Index, target: Index, background: Sequence[Index]) -> pl.DataFrame:
@@ -153,6 +162,7 @@ class Lexicon:
             "unit": words.is_in(SYMBOLS),
             "side": words.is_in(_SIDES),
             "negation": words.is_in(_NEGATIONS),
+            "sign": words.is_in(_SIGNS),
             "denial": words.is_in(text.DENIALS),
             "choice": words == "or",
         }
@@ -225,7 +235,7 @@ class Lexicon:
         )
         short = np.where(self.lengths[left] < self.lengths[right], left, right)
         shorter = self.lengths[short]
-        rooted = (prefix >= SHORTEST_SLIP) & (prefix >= shorter - 2)
+        rooted = (prefix >= SHORTEST_SLIP) & (prefix >= shorter - 2) & (2 * prefix >= shorter + gap)
         # Stemming is slow, and leaves the first two letters of a word as they are.
         unsure = ~rooted & (prefix >= 2)
         stems = (

@@ -189,6 +189,8 @@ class Names:
 
 
 def _folded(texts: pl.Series) -> pl.Series:
+    # "Peyer s patch" has lost an apostrophe, and "protein S level" has not.
+    texts = amended(texts, " s ", lambda some: some.str.replace_all(" s ", "'s ", literal=True))
     return text.spell_signs(spell_ratios(spell_quantities(text.spell_formulas(text.fold(texts)))))
 
 

@@ -4,15 +4,17 @@ import polars as pl
 
 from graphkin.text.edits import amended
 
-# These deny the words that follow them.
-DENIALS = ["no", "non", "not", "neither", "nor", "without", "except", "excluding"]
+# These deny the words beside them.
+DENIALS = ["no", "non", "not", "neither", "nor", "without", "except", "excluding", "free"]
 # These leave it open.
 _OPEN = r"\b(?:whether or not|with or without|or not|not (?:specified|stated|further))\b[^,;()]*"
 _FILLER = r"\b(not|without) (?:for|in|of|to|mention of) "
+_FREE_OF = r"\bfree (?:of|from) "
 # A denial reaches up to the next of these.
 _PREPOSITION = r" (?:of|with|in|on|at|to|for|due|from|by|but) "
 _SCOPE = (
-    r"\bnon[- ][a-z]+|\b(?:no|not|neither|without|excluding|other than) [^,;:()\[\]]*|\bexcept [^;:()\[\]]*"
+    r"\bnon[- ][a-z]+|[a-z]+[- ]free\b"
+    r"|\b(?:no|not|neither|without|excluding|other than) [^,;:()\[\]]*|\bexcept [^;:()\[\]]*"
 )
 
 
@@ -31,7 +33,7 @@ def affirmed(folded: pl.Series) -> pl.Series:
 
 
 def has_denial(texts: pl.Series) -> pl.Series:
-    return texts.str.contains(rf"(?i-u)(?:\b|_)(?:{'|'.join(DENIALS)}|other than)[ _-]")
+    return texts.str.contains(rf"(?i-u)(?:\b|_)(?:{'|'.join(DENIALS)}|other than)(?:[ _,-]|$)")
 
 
 def _clauses(folded: pl.Series) -> pl.Series:
@@ -39,6 +41,7 @@ def _clauses(folded: pl.Series) -> pl.Series:
         return (
             some.str.replace_all(_OPEN, ";")
             .str.replace_all(_FILLER, "$1 ")
+            .str.replace_all(_FREE_OF, "without ")
             .str.replace_all(_PREPOSITION, ";")
         )
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from graphkin.text.edits import amended, rewritten
 
-FUNCTION_WORDS = ["a", "an", "the", "of", "and", "s", "'s", "(s)"]
+FUNCTION_WORDS = ["a", "an", "the", "of", "and", "'s", "(s)"]
 # "A" is an article at the start and after these; elsewhere it labels a thing, as in "vitamin A".
 _BEFORE_ARTICLE = ["and", "as", "at", "by", "for", "from", "has", "in", "is", "of", "on", "or", "to", "with"]
 # The signs that tell "C++" from "C#", "CD4+" from "CD4-" and "< 5" from "> 5".
@@ -203,12 +203,9 @@ def words(folded: pl.Series) -> pl.DataFrame:
     rows, found = tokens["row"].to_numpy(), tokens["token"]
     spare = found.is_in(FUNCTION_WORDS).to_numpy(writable=True)
     if spare.any():
-        a, s = ((found == letter).arg_true().to_numpy().astype(np.intp) for letter in "as")
+        a = (found == "a").arg_true().to_numpy().astype(np.intp)
         inside, last = _places(rows, a)
         spare[a] = ~inside | ~last & found.gather(a - 1).is_in(_BEFORE_ARTICLE).to_numpy()
-        # "Peyer s patch" has lost an apostrophe; "S. Sudan" and "protein S" have not.
-        inside, last = _places(rows, s)
-        spare[s] = inside & ~last
         # "The The" has nothing else to go by.
         spares = np.bincount(rows[spare], minlength=len(folded))
         spare[spare] = (spares < lists.list.len().fill_null(0).to_numpy())[rows[spare]]

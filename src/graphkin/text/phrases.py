@@ -20,7 +20,7 @@ _ASIDE = (
     r"|(?i:\b(?:whether or not|with or without|other than|excluding|including)\b[^,;]*"
     r"|\b(?:not |un)specified as\b[^,;]*|\bexcept\b[^;]*"
     r"|\bnot (?:elsewhere|otherwise) (?:classified|specified|included)|\bunspecified\b|\bn\.e\.[cs]\b\.?)"
-    r"|\s(?:NOS|NEC|nes)$"
+    r"|\s(?:NOS|NEC|nes)$|\s(?:subsp|ssp|spp?|var)\."
 )
 # The author after the name of a species, who is either abbreviated or has a year.
 _AUTHORITY = (
