@@ -34,7 +34,7 @@ Row = dict[str, Any]
 @click.argument("names", nargs=-1)
 @tracks_option
 @click.option("--only", type=click.Choice(["curve", "judge"]), help="Run one of the two parts.")
-@click.option("--seeds", default=3, help="Simulated judges of each sort to average.")
+@click.option("--seeds", default=2, help="Simulated judges of each sort to average.")
 def command(names: tuple[str, ...], tracks: Path, only: str | None, seeds: int) -> None:
     """Errors against right answers, and with a simulated judge.
 

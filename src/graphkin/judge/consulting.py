@@ -23,11 +23,12 @@ def consult(task: Task, match: Callable[[Task], Run]) -> Run:
     settings = task.settings
     with opened(settings) as judge:
         run = match(replace(task, settings=replace(settings, judge=None, repair=False, broader=False)))
+        run = replace(run, task=replace(run.task, settings=settings))
         with stage("judge"):
             hearing = _heard(run, judge)
     assert run.fit, "only the default method takes a judge"
-    task, notes = replace(run.task, settings=settings), (*run.notes, judge.account(), *_notes(hearing))
-    return _with_verdicts_told(pipeline.conclude(task, _revised(run, hearing), run.fit, notes))
+    notes = (*run.notes, judge.account(), *_notes(hearing))
+    return _with_verdicts_told(pipeline.conclude(run.task, _revised(run, hearing), run.fit, notes))
 
 
 def _heard(run: Run, judge: Judge) -> Hearing:
