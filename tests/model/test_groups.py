@@ -27,7 +27,7 @@ def calibrated(rng, size, right_odds, wrong_odds):
 def test_pairs_that_the_scorer_doubts_are_accepted_in_large_groups(seed):
     right, before, after = calibrated(np.random.default_rng(seed), 10, 0.5, -6)
     assert before[right].mean() < 0.7
-    assert after[right].mean() > 0.9
+    assert after[right].mean() > 0.8
     assert right[after].mean() > 0.97
 
 

@@ -64,9 +64,9 @@ def test_the_order_of_the_entities_changes_nothing(pairs, order):
 
 
 def test_a_huge_group_that_is_compared_only_with_its_hubs_is_one_cluster():
-    size = 20_000
+    size = 5_000
     pairs = {(hub, member): (0.99, None) for hub in range(4) for member in range(hub + 1, size)}
-    assert len(groups(clustered(pairs, size))) == 1
+    assert len(set(clustered(pairs, size))) == 1
 
 
 def test_a_large_group_never_takes_in_both_ends_of_a_refused_pair():

@@ -109,7 +109,7 @@ def find_clusters(task: Task, match: Callable[[Task], Run]) -> Clustering:
 def _completed(
     pairs: pl.DataFrame, group: Callable[[pl.DataFrame], Ids], sources: Sources
 ) -> tuple[pl.DataFrame, Ids]:
-    """The pairs and their clusters. Among three inputs or more, the clusters change the confidences in turn."""
+    """The pairs and their clusters. Among three inputs or more, these change the confidences in turn."""
     first = clusters = group(pairs)
     given, shifts = pairs["confidence"].to_numpy().astype(float), np.zeros(len(pairs))
     for _ in range(ROUNDS if len(sources.penalties) > 2 else 0):
