@@ -49,10 +49,12 @@ def test_a_pair_shows_differences_hierarchy_evidence_and_rivals(tab):
 
 
 def test_keys_decide_successive_pairs_and_undo_survives_a_reload(tab, files):
-    first = listed(tab)
-    press(tab, "r", "r", "r")
-    # A refusal lowers the doubt of its rivals, so the rest may change places.
-    assert sorted(listed(tab)) == sorted(first[3:])
+    first, rejected = listed(tab), []
+    for _ in range(3):
+        rejected.append(shown(tab)[0])
+        press(tab, "r")
+    # Each decision teaches, so the rest may change places.
+    assert sorted(listed(tab) + rejected) == sorted(first)
     assert len(files.saved()) == 3
     tab.reload()
     press(press(tab), "u", "u", "u")
