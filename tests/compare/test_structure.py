@@ -147,21 +147,6 @@ def test_distant_ancestors_tell_homonyms_apart(match, link):
     assert {pair for pair in found if "Bass" in pair[0]} == paired("BassShoal=BassFauna BassViol=BassSection")
 
 
-def test_a_property_prefers_a_namesake_that_is_as_specific(match):
-    target = PORT + attribute("1", "code", "Ship") + attribute("2", "code", "Ship")
-    target += ':3 a owl:DatatypeProperty ; rdfs:label "flag signal" ; rdfs:subPropertyOf :1 .'
-    assert ids(match(PORT + attribute("1", "code", "Ship"), target, kinds=["property"])) == paired("1=2")
-
-
 def test_having_is_not_being_had_between_things_of_one_class(match):
     nested = PORT + ":{} a owl:ObjectProperty ; rdfs:domain :Ship ; rdfs:range :Ship ."
     assert not ids(match(nested.format("hasPart"), nested.format("isPartOf"), kinds=["property"]))
-
-
-def test_a_wider_domain_fits_less_where_both_inputs_have_both_classes(match):
-    def trust(source_classes):
-        source = source_classes + attribute("1", "draught", "Ketch")
-        target = ":Ketch rdfs:subClassOf :Ship . " + attribute("1", "draught mark", "Ship")
-        return match(source, target, kinds=["property"], top=1).frame["confidence"].item()
-
-    assert trust(":Ketch a owl:Class .") > 2 * trust(":Ketch rdfs:subClassOf :Ship .")

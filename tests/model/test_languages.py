@@ -48,3 +48,10 @@ def test_a_model_in_a_folder_is_the_one_that_compares_meanings(match, tmp_path):
 def test_a_model_that_cannot_be_loaded_is_an_error_with_both_remedies(match, tmp_path):
     with pytest.raises(GraphkinError, match=r"(?s)absent.*no such folder.*--model none.*--model DIR"):
         match(ENGLISH, ENGLISH, model=tmp_path / "absent")
+
+
+def test_an_equal_spelling_does_not_beat_the_translation(match):
+    words = WORDS | {"gift": "Geschenk", "poison": "Gift"}
+    found = labels(match(classes(*words, language="en"), classes(*sorted(words.values()), language="de")))
+    assert found <= set(words.items())
+    assert ("gift", "Geschenk") in found

@@ -6,7 +6,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from graphkin.alignment import PAIR
-from graphkin.compare.phrases import with_heads_compared
+from graphkin.compare.phrases import with_heads_compared, with_voices_compared
 from graphkin.compare.words import word_signals
 from graphkin.index import Index, Task
 from graphkin.index.names import LOOSE, ROLE_WEIGHTS
@@ -32,7 +32,8 @@ def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     """The signals of each pair's best two names, which those are, and their joint `weight`."""
     names = _closest_names(task, pairs)
     names = names.with_columns(**word_signals(task, names), letters=_letters(task, names))
-    names = with_heads_compared(task, names, pairs["pool"].gather(names["pair"]))
+    pools = pairs["pool"].gather(names["pair"])
+    names = with_voices_compared(task, with_heads_compared(task, names, pools), pools)
     exact, weight = pl.col("exact"), pl.col("weight")
     names = names.with_columns(
         *((pl.when(exact).then(1.0).otherwise(name) * weight).alias(name) for name in _LIKENESSES),

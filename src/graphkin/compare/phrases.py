@@ -18,6 +18,8 @@ _ADJECTIVE = r"(?:[^e]ed|al|ic|ar|ary|ory|ive|ous|ior|ble|ish|[iu]s|um|ae|square
 # Only a bare run of nouns has its head at the end for certain.
 _NOUNS = "^[A-Za-z]{3,}(?: [A-Za-z]{3,})+$"
 _OF = "^(?:[A-Za-z]{3,} )+[Oo]f(?: [A-Za-z]{3,})+$"
+# A verb such as "owns", and no plural such as "owners".
+_ACTIVE = "^[a-z]+[^r]s$"
 _USED = [*PAIR, "source_name", "target_name", "pool", "implied"]
 
 
@@ -50,6 +52,21 @@ def with_heads_compared(task: Task, names: pl.DataFrame, pools: pl.Series) -> pl
     rows = both.filter(pl.col("with_of") | (pl.col("pool") == "class"))["row"]
     turned = pl.repeat(False, len(names), eager=True).scatter(rows, True)
     return names.with_columns(exact=pl.col("exact") & ~turned, conflict=pl.max_horizontal("conflict", turned))
+
+
+def with_voices_compared(task: Task, names: pl.DataFrame, pools: pl.Series) -> pl.DataFrame:
+    """With two names of properties in `conflict` if they are inverses, as "owns" and "owned by" are."""
+    rows = (pools == "property").arg_true()
+    if rows.is_empty():
+        return names
+    ours, theirs = (
+        index.names.frame["spelling"].gather(names[f"{side}_name"].gather(rows))
+        for index, side in zip(task.indexes, PAIR, strict=True)
+    )
+    inverse = ours.str.ends_with(" by") & theirs.str.contains(_ACTIVE)
+    inverse |= theirs.str.ends_with(" by") & ours.str.contains(_ACTIVE)
+    inverse = pl.repeat(False, len(names), eager=True).scatter(rows.filter(inverse), True)
+    return names.with_columns(conflict=pl.max_horizontal("conflict", pl.col("contained") * inverse))
 
 
 def _turned(task: Task) -> pl.DataFrame:

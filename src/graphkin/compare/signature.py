@@ -30,8 +30,10 @@ def signature(task: Task, candidates: pl.DataFrame, partners: csr_array) -> list
     covered = _covered(agreement, left, counts) + _covered(agreement, right, other_counts)
     mismatch = ((counts > 0) & (other_counts > 0)).astype(np.float32)
     np.minimum.at(mismatch, end, apart)
+    # A property with subproperties covers several relations, so it fits one without any only in part.
+    broader = np.isin(sources, ours.parents.indices) != np.isin(targets, theirs.parents.indices)
     signals = {
-        "signature": (covered / (counts + other_counts).clip(1)).reshape(2, -1).mean(axis=0),
+        "signature": (covered / (counts + other_counts).clip(1)).reshape(2, -1).sum(axis=0) / (2 + broader),
         "mismatch": mismatch.reshape(2, -1).max(axis=0, initial=0),
     }
     found = np.full((2, len(candidates)), np.nan, np.float32)

@@ -7,8 +7,9 @@ from graphkin.index.prepared import Index
 # Untagged inputs that share this much of their wording are in one language, which saves guessing it.
 SHARED_WORDING = 0.3
 GUESSED_NAMES = 300
-# A guess counts when it beats the other side's language by this log likelihood; a few names never do.
-SURE_GUESS = 40.0
+# A guess counts when it beats the other side's language by this log likelihood. About ten words of a language
+# do, and lists of proper names hardly ever.
+SURE_GUESS = 25.0
 
 
 def language_gap(source: Index, target: Index) -> tuple[str, str] | None:

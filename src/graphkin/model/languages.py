@@ -61,6 +61,9 @@ def _texts(index: Index, settled: pl.Series, language: str) -> tuple[pl.Series, 
     terms = names.filter(~proper).with_columns(pl.col("text", "bare").str.to_lowercase())
     if language != "en" and not terms.is_empty():
         terms = terms.with_columns(split_compounds(terms["text"]))
+    if language == "de":
+        # Its nouns have capitals, and without them the encoder knows few of them.
+        terms = terms.with_columns(pl.col("text", "bare").str.to_titlecase())
     names = pl.concat([terms, names.filter(proper)]).filter(~pl.col("entity").is_in(settled.implode()))
     listed = names.filter(~pl.col("title")).sort("entity")
     glosses = text.glosses(listed["bare"])
