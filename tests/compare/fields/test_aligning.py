@@ -96,6 +96,20 @@ def test_columns_that_repeat_others_count_once():
     ]
 
 
+@pytest.mark.parametrize("header", ["Hausnummer", "Nr"])
+def test_a_house_number_does_not_take_the_address_from_its_street(header):
+    houses = [str(3 * number + 1) for number in range(22)]
+    ours = {"Straße": [f"{name}str." for name in FAMILY] * 2, header: houses}
+    theirs = {"address": [f"{name}straße {house}" for name, house in zip(FAMILY * 2, houses, strict=True)]}
+    assert list(aligned(ours, theirs, anchored=True)) == [f"{header}+Straße=address"]
+
+
+def test_own_keys_are_firm_if_they_are_shared_but_for_a_prefix():
+    numbers = [str(100_003 + 7919 * number) for number in range(12)]
+    (field,) = aligned({"order_no": [f"PO-{each}" for each in numbers]}, {"order_no": numbers}).values()
+    assert field.firm
+
+
 def test_a_value_is_found_inside_a_title():
     colours = ["red", "navy blue", "black", "white"] * 4
     codes = [f"KX{number * 37}TG" for number in range(20, 36)]

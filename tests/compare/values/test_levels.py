@@ -112,6 +112,8 @@ CASES = {
         ("Müller & Söhne GmbH & Co. KG", "Muller and Sohne", EQUAL),
         ("ООО Ромашка", "Romashka LLC", EQUAL),
         ("Wexo Sp. z o.o.", "WEXO S.p.A.", EQUAL),
+        ("ORLEKA LIMITED LIABILITY COMP", "Orleka LLC", EQUAL),
+        ("Nordlys Aktiengesellschaft", "Nordlys AG", EQUAL),
         ("Halvorn Comm Grp", "Halvorn Communications Group", VARIANT),
         ("Oskerry Holdings", "Oskerry International Ltd", CLOSE),
         ("IBM", "International Business Machines Corp.", CLOSE),

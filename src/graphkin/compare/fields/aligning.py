@@ -111,11 +111,19 @@ def _pairings(indexes: Indexes, agreed: pl.DataFrame) -> Iterator[_Pairing]:
     measured = {(ours, theirs): rest for ours, theirs, *rest in best.rows()}
     for at, ours in enumerate(columns[0]):
         for place, theirs in enumerate(columns[1]):
+            if _is_door_of(ours, theirs) or _is_door_of(theirs, ours):
+                continue
             overlap, agreement, *inside = measured.get((at, place), [0.0] * len(measures))
             named = ours.holds_names and theirs.holds_names
             header = SAME if named else header_likeness(ours.header, theirs.header)
             if header > 0 or overlap >= SLIGHT or max(inside) >= SLIGHT or ours.type == theirs.type != "text":
                 yield _Pairing(ours, theirs, header, overlap, agreement, (inside[0], inside[1]))
+
+
+def _is_door_of(column: Column, other: Column) -> bool:
+    """A house or flat agrees with a whole address, but is compared together with its street."""
+    is_door = column.type == "number" or bool(column.format & {"part=house", "part=letter", "part=flat"})
+    return is_door and other.type == "address"
 
 
 def _is_spare(pairing: _Pairing, spare: list[list[Column]]) -> bool:
@@ -211,6 +219,9 @@ def _fields(indexes: Indexes, pairing: _Pairing, type_: str) -> Iterator[Field]:
 
     readings = TYPES[type_].reconciled(ours, theirs)
     formats = max(readings, key=shared) if len(readings) > 1 else readings[0]
+    if formats != readings[0]:
+        # Read in another way, the columns have values in common that their words did not show.
+        pairing = replace(pairing, overlap=max(pairing.overlap, shared(formats) / pairing.ours.distinct))
     field = Field(
         pairing.ours.properties,
         pairing.theirs.properties,

@@ -37,6 +37,12 @@ _COMMON_FORMS = (
     r"inc|ltda?|limited|l\.?l\.?c|llp|plc|corp|corporation|co|company|gmbh|ag|kg|s\.?a|s\.?a\.?s|[bn]\.?v"
     r"|s\.?a?\.?r\.?l|s\.p\.a|s\.l|ab|oyj?|a/s|aps|o\.o|s\.r\.o|kft|k\.k|bhd"
 )
+# The list has only the short forms of these, and a column of fixed width cuts them off anywhere.
+_SPELLED_FORMS = (
+    "(?:public |private )?(?:limited|ltd)(?: liab[a-z]*)?|comp(?:an?)?|corpor[a-z]*|incorp[a-z]*|partnership"
+    "|proprietary|aktiengesellschaft|gesellschaft mit beschrankter haftung|societe anonyme|societa per azioni"
+    "|sociedad (?:anonima|limitada)|(?:besloten|naamloze) vennootschap|aktiebolag"
+)
 # The forms that stand before the name in their countries.
 _LEADING_FORMS = "ooo|oao|zao|pao|llc|[op]?jsc|pt|sarl|eurl|uab|ab|oy"
 _GENERIC = (
@@ -75,7 +81,7 @@ def _canonical(texts: pl.Series, _: Format) -> pl.Series:
     ['acme tool', 'smith and sons']
     """
     names = _closed_up(texts).str.replace(f"^(?:the|{_LEADING_FORMS}) | the$", "")
-    names = names.str.replace(f"(?: (?:and )?(?:{_legal_forms()}))+$", "")
+    names = names.str.replace(f"(?: (?:and )?(?:{_SPELLED_FORMS}|{_legal_forms()}))+$", "")
     return names.zip_with(names != "", texts)
 
 
