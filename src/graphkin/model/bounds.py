@@ -13,6 +13,8 @@ from graphkin.model.scorer import chance
 LEAST_FOR_NAMESAKES = 0.55
 # Each of these is 1 where it is clear: another number, or a value that under one match in twenty differs in.
 CONTRADICTIONS = ("conflict", "contradiction", "disagreement")
+# Only many matches can show that contradictions are harmless. So many let competition add 1 to the log odds.
+MATCHES_FOR_A_LIFT = 100
 # Domains and ranges that agree less than this speak against a pair.
 SAME_SIGNATURE = 0.9
 
@@ -30,7 +32,8 @@ def bounded(candidates: pl.DataFrame, confidence: Scores, factors: Mapping[str, 
 
     odds, open_ = candidates["odds"].to_numpy(), candidates["known"].is_null().to_numpy()
     against = np.max([signal(name) for name in CONTRADICTIONS], axis=0)
-    confidence = np.where(open_ & (against >= 1), np.minimum(confidence, chance(odds)), confidence)
+    most = chance(odds + confidence.sum() / MATCHES_FOR_A_LIFT)
+    confidence = np.where(open_ & (against >= 1), np.minimum(confidence, most), confidence)
     against += signal("clash") + (signal("background") < 0) + (signal("signature", 1) < SAME_SIGNATURE)
     plain = open_ & (against == 0) & _unrivalled(candidates, signal("exact") >= 1)
     return np.maximum(confidence, np.float32(LEAST_FOR_NAMESAKES) * plain)
