@@ -7,7 +7,7 @@ import pytest
 import graphkin
 from graphkin import api
 from graphkin.resolve.broader.overlap import Overlaps
-from tests.matching import table
+from tests.matching import classes, table, turtle
 from tests.sssom_files import content
 
 OURS = {
@@ -125,3 +125,15 @@ def test_ids_that_are_random_or_count_the_rows_give_no_hierarchy():
     graph = graphkin.read(pl.DataFrame({"name": names}))
     tables = (pl.DataFrame({"id": ids, "name": names}) for ids in [np.arange(len(names)) + 1, *draws])
     assert not any(Overlaps(api.prepare(each, graph)).groups[0].exist for each in tables)
+
+
+def test_a_row_lies_within_the_term_that_is_named_like_its_group(tmp_path):
+    rows = table("id | name | group\n2 | Violin | Strings\n3 | Shawm | Woodwind\n4 | Oboe | Woodwind")
+    terms = turtle(tmp_path, "t", classes("woodwinds", "brass", "oboe", "violin"))
+    found = best(graphkin.match(rows, terms, broader=True))["3"]
+    assert (found["relation"], found["target_label"]) == ("<", "woodwinds")
+
+
+def test_no_link_breaks_a_requirement():
+    source, target = classification(OURS, "group"), classification(THEIRS, "group")
+    assert graphkin.match(source, target, broader=True, require=["group"]).frame.is_empty()

@@ -12,7 +12,8 @@ from pathlib import Path
 import polars as pl
 
 from graphkin.alignment import PAIR
-from graphkin.resolve.broader.overlap import TRACE, Overlaps
+from graphkin.compare.fields.required import broken_requirements
+from graphkin.resolve.broader.overlap import NEAREST, TRACE, Overlaps
 
 Weights = Mapping[str, Mapping[str, float]]
 """For each of the four models, the weight of each clue."""
@@ -57,7 +58,8 @@ def ranked(pairs: pl.DataFrame, weights: Mapping[str, float]) -> pl.DataFrame:
         pairs = pairs.with_columns(seen_from(side, pairs).select(log_odds(weights).alias(f"{side}_score")))
     for side, other in (PAIR, PAIR[::-1]):
         odds = pl.col(f"{side}_score").cast(pl.Float64).exp()
-        share = odds / odds.sum().over(side)
+        # Of a short table's few candidates one is always the best, so strangers fill up the list.
+        share = odds / (odds.sum() + (2 * NEAREST - pl.len().cast(pl.Int64)).clip(0)).over(side)
         pairs = pairs.with_columns(
             share.alias(f"{side}_share"), odds.sum().over(side).log().alias(f"{side}_appeal")
         )
@@ -81,6 +83,7 @@ def weighed(
 ) -> pl.DataFrame:
     """All candidates but the `barred`, ranked by both models."""
     pairs = overlaps.pairs(anchors).join(barred, on=PAIR, how="anti", maintain_order="left")
+    pairs = pairs.filter(broken_requirements(overlaps.task, pairs.select(PAIR)).is_null())
     return ranked(with_votes(overlaps, ranked(pairs, weights["texts"]), anchors), weights["groups"])
 
 
@@ -95,11 +98,15 @@ def links(side: str, overlaps: Overlaps, best: pl.DataFrame, weights: Weights) -
     """For these pairs of one side: source, target, confidence, relation and evidence. "?" is an overlap."""
     confidence = seen_from(side, best).select(confidence=_chance(weights["link"]))
     inside = [seen_from(each, best).select(_chance(weights["within"])).to_series() for each in PAIR]
+    in_heading = [pl.col(f"{each}_in_heading") > 1 / 2 for each in PAIR]
     relation = pl.coalesce(
         *(
             pl.when((own >= SURE_RELATION) & (other < 1 / 2)).then(pl.lit(sign))
             for sign, (own, other) in (("<", inside), (">", inside[::-1]))
         ),
+        # What is named like a code's group holds the code.
+        pl.when(in_heading[1] & ~in_heading[0] & (pl.col("stems") < 1 / 2)).then(pl.lit("<")),
+        pl.when(in_heading[0] & ~in_heading[1] & (pl.col("stems") < 1 / 2)).then(pl.lit(">")),
         pl.lit("?"),
     )
     names = (
@@ -109,7 +116,7 @@ def links(side: str, overlaps: Overlaps, best: pl.DataFrame, weights: Weights) -
     alike = pl.when(pl.col("stems") > 0).then(pl.lit("names")).otherwise(pl.lit("meaning"))
     clauses = [
         pl.format('similar {} "{}" and "{}"', alike, *map(pl.lit, names)),
-        pl.when(pl.max_horizontal("source_in_heading", "target_in_heading") > 1 / 2).then(
+        pl.when(pl.any_horizontal(in_heading)).then(
             pl.lit("neighbours: one is named like the other's group")
         ),
         pl.when(pl.col("siblings").exp() * TRACE > 1 / 4).then(
