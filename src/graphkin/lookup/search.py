@@ -79,8 +79,8 @@ class Lookup:
         asked = [self.facts.asked(query) for query in queries]
         # Records are compared otherwise than bare names, so each sort is a source of its own.
         sorts = defaultdict(list)
-        for number, (_, values) in enumerate(asked):
-            sorts[bool(values)].append(number)
+        for number, (_, given) in enumerate(asked):
+            sorts[bool(given)].append(number)
         found = []
         for numbers in sorts.values() or [[]]:
             values = as_values([asked[number][1] for number in numbers])

@@ -99,5 +99,5 @@ def _only(bag: Bag, rows: Ids) -> Bag:
     """With all but these rows, which are in order, emptied; and only their features."""
     some, height = bag.amounts[rows], bag.amounts.shape[0]
     used, columns = np.unique(some.indices, return_inverse=True)
-    starts = np.repeat(some.indptr, np.diff(rows.astype(np.int64), prepend=-1, append=height))
+    starts = np.repeat(some.indptr, np.diff(np.concatenate([[-1], rows, [height]])).astype(np.intp))
     return Bag(csr_array((some.data, columns, starts), shape=(height, len(used))), bag.features[used])
