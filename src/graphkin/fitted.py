@@ -41,15 +41,6 @@ class NearMiss:
 
 
 @dataclass(frozen=True)
-class Cuts:
-    """The least confidences to keep. Each pair of numbers is for a source on its own, and for a target."""
-
-    usual: float
-    first: Sequence[float]
-    further: Sequence[float]
-
-
-@dataclass(frozen=True)
 class Fitted:
     """With this among the settings, a run decides as the one that it comes from did."""
 
@@ -63,7 +54,7 @@ class Fitted:
     """The columns that held the names."""
     target_names: Sequence[str] = ()
     prior: float = 0.0
-    cuts: Mapping[str, Cuts] = field(default_factory=dict)
+    thresholds: Mapping[str, float] = field(default_factory=dict)
     groups: Mapping[str, Sequence[float]] = field(default_factory=dict)
     pools: Mapping[str, Mapping[str, Sequence[float]]] = field(default_factory=dict)
     fields: Sequence[FittedField] = ()
@@ -95,7 +86,7 @@ def _checked(wanted: Any, given: Any, place: str) -> Any:
         return [_checked(get_args(wanted)[0], each, place) for each in given]
     if origin is Mapping and isinstance(given, Mapping):
         return {name: _checked(get_args(wanted)[1], each, f"{place}.{name}") for name, each in given.items()}
-    if wanted in (Fitted, FittedField, NearMiss, Cuts) and isinstance(given, Mapping):
+    if wanted in (Fitted, FittedField, NearMiss) and isinstance(given, Mapping):
         types = {each.name: each.type for each in fields(wanted)}
         entries = {name: _checked(types.get(name), each, f"{place}.{name}") for name, each in given.items()}
         try:

@@ -15,8 +15,8 @@ from graphkin.model.propagation import propagate
 from graphkin.model.scorer import Scorer, shipped
 from graphkin.model.teaching import taught
 from graphkin.progress import stage
-from graphkin.resolve.batches import select_in_pool
 from graphkin.resolve.repair import repair
+from graphkin.resolve.selection import select
 from graphkin.results.run import Run
 
 Blocker = Callable[[Task, Executor], pl.DataFrame]
@@ -59,7 +59,10 @@ def conclude(task: Task, candidates: pl.DataFrame, fit: Fit, notes: tuple[str, .
     settings = task.settings
     with stage("select"):
         pools = candidates.partition_by("pool", as_dict=True) or {("",): candidates}
-        candidates = pl.concat(select_in_pool(task, str(pool), members) for (pool,), members in pools.items())
+        candidates = pl.concat(
+            select(members, settings.cardinality, settings.threshold_of(str(pool)))
+            for (pool,), members in pools.items()
+        )
     conflicts: tuple[str, ...] = ()
     if settings.repair:
         with stage("repair"):

@@ -159,6 +159,10 @@ class Settings:
         if judge is not None and self.method != "auto":
             raise GraphkinError(f"{self.method} takes no judge. Leave out --judge, or use --method auto.")
 
+    def threshold_of(self, pool: str) -> float | None:
+        """The user's threshold, or else the one that was saved for this pool."""
+        return self.fitted.thresholds.get(pool) if self.threshold is None and self.fitted else self.threshold
+
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Read settings from a TOML file."""

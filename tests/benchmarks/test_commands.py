@@ -152,4 +152,4 @@ def test_generated_duplicates_are_scored(tmp_path):
 def test_a_batch_of_all_rows_is_decided_alike(tracks):
     result = run("batches", "tools", "--batches", 1, "--tracks", tracks)
     assert result.exit_code == 0
-    assert "| 1.000 | 1.000 | 1.000 | 1.000 |" in result.stdout
+    assert result.stdout.count("1.000") == 4

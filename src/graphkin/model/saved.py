@@ -93,8 +93,8 @@ def check_fitted(fitted: Fitted) -> None:
         raise damaged("fitted.fields")
     if not all(0 < number <= len(fitted.fields) for each in fitted.near_misses for number in each.fields):
         raise damaged("fitted.near_misses")
-    if any(len(each) != len(PAIR) for cuts in fitted.cuts.values() for each in (cuts.first, cuts.further)):
-        raise damaged("fitted.cuts")
+    if not all(0 <= threshold <= 1 for threshold in fitted.thresholds.values()):
+        raise damaged("fitted.thresholds")
     if any(len(weights) != len(EXPECTED) for weights in fitted.groups.values()):
         raise damaged("fitted.groups")
     lengths = {each.name: [1] if each.type is float else [len(PAIR), len(LEVELS)] for each in fields(Figures)}

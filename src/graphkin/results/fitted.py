@@ -11,7 +11,7 @@ from graphkin.compare.attributes import agreement
 from graphkin.fitted import Fitted, FittedField, NearMiss
 from graphkin.index import Index
 from graphkin.model.fellegi_sunter import ColumnFit, differences
-from graphkin.resolve.batches import fit_cuts
+from graphkin.resolve.selection import best_threshold
 from graphkin.results.run import Run
 
 # More would change no decision.
@@ -30,8 +30,8 @@ def fitted_by(run: Run) -> Fitted:
         source_names=name_columns(task.source),
         target_names=name_columns(task.target),
         prior=_rounded(fit.columns.prior)[0] if fit.columns else 0.0,
-        cuts={
-            str(pool): fit_cuts(task, fit, str(pool), members)
+        thresholds={
+            str(pool): _rounded(best_threshold(members["confidence"]))[0]
             for (pool,), members in pools.items()
             if pool in fit.pools
         },
