@@ -13,5 +13,5 @@ def client():
 
 @pytest.fixture
 def address(client):
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=120)
     return client.scheduler.address
