@@ -30,6 +30,7 @@ SAMPLED_SPAN = 0.01
 # without a name, it is evidence.
 STATED_TYPE = "graphkin:"
 _IS_STATED = pl.col("datatype").str.starts_with(STATED_TYPE).fill_null(False)
+_COUNTING = "^(?:line|row|record|index|idx|seq|sequence|position|pos|counter)(?: (?:no|nr|num|number|id))?$"
 
 Type = pl.Enum(list(TYPES))
 
@@ -46,7 +47,7 @@ class Cells:
         self._computed: dict[Hashable, object] = {}
         values = attribute_values(graph)
         self._names: pl.Series = sample._names if sample else _name_properties(values, graph)
-        self._counters: pl.Series = sample._counters if sample else _counters(values, spacing)
+        self._counters: pl.Series = sample._counters if sample else _counters(values, graph, spacing)
         folded = _folded(values.filter(~pl.col("property").is_in(self._counters.implode())), graph)
         folded = folded.with_columns(is_name=pl.col("property").is_in(self._names.implode()))
         self.sample: pl.DataFrame = sample.sample if sample else _sampled(folded, graph, spacing)
@@ -115,15 +116,22 @@ def _name_properties(values: pl.DataFrame, graph: Graph) -> pl.Series:
     return shares.filter(pl.col("inside") > 0.95).collect()["property"]
 
 
-def _counters(values: pl.DataFrame, spacing: int) -> pl.Series:
-    """The properties that only number the rows from 0 or 1."""
-    number, rows = pl.col("number"), pl.len() * spacing
-    numbers = values.filter(~_IS_STATED).select(
-        "property", number=pl.col("text").cast(pl.Float64, strict=False)
-    )
+def _counters(values: pl.DataFrame, graph: Graph, spacing: int) -> pl.Series:
+    """The properties that only number the rows: from 0 or 1, as the ids do, or as their header says.
+
+    Any other unbroken run may be shared, as order numbers are.
+    """
+    number, rows, values = pl.col("number"), pl.len() * spacing, values.filter(~_IS_STATED)
+    is_id = pl.col("text") == pl.lit(graph.entities["iri"]).gather(pl.col("entity"))
+    properties, as_ids = values.select("property", is_id).group_by("property").agg(pl.col("text").all())
+    headers = header_words(graph.titles.gather(properties))
+    local = values["property"].is_in(properties.filter(as_ids | headers.str.contains(_COUNTING)).implode())
+    digits = amended(values["text"], local, lambda some: some.str.replace("^[^0-9]+", ""))
+    numbers = values.select("property", local=local, number=digits.cast(pl.Float64, strict=False))
     slack = (rows * SAMPLED_SPAN + spacing) * (spacing > 1)
     unbroken = (number.max() - number.min() + 1 - rows).abs() <= slack
-    counts = unbroken & number.min().is_between(0, 1 + slack) & (pl.len() > 2)
+    own = number.min().is_between(0, 1 + slack) | pl.col("local").first()
+    counts = unbroken & own & (pl.len() > 2)
     all_differ = (number.drop_nulls().n_unique() == pl.len()) & (number % 1 == 0).all()
     return numbers.group_by("property").agg(counts=counts & all_differ).filter("counts")["property"]
 

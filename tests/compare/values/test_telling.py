@@ -46,6 +46,6 @@ def test_a_type_is_told_from_the_header_and_the_values(header, values, expected)
 
 @pytest.mark.parametrize("rows", [3, 6, 199, 200, 20_001])
 def test_only_a_column_that_numbers_the_rows_is_no_evidence_at_any_size(rows):
-    starts = {"from_0": 0, "from_1": 1, "order": 100_000}
+    starts = {"from_0": 0, "from_1": 1, "row_no": 501, "order": 100_000}
     found = types({header: [str(start + row) for row in range(rows)] for header, start in starts.items()})
     assert found == {"order": "code"}
