@@ -19,10 +19,13 @@ MATCHES_FOR_A_LIFT = 100
 SAME_SIGNATURE = 0.9
 
 
-def bounded(candidates: pl.DataFrame, confidence: Scores, factors: Mapping[str, float]) -> Scores:
+def bounded(
+    candidates: pl.DataFrame, confidence: Scores, factors: Mapping[str, float], matches: float | None = None
+) -> Scores:
     """An equal name with no rival and nothing against it is matched. No contradiction wins by default.
 
-    `factors` are the user's weights, of which a 0 switches a signal off.
+    `factors` are the user's weights, of which a 0 switches a signal off. For a batch, `matches` is the number
+    in the full run.
     """
 
     def signal(name: str, missing: float = 0) -> Scores:
@@ -32,7 +35,7 @@ def bounded(candidates: pl.DataFrame, confidence: Scores, factors: Mapping[str, 
 
     odds, open_ = candidates["odds"].to_numpy(), candidates["known"].is_null().to_numpy()
     against = np.max([signal(name) for name in CONTRADICTIONS], axis=0)
-    most = chance(odds + confidence.sum() / MATCHES_FOR_A_LIFT)
+    most = chance(odds + np.float32(matches or confidence.sum()) / MATCHES_FOR_A_LIFT)
     confidence = np.where(open_ & (against >= 1), np.minimum(confidence, most), confidence)
     against += signal("clash") + (signal("background") < 0) + (signal("signature", 1) < SAME_SIGNATURE)
     plain = open_ & (against == 0) & _unrivalled(candidates, signal("exact") >= 1)

@@ -48,7 +48,8 @@ def decide(task: Task, fit: Fit, candidates: pl.DataFrame) -> tuple[pl.DataFrame
         rivals = Rivals(pool, sides(members), verdict_signs(members), task.sizes(pool), settings.cardinality)
         figures = saved_figures(settings.fitted, pool)
         confidence, pools[pool] = rivals.confidences(fit.scorer, members["odds"].to_numpy(), figures)
-        decided.append(members.with_columns(confidence=bounded(members, confidence, fit.scorer.factors)))
+        confidence = bounded(members, confidence, fit.scorer.factors, figures.matches if figures else None)
+        decided.append(members.with_columns(confidence=confidence))
     added = (pl.lit(0, pl.Float32).alias(name) for name in ("odds", "confidence"))
     return pl.concat(decided or [candidates.with_columns(added)]), replace(fit, pools=pools)
 

@@ -73,7 +73,7 @@ def _regression(features: Floats, labels: Mask) -> Floats:
     while True:
         some, expected, fitted = features[used], np.array(EXPECTED)[used], np.zeros(len(used))
         for _ in range(STEPS):
-            chances = chance(fitted @ some)
+            chances = chance((fitted @ some).astype(np.float32))
             curvature = (some * chances * (1 - chances)) @ some.T + PRIOR * np.eye(len(used))
             fitted += np.linalg.solve(curvature, some @ (labels - chances) + PRIOR * (expected - fitted))
         if (fitted[1:] >= 0).all():
