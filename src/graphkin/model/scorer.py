@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from graphkin.index.vectors import Scores
+from graphkin.model.competition import Floats
 from graphkin.model.network import Network
 from graphkin.model.signals import SIGNALS, check_weights
 from graphkin.settings import KINDS
@@ -84,6 +85,6 @@ def signal_inputs(candidates: pl.DataFrame, pool: str) -> Columns:
     return inputs
 
 
-def chance(odds: Scores) -> Scores:
+def chance(odds: Floats) -> Scores:
     """The probability of these log odds."""
     return np.asarray((1 + np.tanh(odds / 2)) / 2)

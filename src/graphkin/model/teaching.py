@@ -88,8 +88,8 @@ def _without_refused_kinds(pairs: pl.DataFrame) -> pl.Series:
     )
     refused, doubt, factors = pl.col("refused"), pl.col("doubt"), []
     for key in ("differs", "words"):
-        kinds = pairs.filter(pl.col("likely") | pl.col("answer")).group_by("pool", key)
-        kinds = kinds.agg(
+        members = pairs.filter(pl.col("likely") | pl.col("answer"))
+        kinds = members.group_by("pool", key).agg(
             size=pl.len(),
             refusals=refused.sum(),
             expected=doubt.sum(),
