@@ -21,6 +21,8 @@ FEW_NAMES = 5_000
 
 def plan_translation(task: Task, candidates: pl.DataFrame) -> tuple[Translator | None, tuple[str, ...]]:
     """The translator for what spelling and structure have left undecided, and what to tell the user."""
+    if task.keyed:  # Their samples have shown one language.
+        return None, ()
     settled = candidates.filter(pl.col("confidence") > SETTLED)
     smaller = sum(min(task.sizes(pool)) for pool in task.shared_pools)
     model = task.settings.model

@@ -113,15 +113,13 @@ def _levels(task: Task, pairs: pl.DataFrame, fields: Sequence[Field]) -> tuple[p
             by_name[-variety, index.graph.titles[property_]].append(field)
     found = [pl.DataFrame(schema={"pair": pl.UInt32, **_LEVELS})]
     for order, (_, own) in enumerate(sorted(by_name.items())):
+        first = own[0]
+        telling = (first.firm or first.type not in ("text", "organisation")) and first.container is None
+        if first.holds_names and not telling:  # Names that agree have a clause of their own.
+            continue
         # A full name is two fields, and agrees only as far as both do.
         levels = np.min([field_levels(field, *task.indexes, pairs).view(np.uint8) for field in own], axis=0)
-        telling = own[0].firm or own[0].type not in ("text", "organisation")
-        facts = (
-            order,
-            pl.Series(levels.view(np.int8)),
-            own[0].holds_names,
-            telling and own[0].container is None,
-        )
+        facts = order, pl.Series(levels.view(np.int8)), first.holds_names, telling
         columns = (
             pl.lit(fact).cast(dtype).alias(name)
             for fact, (name, dtype) in zip(facts, _LEVELS.items(), strict=True)
