@@ -28,8 +28,8 @@ from graphkin.model.decision import Rivals
 from graphkin.model.scorer import chance, shipped
 from graphkin.settings import Settings
 
-# A client takes a match without looking, so it must be right nine times in ten.
-SURE = 0.9
+# A client takes a match without looking, so a wrong one costs twice what a missed one does.
+SURE = 2 / 3
 # A row number is listed as a candidate, but a column of numbers is too often something else.
 NUMBER_ODDS = 0.0
 # A budget: a client reconciles a column against one type, so few restrictions are in use at a time.
