@@ -25,7 +25,7 @@ BY_STANDING = (
 )
 
 # What each variant of a track weighs. An earlier round only finds the anchors for the last, and weighs less.
-VARIANTS = {"plain": 1.0, "orphans": 0.7, "small": 0.8, "generated": 1.0, "background": 1.0}
+VARIANTS = {"plain": 1.0, "orphans": 0.55, "small": 0.8, "generated": 2.0, "background": 1.0}
 EARLIER_ROUND = 0.15
 WHOLE = ("plain", "orphans", "background")
 # A few answers are mostly luck, so a task weighs as if it had this many more, all of them unknown.

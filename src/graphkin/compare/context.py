@@ -11,6 +11,7 @@ from graphkin.compare.ancestry import ancestry, is_layered
 from graphkin.compare.fields.agreement import agreements
 from graphkin.compare.neighbours import Neighbourhood
 from graphkin.compare.signature import signature
+from graphkin.compare.translation import prominence
 from graphkin.compare.types import type_clash
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
@@ -47,6 +48,8 @@ class Context:
     def measure(self, candidates: pl.DataFrame) -> pl.DataFrame:
         """The candidates, which have a `confidence` and `odds` so far, with the signals of this context."""
         task, signals = self._task, [analogy(self._task, candidates, self._executor)]
+        if task.translator:
+            signals.append(prominence(candidates))
         if task.has_links:
             signals += self.neighbourhood.signals(candidates)
             signals.append(type_clash(task, candidates, self._anchors))

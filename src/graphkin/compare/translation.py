@@ -5,7 +5,7 @@ import polars as pl
 
 from graphkin.index import Task
 from graphkin.index.dense import dense_products
-from graphkin.index.pairs import crossed
+from graphkin.index.pairs import crossed, in_places
 from graphkin.index.runs import Spans
 from graphkin.index.translator import Translator
 from graphkin.index.vectors import Ids, Mask, Scores, sides
@@ -33,6 +33,18 @@ def translation(task: Task, pairs: pl.DataFrame) -> pl.Series:
         np.maximum.at(closest, pair, dense_products(these, ours[left], those, theirs[right]))
         cosines[both] = (whole + closest) / 2 * ~translator.are_false_friends(source, target)
     return pl.Series("translation", cosines, nan_to_null=True)
+
+
+def prominence(candidates: pl.DataFrame) -> pl.Series:
+    """How far each pair's `translation` stands above the second and third best of its entities.
+
+    Some names are close to everything. This is the local scaling of Conneau and others (2018).
+    """
+    cosines = candidates["translation"].fill_null(0).to_numpy()
+    crowds = [
+        np.mean(np.clip(in_places(side, cosines, (1, 2)), 0, 1), axis=0)[side] for side in sides(candidates)
+    ]
+    return (candidates["translation"] - np.mean(crowds, axis=0, dtype=np.float32)).alias("prominence")
 
 
 def _glosses(

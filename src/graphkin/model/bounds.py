@@ -13,8 +13,9 @@ from graphkin.model.scorer import chance
 LEAST_FOR_NAMESAKES = 0.55
 # Each of these is 1 where it is clear: another number, or a value that under one match in twenty differs in.
 CONTRADICTIONS = ("conflict", "contradiction", "disagreement")
-# Only many matches can show that contradictions are harmless. So many let competition add 1 to the log odds.
-MATCHES_FOR_A_LIFT = 100
+# Competition may add this much to the log odds of a pair, or nothing if it has a contradiction. Only many
+# matches can show that more is due, so the bound grows by 1 for each so many.
+MOST_LIFT, MATCHES_FOR_A_LIFT = 1.5, 50
 # Domains and ranges that agree less than this speak against a pair.
 SAME_SIGNATURE = 0.9
 
@@ -22,7 +23,7 @@ SAME_SIGNATURE = 0.9
 def bounded(
     candidates: pl.DataFrame, confidence: Scores, factors: Mapping[str, float], matches: float | None = None
 ) -> Scores:
-    """An equal name with no rival and nothing against it is matched. No contradiction wins by default.
+    """An equal name with no rival and nothing against it is matched. No weak pair wins by default.
 
     `factors` are the user's weights, of which a 0 switches a signal off. For a batch, `matches` is the number
     in the full run.
@@ -35,8 +36,8 @@ def bounded(
 
     odds, open_ = candidates["odds"].to_numpy(), candidates["known"].is_null().to_numpy()
     against = np.max([signal(name) for name in CONTRADICTIONS], axis=0)
-    most = chance(odds + np.float32(matches or confidence.sum()) / MATCHES_FOR_A_LIFT)
-    confidence = np.where(open_ & (against >= 1), np.minimum(confidence, most), confidence)
+    lift = MOST_LIFT * (against < 1) + (matches or confidence.sum()) / MATCHES_FOR_A_LIFT
+    confidence = np.where(open_, np.minimum(confidence, chance((odds + lift).astype(np.float32))), confidence)
     against += signal("clash") + (signal("background") < 0) + (signal("signature", 1) < SAME_SIGNATURE)
     plain = open_ & (against == 0) & _unrivalled(candidates, signal("exact") >= 1)
     return np.maximum(confidence, np.float32(LEAST_FOR_NAMESAKES) * plain)

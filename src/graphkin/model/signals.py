@@ -34,6 +34,7 @@ SIGNALS = {
     "contrast": Signal(-1, "names", "The words that differ tell other entities of the inputs apart."),
     "meaning": Signal(1, "meaning", "The names are close in meaning."),
     "translation": Signal(1, "meaning", "The names mean the same in their two languages."),
+    "prominence": Signal(1, "meaning", "No other names come as close in meaning across the languages."),
     "description": Signal(1, "description", "The definitions or comments share rare words."),
     "identifier": Signal(1, "identifier", "Both carry one code or cross-reference."),
     "cited": Signal(1, "identifier", "One gives the id of the other."),

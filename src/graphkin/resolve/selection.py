@@ -6,7 +6,7 @@ import polars as pl
 # Confidences this close are a tie, whatever order they were summed in.
 DECIMALS = 4
 # Even where little is expected to be found, a pair this doubtful is noise.
-LEAST_THRESHOLD = 0.4
+LEAST_THRESHOLD = 0.3
 # Two equal claims on one partner get up to a half each. Clearly more says that an entity has several.
 FURTHER_PARTNER = 0.6
 
