@@ -40,7 +40,7 @@ def bounded(
     confidence = np.where(open_, np.minimum(confidence, chance((odds + lift).astype(np.float32))), confidence)
     against += signal("clash") + (signal("background") < 0) + (signal("signature", 1) < SAME_SIGNATURE)
     plain = open_ & (against == 0) & _unrivalled(candidates, signal("exact") >= 1)
-    return np.maximum(confidence, np.float32(LEAST_FOR_NAMESAKES) * plain)
+    return np.asarray(np.maximum(confidence, np.float32(LEAST_FOR_NAMESAKES) * plain))
 
 
 def _unrivalled(candidates: pl.DataFrame, namesakes: Mask) -> Mask:

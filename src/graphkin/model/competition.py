@@ -62,7 +62,7 @@ def spare_share(surplus: Sequence[float]) -> list[float]:
 
 
 def _odds(log_odds: Floats) -> Floats:
-    return np.exp(log_odds.astype(np.float64).clip(-CERTAIN, CERTAIN))
+    return np.asarray(np.exp(log_odds.astype(np.float64).clip(-CERTAIN, CERTAIN)))
 
 
 def _renumbered(entities: Ids) -> Ids:
