@@ -10,6 +10,7 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Self
 
+from graphkin.atomic import write_atomically
 from graphkin.errors import GraphkinError
 from graphkin.fitted import Fitted
 
@@ -200,10 +201,7 @@ class Settings:
 
     def save(self, path: str | Path) -> None:
         """Write a TOML file that `load` reads back."""
-        try:
-            Path(path).write_text(self.to_toml(), encoding="utf-8")
-        except OSError as error:
-            raise GraphkinError(f"{path}: cannot write the settings: {error.strerror}.") from error
+        write_atomically(path, self.to_toml())
 
 
 def _on_one_line(found: re.Match[str]) -> str:

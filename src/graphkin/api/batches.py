@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from graphkin.alignment import PAIR
+from graphkin.atomic import write_atomically
 from graphkin.errors import GraphkinError
 from graphkin.fitted import Fitted
-from graphkin.formats.output import write_atomically
 from graphkin.index import Index, Task
 from graphkin.index.rules import with_rules
 from graphkin.model.saved import usable_fields

@@ -53,7 +53,7 @@ def check_output(output: Path | None, inputs: Iterable[str | Path | None]) -> No
 
 def check_file(output: Path | None, inputs: Iterable[str | Path | None], *suffixes: str) -> None:
     """Like `check_output`, for a file that is no alignment. It must have one of the `suffixes`, if any."""
-    from graphkin.formats.output import check_destination
+    from graphkin.atomic import check_destination
 
     if output is None:
         return
@@ -72,7 +72,7 @@ def refuse_same_output(*outputs: Path | None) -> None:
 
 
 def emit_report(page: str, output: Path, notes: Iterable[str] = ()) -> None:
-    from graphkin.formats.output import write_atomically
+    from graphkin.atomic import write_atomically
 
     write_atomically(output, page)
     print_summary([*notes, f"Wrote {output}."])

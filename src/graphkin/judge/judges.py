@@ -16,8 +16,8 @@ import polars as pl
 from platformdirs import user_cache_path
 
 from graphkin.alignment import PAIR, Alignment
+from graphkin.atomic import check_destination, write_atomically
 from graphkin.errors import GraphkinError
-from graphkin.formats.output import check_destination, write_atomically
 from graphkin.judge import prompt
 from graphkin.judge.endpoint import Endpoint
 from graphkin.results.cards import Cards

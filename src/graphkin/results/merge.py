@@ -10,12 +10,12 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from graphkin.alignment import PAIR, Alignment
+from graphkin.atomic import write_atomically
 from graphkin.formats.alignments import bridge
 from graphkin.formats.alignments.predicates import EXACT, GRAPHKIN
 from graphkin.formats.alignments.sssom.header import as_cell
 from graphkin.formats.graphs.triples import triples
 from graphkin.formats.graphs.writing import graph_bytes
-from graphkin.formats.output import write_atomically
 from graphkin.formats.vocabulary import DCTERMS, OWL, SKOS, TYPE
 from graphkin.formats.whole import entity_iris
 from graphkin.graph import Graph

@@ -64,8 +64,8 @@ def command(
     refuse_same_output(output, shared, clusters, picture)
     with showing_progress():
         from graphkin.api.networks import match_network
+        from graphkin.atomic import write_atomically
         from graphkin.formats.alignments import write_alignment, write_table
-        from graphkin.formats.output import write_atomically
 
         result = match_network(files, others, strategy=strategy, **options.given())
     if shared:

@@ -64,7 +64,7 @@ def command(
       graphkin tune ours.owl theirs.obo --reference checked.tsv -o settings.toml
       graphkin match ours.owl theirs.obo --settings settings.toml -o pairs.tsv
     """
-    from graphkin.formats.output import write_atomically
+    from graphkin.atomic import write_atomically
 
     options.refuse_saving("tune")
     inputs = [source, target, reference, *options.files, *(path for task in also for path in task)]

@@ -9,10 +9,10 @@ from typing import Any
 import polars as pl
 
 from graphkin.alignment import Alignment
+from graphkin.atomic import check_destination, write_atomically
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments import alignment_xml, bridge, held, plain, rdf, sssom, turtle
 from graphkin.formats.files import as_utf8, read_bytes
-from graphkin.formats.output import check_destination, write_atomically
 from graphkin.formats.tables.sources import is_delimited, read_sheet
 
 GivenAlignment = str | Path | Alignment | Any

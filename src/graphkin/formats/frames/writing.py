@@ -5,10 +5,10 @@ from pathlib import Path
 
 import polars as pl
 
+from graphkin.atomic import write_atomically
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments.plain import safe_delimited
 from graphkin.formats.frames.table import plain_text
-from graphkin.formats.output import write_atomically
 
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
 # Excel's own limits, and the digits that its numbers keep.

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from graphkin.formats.output import write_atomically
+from graphkin.atomic import write_atomically
 from graphkin.methods.sagan import f_measure
 from graphkin.results.evaluation import Scores
 from graphkin.settings import Settings

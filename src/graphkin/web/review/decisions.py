@@ -10,9 +10,9 @@ import polars as pl
 from filelock import FileLock
 
 from graphkin.alignment import PAIR, Alignment
+from graphkin.atomic import check_destination
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments import read_alignment, write_alignment
-from graphkin.formats.output import check_destination
 from graphkin.web.review.changes import Change, check_partners, inverse, named, outstanding
 
 SUFFIX = ".sssom.tsv"

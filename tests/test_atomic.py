@@ -7,12 +7,12 @@ import sys
 
 import pytest
 
+from graphkin.atomic import write_atomically
 from graphkin.errors import GraphkinError
-from graphkin.formats.output import write_atomically
 
 FULL_DISK = """
 import resource, sys
-from graphkin.formats.output import write_atomically
+from graphkin.atomic import write_atomically
 resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 write_atomically(sys.argv[1], "x" * 5000)
 """
@@ -42,7 +42,7 @@ def test_a_path_that_cannot_be_written_is_explained(tmp_path, name, cause):
 
 ENDED = """
 import os, signal, sys
-from graphkin.formats.output import write_atomically
+from graphkin.atomic import write_atomically
 os.fsync = lambda descriptor: signal.raise_signal(int(sys.argv[2]))
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
 write_atomically(sys.argv[1], "new")
