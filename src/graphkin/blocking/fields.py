@@ -6,15 +6,26 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from graphkin.blocking.keys import MOST_BY_CHANCE, blocked_pairs, blocked_pairs_within, packed_keys
+from graphkin.blocking.keys import (
+    MOST_BY_CHANCE,
+    blocked_pairs,
+    blocked_pairs_within,
+    cosine_of,
+    packed_keys,
+)
 from graphkin.compare.fields import Field, field_blocks, field_keys
+from graphkin.compare.values import TYPES
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.execution.threads import parallel_map
 from graphkin.index import Task
-from graphkin.index.vectors import Ids, Keys, Scores, distinct_pairs, id_pairs
+from graphkin.index.pairs import crossed
+from graphkin.index.runs import Spans
+from graphkin.index.vectors import Ids, Keys, Mask, Scores, distinct_pairs, id_pairs, sides
 
 # A budget: so many fields each start a key.
 MOST_STARTS = 8
+# A budget: rows of large tables that agree in only one field need the cosine that so many rare words give.
+FEWEST_WORDS = 2
 
 
 def by_fields(task: Task, fields: Sequence[Field], executor: Executor = LOCAL) -> pl.DataFrame:
@@ -23,9 +34,13 @@ def by_fields(task: Task, fields: Sequence[Field], executor: Executor = LOCAL) -
         return id_pairs(np.empty(0, int), np.empty(0, int))
     shares = partial(_shares, task, executor)
     values = parallel_map((partial(shares, field, field_keys) for field in fields), not task.is_small)
-    commonness = [pl.concat(sides).select(pl.mean("share").fill_null(1)).item() for sides in values]
+    commonness = [pl.concat(both).select(pl.mean("share").fill_null(1)).item() for both in values]
     order = sorted(range(len(fields)), key=commonness.__getitem__)
-    starts = [shares(fields[at], field_blocks) for at in order[:MOST_STARTS]]
+
+    def loosely(at: int) -> list[pl.DataFrame]:
+        return shares(fields[at], field_blocks) if TYPES[fields[at].type].blocks else values[at]
+
+    starts = parallel_map((partial(loosely, at) for at in order[:MOST_STARTS]), not task.is_small)
     sizes = [len(index.graph) for index in task.indexes]
     bits, size = max(sizes).bit_length(), float(np.sqrt(np.prod(sizes, dtype=float)))
 
@@ -41,9 +56,30 @@ def by_fields(task: Task, fields: Sequence[Field], executor: Executor = LOCAL) -
 
     if task.within_one:
         return blocked_pairs_within(keys(0), bits, task.source.content_order).drop("sure")
-    return distinct_pairs(
+    pairs = distinct_pairs(
         blocked_pairs(parallel_map((partial(keys, side) for side in (0, 1)), not task.is_small), bits)
     )
+    if task.searched == 1 or pairs.is_empty():
+        return pairs
+    agreeing = np.sum(parallel_map(partial(_share_a_key, pairs, *start) for start in starts), axis=0)
+    # The bar rises from 0 as the search for neighbours fades.
+    least = cosine_of(task, FEWEST_WORDS * (1 - task.searched))
+    wordy = executor.on_pairs(task, _with_cosine, pairs.filter(agreeing <= 1), least)
+    return pl.concat([pairs.filter(agreeing > 1), wordy])
+
+
+def _share_a_key(pairs: pl.DataFrame, ours: pl.DataFrame, theirs: pl.DataFrame) -> Mask:
+    """Whether each pair's source has a `key` among `ours` that its target has among `theirs`."""
+    keys = [side.sort("entity") for side in (ours, theirs)]
+    rows, left, right = crossed(
+        *(Spans(own["entity"].to_numpy()).of(ids) for own, ids in zip(keys, sides(pairs), strict=True))
+    )
+    shared = keys[0]["key"].to_numpy()[left] == keys[1]["key"].to_numpy()[right]
+    return np.bincount(rows[shared], minlength=len(pairs)) > 0
+
+
+def _with_cosine(task: Task, pairs: pl.DataFrame, least: float) -> pl.DataFrame:
+    return pairs.filter(task.statistics.values.products(*sides(pairs)) >= least)
 
 
 def _shares(

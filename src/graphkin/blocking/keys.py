@@ -145,10 +145,13 @@ def merged(met: pl.DataFrame) -> pl.DataFrame:
 def promising(task: Task, met: pl.DataFrame) -> pl.DataFrame:
     """Those of the pairs that met which are worth measuring."""
     worth = met["sure"].to_numpy(writable=True)
-    worth[~worth] = task.statistics.values.products(*sides(met.filter(~worth))) > LEAST_WORDS / _key_words(
-        task
-    )
+    worth[~worth] = task.statistics.values.products(*sides(met.filter(~worth))) > cosine_of(task, LEAST_WORDS)
     return met.filter(worth).drop("sure")
+
+
+def cosine_of(task: Task, words: float) -> float:
+    """About the cosine of two rows of these large tables that share so many rare words."""
+    return words / _key_words(task)
 
 
 def _above(numbers: Keys, bits: int) -> Keys:

@@ -122,7 +122,10 @@ def phrase_levels(left: pl.Series, right: pl.Series) -> Levels:
 
     left, right = (side.str.head(COMPARED_LENGTH) for side in (left, right))
     levels = word_levels(left, right)
-    rows = np.flatnonzero(left.str.contains("[^a-z]") | right.str.contains("[^a-z]"))
+    # Runs of letters make nothing more than CLOSE.
+    rows = np.flatnonzero(
+        (left.str.contains("[^a-z]") | right.str.contains("[^a-z]")) & pl.Series(levels < CLOSE)
+    )
     if len(rows):
         pairs = pl.DataFrame({"left": left, "right": right})[rows]
         cosines = spelled_alike(*(amended(side, "[^a-z0-9 ]", text.spelling) for side in pairs))
@@ -133,8 +136,7 @@ def phrase_levels(left: pl.Series, right: pl.Series) -> Levels:
         short = pairs.select(SHORTER < SHORTEST_SLIP).to_series().to_numpy()
         found = np.maximum(np.searchsorted(COSINES, cosines, "right"), graded(pairs, (inside, PARTIAL)))
         found[short] = np.maximum(found[short], graded(pairs.filter(short), (initials, CLOSE)))
-        by_edits = levels[rows]
-        levels[rows] = np.where(by_edits >= CLOSE, np.maximum(by_edits, found), found)
+        levels[rows] = found
     return levels
 
 
