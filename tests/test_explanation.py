@@ -20,6 +20,10 @@ HEAD = """@prefix owl: <http://www.w3.org/2002/07/owl#> .
 @prefix both: <http://both.example/> . both:Tree a owl:Class ."""
 
 
+def measures(explained):
+    return {signal.name: signal.value for signal in explained.signals}
+
+
 @pytest.fixture(scope="module")
 def run():
     return api.run(api.prepare(*INPUTS))
@@ -74,8 +78,28 @@ def test_a_pair_that_is_no_candidate_is_measured_on_demand(run):
     oboe = run.task.source.graph.ids(pl.Series([INS + "07"])).item()
     cut = explain(replace(run, candidates=run.candidates.filter(pl.col("source") != oboe)), "oboe", "Oboe")
     assert (cut.lost, cut.confidence) == ("shortlist", None)
-    assert [s for s in cut.signals if s.name == "words"] == [s for s in weighed.signals if s.name == "words"]
-    assert cut.evidence.startswith('same name "oboe"; neighbours match')
+    assert measures(cut)["words"] == measures(weighed)["words"]
+    assert measures(cut)["neighbours"] > 0
+    assert cut.evidence.startswith('same name "oboe"')
+
+
+def test_a_pair_of_rows_that_is_no_candidate_has_its_columns_weighed():
+    ours = pl.DataFrame(
+        {
+            "name": ["Ines Vidal", "Omar Haddad", "Lena Berg", "Tomas Novak"],
+            "born": ["1970-03-02", "1981-11-23", "1964-07-15", "1992-01-30"],
+            "email": ["iv@post.example", "omar@mail.example", "lb64@web.example", "tn@home.example"],
+        }
+    )
+    run = api.run(api.prepare(ours, ours.reverse()))
+    ines = run.task.source.graph.ids(pl.Series(["Ines Vidal"])).item()
+    cut = replace(run, candidates=run.candidates.filter(pl.col("source") != ines))
+    weighed, same, other = (
+        measures(explain(each, "Ines Vidal", partner))
+        for each, partner in ((run, "Ines Vidal"), (cut, "Ines Vidal"), (cut, "Lena Berg"))
+    )
+    assert same["attributes"] == pytest.approx(weighed["attributes"])
+    assert other["attributes"] < 0 < other["contradiction"]
 
 
 def test_a_pair_of_strangers_was_never_proposed():

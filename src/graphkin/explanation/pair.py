@@ -9,13 +9,16 @@ import polars as pl
 
 from graphkin.alignment import PAIR
 from graphkin.blocking.search import propose
+from graphkin.compare.attributes import agreements
 from graphkin.compare.context import Context
 from graphkin.compare.fields.required import broken_requirements
 from graphkin.compare.measure import measure
 from graphkin.explanation.lookup import find
 from graphkin.graph import Graph
 from graphkin.index.vectors import id_pairs
+from graphkin.model.fellegi_sunter import ColumnFit, column_signals
 from graphkin.model.propagation import anchors
+from graphkin.model.saved import saved_columns
 from graphkin.model.signals import SIGNALS
 from graphkin.results.evidence import LEAST_SHARE, evidence, signal_shares
 from graphkin.results.run import Run
@@ -115,7 +118,7 @@ def explain(run: Run, source_id: str, target_id: str | None = None) -> Explanati
         # The signals measure equivalence, and had no part in this confidence.
         return replace(explanation, evidence=weighed.get("evidence"))
     if row.is_empty() and run.fit and explanation.lost not in (None, "read", "same IRI"):
-        row = _measured(run, source, target)
+        row = _measured(run, run.fit.columns, source, target)
     return _with_signals(explanation, run, row) if len(row) else explanation
 
 
@@ -235,7 +238,7 @@ def _defeat(run: Run, weighed: Mapping[str, Any]) -> tuple[str, str]:
     return lost, sentences.get(lost, "The method dropped it.") + taken
 
 
-def _measured(run: Run, source: int, target: int) -> pl.DataFrame:
+def _measured(run: Run, columns: ColumnFit | None, source: int, target: int) -> pl.DataFrame:
     """A pair that is no candidate, measured as if it were one."""
     task = run.task
     pool = task.pools[0][source] or task.source.graph.entities["kind"][source]
@@ -245,7 +248,16 @@ def _measured(run: Run, source: int, target: int) -> pl.DataFrame:
     others = run.candidates.filter(relation="=") if "relation" in run.candidates else run.candidates
     contextual = [name for name in SIGNALS if name not in row]
     rows = pl.concat([others.drop(contextual, strict=False), row], how="diagonal_relaxed")
-    rows = Context(task, anchors(task, others)).measure(rows.with_columns(pl.col("confidence").fill_null(0)))
+    likely = anchors(task, others)
+    rows = Context(task, likely).measure(rows.with_columns(pl.col("confidence").fill_null(0)))
+    if columns:
+        compared = agreements(columns.fields, task, rows, likely)
+        fitted = task.settings.fitted
+        rows = rows.with_columns(
+            saved_columns(task, fitted, compared)[0]
+            if fitted
+            else column_signals(columns, compared, task.described_sizes)
+        )
     return rows.filter(source=source, target=target)
 
 
