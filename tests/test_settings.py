@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from graphkin import GraphkinError, Settings
+from graphkin.fitted import Fitted
 
 EVERYTHING = Settings(
     kinds=("class", "property"),
@@ -20,13 +21,23 @@ EVERYTHING = Settings(
     seed=7,
     weights={"words": 0.5},
     parameters={"propmatch": {"passes": 3}},
+    ignore=["notes", "added=created"],
+    require=["country"],
+    name=["title"],
+    type={"born": "date"},
+    source_within=["http://source.example/"],
+    target_within=["http://target.example/"],
+    predicate="owl:sameAs",
+    metadata={"license": "https://licence.example/"},
+    fitted=Fitted(duplicates=False, records=True, sizes=[5, 9], thresholds={"instance": 0.4}),
 )
+# The judge is chosen anew for each run.
+UNSAVED = ("judge", "judge_model", "questions")
 
 
 def test_every_setting_survives_saving(tmp_path):
-    assert all(
-        getattr(EVERYTHING, f.name) != getattr(Settings(), f.name) for f in dataclasses.fields(Settings)
-    )
+    names = (each.name for each in dataclasses.fields(Settings))
+    assert tuple(name for name in names if getattr(EVERYTHING, name) == getattr(Settings(), name)) == UNSAVED
     EVERYTHING.save(tmp_path / "settings.toml")
     assert Settings.load(tmp_path / "settings.toml") == EVERYTHING
 

@@ -1,5 +1,7 @@
 """What known pairs teach. The candidates are made up, so that no test depends on the trained scorer."""
 
+from types import MappingProxyType
+
 import numpy as np
 import polars as pl
 import pytest
@@ -16,6 +18,8 @@ SIZE = 100
 
 class Plain:
     """A scorer that gives each pair the chance of its own log odds."""
+
+    factors = MappingProxyType({})
 
     def odds(self, candidates, pool):
         return candidates["odds"].to_numpy()
