@@ -86,5 +86,5 @@ def test_evidence_does_not_repeat_a_name_as_a_value_but_finds_it_in_another_colu
     assert api.match(films, films).frame["evidence"].str.contains("^same name [^;]*$").all()
     films = films.with_columns(maker=pl.Series(["Northlight", "Bluebell", "Kestrel"]))
     shifted = pl.concat([films[:2], pl.DataFrame({"title": ["Kestrel"], "maker": ["Paper Moons"]})])
-    [evidence] = api.match(films, shifted).frame.filter(source="Paper Moons")["evidence"]
+    [evidence] = api.match(films, shifted, top=1).frame.filter(source="Paper Moons")["evidence"]
     assert 'values share "kestrel", "moon", "paper"' in evidence
