@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from math import isqrt
 
 import numpy as np
 import polars as pl
@@ -29,6 +30,8 @@ class Kind:
     """These may change together between the tables, as an address does."""
     merged: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Columns that a table writes as one."""
+    copies: float = 2
+    """The most further rows for each thing, in a table with duplicates."""
 
 
 def generate(rng: Generator, track: str, number: int) -> Example:
@@ -46,9 +49,12 @@ def generate(rng: Generator, track: str, number: int) -> Example:
     members[0] = rng.permutation(members[0])[
         : max(size // (1 if first_try else rng.choice([1, 1, 1, 2, 10])), 3)
     ]
-    for side in range(rng.choice([0, 0, 0, 1, 1, 2]) * (rng.random() < 0.2 or not first_try)):
+    for side in range(rng.choice([0, 0, 0, 1, 1, 2, 2]) * (rng.random() < 0.2 or not first_try)):
         again = words.skewed(
-            rng, len(members[side]), round(len(members[side]) * rng.uniform(0.2, 2)), rng.choice([1, 2])
+            rng,
+            len(members[side]),
+            round(len(members[side]) * rng.uniform(0.2, kind.copies)),
+            rng.choice([1, 2]),
         )
         members[side] = np.append(members[side], members[side][again])
     noise = rng.choice([0, 0, 0.05, 0.15] if first_try else [0, 0.02, 0.05, 0.15, 0.3, 0.4])
@@ -115,6 +121,8 @@ def _table(rng: Generator, kind: Kind, things: pl.DataFrame, rows: np.ndarray, n
             share = noise * (3 if len(kind.columns) == 1 else rng.choice([0.3, 1, 1]))
             # With little else to go by, nobody could tell a mistyped number from another one.
             cells = _mistyped(rng, cells, share, len(kind.columns) > 2)
+        if name in BAGS:
+            cells = _thinned(rng, cells, 0.1 + noise)
         gaps = noise * rng.choice([0, 0, 1]) * (name != things.columns[0])
         table = table.with_columns(words.mixed(rng, cells, None, gaps).alias(name))
     for name, parts in kind.merged.items():
@@ -136,6 +144,12 @@ def _mistyped(rng: Generator, cells: pl.Series, share: float, of_digits: bool) -
         cells.str.contains(r"^\D{4,}$"), digits.zip_with(is_digit & of_digits, cells)
     )
     return words.mixed(rng, cells, slipped, share)
+
+
+def _thinned(rng: Generator, cells: pl.Series, share: float) -> pl.Series:
+    """Without this share of the words, and with the others in any order."""
+    kept = ([word for word in cell.split() if rng.random() > share] or [cell] for cell in cells)
+    return pl.Series([", ".join(rng.permutation(own)) for own in kept])
 
 
 def _people(rng: Generator, count: int) -> Kind:
@@ -232,13 +246,27 @@ def _answers(rng: Generator, count: int) -> Kind:
 
 def _lists(rng: Generator, count: int) -> Kind:
     """One column of names of one to three parts."""
-    parts = rng.integers(1, 4)
+    parts = rng.choice([1, 2, 2, 2, 3])
     pools = {
-        f"part_{n}": _pool(rng, count, 50 * count if parts == 1 else rng.choice([count, 2000]))
+        f"part_{n}": _pool(
+            rng, count, 50 * count if parts == 1 else rng.choice([count, 2000, 3 * isqrt(count)])
+        )
         for n in range(parts)
     }
     draw = lambda: pl.select(pl.concat_str([pool() for pool in pools.values()], separator=" ")).to_series()  # noqa: E731
     return Kind({"name": draw}, ())
+
+
+def _collections(rng: Generator, count: int) -> Kind:
+    """No names: only a loose list of parts, and a few categories."""
+    part, length = _pool(rng, count, rng.choice([150, 600, 3000])), rng.integers(7, 14)
+    optional: dict[str, Draw] = {
+        "style": _pool(rng, count, 12),
+        "grade": _pool(rng, count, 4),
+        "base": _pool(rng, count, 60),
+    }
+    parts = lambda: pl.select(pl.concat_str([part() for _ in range(length)], separator=" ")).to_series()  # noqa: E731
+    return Kind({"parts": parts} | _some(rng, optional, style=0.7, base=0.6), (), copies=4)
 
 
 def _typed_lists(rng: Generator, count: int) -> Kind:
@@ -275,6 +303,7 @@ KINDS = {
     "made-up answers": _answers,
     "made-up lists": _lists,
     "made-up typed lists": _typed_lists,
+    "made-up collections": _collections,
 }
 TRADES = [
     "Trading Group Ltd",
@@ -283,7 +312,8 @@ TRADES = [
     "and Sons",
     "Consulting Partners LLP",
 ]
-# Columns that are seldom the same in two tables, and how far a measured value is off.
+# Columns that list words, columns that are seldom the same in two tables, and how far a measured value is off.
+BAGS = ("parts",)
 UNRELIABLE = ("status", "last_seen")
 DRIFT = {"latitude": 1e-4, "longitude": 1e-4, "price": 2}
 HEADERS = {

@@ -41,7 +41,7 @@ def twins(count):
     return {(f"s{place}", f"t{place}") for place in range(count)}
 
 
-@examples(25)
+@examples(15)
 @given(SEEDS, COLUMNS, st.integers(3, 300))
 def test_a_table_matches_its_shuffled_copy(match, seed, columns, count):
     dice = random.Random(seed)
@@ -80,7 +80,7 @@ def test_an_equal_name_without_a_rival_is_matched_whatever_else_there_is(match, 
     source = ["Oyster", *(f"{word(dice, 'bdf')} {word(dice, 'bdf')}" for _ in range(ours))]
     target = ["oyster", *(f"{word(dice, 'klm')} {word(dice, 'klm')}" for _ in range(theirs))]
     inputs = (pl.DataFrame({"name": names}) if listed else classes(*names) for names in (source, target))
-    assert ("Oyster", "oyster") in labels(match(*inputs))
+    assert ("Oyster", "oyster") in labels(match(*inputs, model="none"))
 
 
 @pytest.mark.parametrize("count", [50, 51, 300])

@@ -9,8 +9,8 @@ from graphkin.index.pairs import in_places
 from graphkin.index.vectors import Mask, Scores, sides
 from graphkin.model.scorer import chance
 
-# More than any default threshold.
-LEAST_FOR_NAMESAKES = 0.55
+# Enough to be kept, also beside another partner.
+LEAST_FOR_NAMESAKES = 0.61
 # Each of these is 1 where it is clear: another number, or a value that under one match in twenty differs in.
 CONTRADICTIONS = ("conflict", "contradiction", "disagreement")
 # Competition may add this much to the log odds of a pair, or nothing if it has a contradiction. Only many
@@ -36,18 +36,22 @@ def bounded(
 
     odds, open_ = candidates["odds"].to_numpy(), candidates["known"].is_null().to_numpy()
     against = np.max([signal(name) for name in CONTRADICTIONS], axis=0)
-    lift = MOST_LIFT * (against < 1) + (matches or confidence.sum()) / MATCHES_FOR_A_LIFT
+    lift = (
+        MOST_LIFT * (against < 1) + (matches or confidence.sum()) / MATCHES_FOR_A_LIFT / against.clip(1) ** 2
+    )
     confidence = np.where(open_, np.minimum(confidence, chance((odds + lift).astype(np.float32))), confidence)
     against += signal("clash") + (signal("background") < 0) + (signal("signature", 1) < SAME_SIGNATURE)
-    plain = open_ & (against == 0) & _unrivalled(candidates, signal("exact") >= 1)
+    namesakes, copies = signal("exact") >= 1, (signal("values") > 0.999) & ("neighbours" not in candidates)
+    plain = open_ & (against == 0) & namesakes & _unrivalled(candidates, namesakes, copies)
     return np.asarray(np.maximum(confidence, np.float32(LEAST_FOR_NAMESAKES) * plain))
 
 
-def _unrivalled(candidates: pl.DataFrame, namesakes: Mask) -> Mask:
-    """Those of the namesakes whose entities have no other, no known partner, and no candidate as good."""
-    odds, sole = candidates["odds"].to_numpy(), namesakes.copy()
-    claims = namesakes | candidates["known"].fill_null(False).to_numpy()
+def _unrivalled(candidates: pl.DataFrame, namesakes: Mask, copies: Mask) -> Mask:
+    """The pairs whose entities have no other namesake, known partner or candidate as good, except copies."""
+    odds, known = candidates["odds"].to_numpy(), candidates["known"].fill_null(False).to_numpy()
+    unrivalled = np.ones(len(odds), bool)
     for entities in sides(candidates):
-        runner_up = in_places(entities, odds, (1,))[0][entities]
-        sole &= (np.bincount(entities, claims)[entities] == 1) & (odds > runner_up + 0.01)
-    return sole
+        best, second = (each[entities] for each in in_places(entities, odds, (0, 1)))
+        sole = (np.bincount(entities, namesakes)[entities] == 1) & (odds > second + 0.01)
+        unrivalled &= (sole | copies & (odds > best - 0.01)) & (np.bincount(entities, known)[entities] == 0)
+    return unrivalled

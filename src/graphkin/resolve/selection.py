@@ -5,7 +5,7 @@ import polars as pl
 
 # Confidences this close are a tie, whatever order they were summed in.
 DECIMALS = 4
-# Even where little is expected to be found, a pair this doubtful is noise.
+# The least cut. Where the expected F1 is lower than twice this, doubtful pairs are noise, and the cut rises.
 LEAST_THRESHOLD = 0.3
 # Two equal claims on one partner get up to a half each. Clearly more says that an entity has several.
 FURTHER_PARTNER = 0.6
@@ -15,7 +15,7 @@ def best_threshold(confidences: pl.Series) -> float:
     """The cut at which the expected F1 peaks, which is half of that F1."""
     ranked = np.sort(confidences.filter(confidences > 0.1).to_numpy().astype(np.float64))[::-1]
     expected = 2 * ranked.cumsum() / (np.arange(1, len(ranked) + 1) + ranked.sum())
-    return max(float(expected.max(initial=0)) / 2, LEAST_THRESHOLD)
+    return min(LEAST_THRESHOLD + abs(float(expected.max(initial=0)) / 2 - LEAST_THRESHOLD), 0.5)
 
 
 def select(candidates: pl.DataFrame, cardinality: str, threshold: float | None) -> pl.DataFrame:
