@@ -125,6 +125,8 @@ def _table(rng: Generator, kind: Kind, things: pl.DataFrame, rows: np.ndarray, n
             cells = _thinned(rng, cells, 0.1 + noise)
         gaps = noise * rng.choice([0, 0, 1]) * (name != things.columns[0])
         table = table.with_columns(words.mixed(rng, cells, None, gaps).alias(name))
+    if table.width > 1 and rng.random() < 0.2:
+        table = _misplaced(rng, table)
     for name, parts in kind.merged.items():
         table = table.select(
             pl.concat_str(parts, separator=" ", ignore_nulls=True).alias(name), pl.exclude(parts)
@@ -144,6 +146,19 @@ def _mistyped(rng: Generator, cells: pl.Series, share: float, of_digits: bool) -
         cells.str.contains(r"^\D{4,}$"), digits.zip_with(is_digit & of_digits, cells)
     )
     return words.mixed(rng, cells, slipped, share)
+
+
+def _misplaced(rng: Generator, table: pl.DataFrame) -> pl.DataFrame:
+    """In some rows, two columns of words have changed places, or one has slid into the other."""
+    wordy = [name for name in table.columns if 2 * table[name].str.contains(r"^\D{4,}$").sum() > len(table)]
+    if len(wordy) < 2:
+        return table
+    (one, other), rows = wordy[:2], pl.lit(pl.Series(rng.random(len(table)) < rng.choice([0.1, 0.3])))
+    moved = (pl.col(other), pl.col(one)) if rng.random() < 0.5 else (pl.col(one) + " " + pl.col(other), None)
+    return table.with_columns(
+        pl.when(rows).then(cells).otherwise(name).alias(name)
+        for name, cells in zip((one, other), moved, strict=True)
+    )
 
 
 def _thinned(rng: Generator, cells: pl.Series, share: float) -> pl.Series:

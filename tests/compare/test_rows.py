@@ -184,8 +184,9 @@ def test_known_pairs_with_several_partners_show_that_other_rows_have_several(mat
     assert ids(match(source, target, known=Alignment.of(given))) == right
 
 
-def test_crowds_of_loose_copies_on_both_sides_are_named_in_the_summary(match):
-    rng = random.Random(0)
+@pytest.mark.parametrize("seed", range(5))
+def test_crowds_of_loose_copies_on_both_sides_are_matched(match, seed):
+    rng = random.Random(seed)
     words = ["".join(rng.choices("bcdfgklmnprtaeiou", k=7)) for _ in range(400)]
     dishes = [rng.sample(words, 10) for _ in range(60)]
 
@@ -193,7 +194,6 @@ def test_crowds_of_loose_copies_on_both_sides_are_named_in_the_summary(match):
         cells = [", ".join(rng.sample(dish, 8)) for dish in dishes for _ in range(copies)]
         return pl.DataFrame({"id": range(len(cells)), "ingredients": cells, "serves": 4})
 
-    crowds = recipes(4), recipes(4)
-    assert "add --cardinality n:m" in summary(match(*crowds))
-    assert "add --cardinality" not in summary(match(*crowds, cardinality="n:m"))
-    assert "add --cardinality" not in summary(match(recipes(1), recipes(1)))
+    right = [int(this) // 4 == int(that) // 4 for this, that in ids(match(recipes(4), recipes(4)))]
+    assert sum(right) >= 0.8 * 60 * 16
+    assert sum(right) >= 0.98 * len(right)

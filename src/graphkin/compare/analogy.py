@@ -5,7 +5,7 @@ import polars as pl
 
 from graphkin.alignment import PAIR
 from graphkin.execution.executor import LOCAL, Executor
-from graphkin.index import Task
+from graphkin.index import Index, Task
 from graphkin.index.pairs import in_places
 from graphkin.index.vectors import sides
 
@@ -20,7 +20,7 @@ def analogy(task: Task, candidates: pl.DataFrame, executor: Executor = LOCAL) ->
     rows = (
         (candidates["odds"] > HOPELESS)
         & (candidates["words"] >= 0)
-        & (not task.of_records and not task.within_one)
+        & (not task.within_one and not any(map(_has_records, task.indexes)))
     )
     rows = rows.fill_null(False)
     pairs, found = candidates.filter(rows), np.full(len(candidates), np.nan, np.float32)
@@ -41,6 +41,10 @@ def analogy(task: Task, candidates: pl.DataFrame, executor: Executor = LOCAL) ->
         lead = (won - lost) / (won + lost + PRIOR_PAIRS)
         found[rows.to_numpy()] = np.where(ours == theirs, np.nan, lead)
     return pl.Series("analogy", found, nan_to_null=True)
+
+
+def _has_records(index: Index) -> bool:
+    return index.is_table and (index.sample or index).has_records
 
 
 def _name_keys(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:

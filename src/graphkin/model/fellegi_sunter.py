@@ -182,7 +182,7 @@ def _identifies(field: Field) -> bool:
 
 
 def _expected_m(field: Field) -> Floats:
-    unequal = UNEQUAL[0 if _identifies(field) else 1 if field.firm else 2]
+    unequal = UNEQUAL[0 if _identifies(field) else 1 if field.firm or field.vocabulary else 2]
     return np.append(
         unequal * _shares((1.5 if field.firm else 1) ** np.arange(EQUAL, dtype=float)), 1 - unequal
     )

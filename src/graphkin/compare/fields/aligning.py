@@ -267,7 +267,10 @@ def _contained(indexes: Indexes, pairings: list[_Pairing], spare: list[list[Colu
             single = len(container.properties) == len(column.properties) == 1
             fits = TYPES[container.type].wordy and column.words <= min(contained.MOST_WORDS, container.words)
             fits &= "web" not in column.format
-            if single and fits and pairing.inside[long] >= SLIGHT and column in spare[short]:
+            # Among variants the anchors are guesses, but nearly every title still has one of the values.
+            everywhere = container.holds_names and pairing.overlap**2 * container.words >= 0.8 * column.words
+            inside = pairing.inside[long] >= SLIGHT or (everywhere and 2 * column.distinct <= column.count)
+            if single and fits and inside and column in spare[short]:
                 found.append((-pairing.inside[long], column.header, container.header, long, pairing))
     taken = set()
     for *_, long, pairing in sorted(found, key=lambda each: each[:3]):
