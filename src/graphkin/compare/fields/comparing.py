@@ -1,6 +1,8 @@
 """The levels of agreement of pairs in a field, and the keys under which agreeing values meet."""
 
 from dataclasses import dataclass
+from functools import partial
+from math import ceil
 
 import numpy as np
 import polars as pl
@@ -8,13 +10,16 @@ import polars as pl
 from graphkin.compare.fields import categories, contained
 from graphkin.compare.fields.field import Field, read
 from graphkin.compare.values import EQUAL, MISSING, TYPES, Levels
+from graphkin.execution.threads import parallel_map
 from graphkin.index import Index
 from graphkin.index.pairs import crossed
 from graphkin.index.runs import Spans, firsts, ordered
-from graphkin.index.vectors import Keys, sides
+from graphkin.index.vectors import Ids, Keys, sides
 
 # A budget: of an entity's values of one property, only so many are compared.
 MOST_VALUES = 20
+# A budget: a thread compares so many pairs of values at a time.
+BLOCK = 50_000
 # An odd number near 2**64 over the golden ratio, which mixes two hashes into one.
 MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -47,8 +52,13 @@ def field_levels(field: Field, source: Index, target: Index, pairs: pl.DataFrame
         starts = firsts(mixed)
         distinct = unequal[order[starts]]
         format_ = field.formats[0] | field.formats[1] | {field.aspect}
-        texts = ours.texts[left[distinct]], theirs.texts[right[distinct]]
-        levels = categories.graded(field, TYPES[field.type].levels(*texts, format_), *texts)
+
+        def compared(some: Ids) -> Levels:
+            texts = ours.texts[left[some]], theirs.texts[right[some]]
+            return categories.graded(field, TYPES[field.type].levels(*texts, format_), *texts)
+
+        blocks = np.array_split(distinct, ceil(len(distinct) / BLOCK))
+        levels = np.concatenate(parallel_map(partial(compared, block) for block in blocks))
         found[unequal[order]] = levels[starts.cumsum() - 1]
     best = np.full(len(pairs), MISSING, np.int8)
     np.maximum.at(best, rows, found)
