@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from graphkin.blocking.keys import HUBS
 from graphkin.index.pairs import crossed
@@ -51,6 +50,8 @@ class Bonds:
 
 def components(these: Ids, those: Ids, size: int) -> Ids:
     """For each of `size` things, a number that it shares with all that these links lead to."""
+    from scipy.sparse.csgraph import connected_components  # Slow to import, and no match needs it.
+
     links = csr_array((np.ones(len(these), bool), (these, those)), shape=(size, size))
     return np.asarray(connected_components(links, directed=False)[1])
 
