@@ -54,6 +54,16 @@ def test_each_lost_pair_says_why():
     ]
 
 
+@pytest.mark.parametrize(("other", "lost"), [(0.1, "rival"), (0.8, None)])
+def test_a_known_partner_is_the_only_one_unless_other_entities_have_several(other, lost):
+    pairs = pl.DataFrame(
+        [(1, 1, 1.0, True), (1, 2, 0.9, None), (3, 3, 0.9, None), (3, 4, other, None)],
+        ["source", "target", "confidence", "known"],
+        orient="row",
+    )
+    assert select(pairs, "auto", 0.5)["lost"][:3].to_list() == [None, lost, None]
+
+
 @pytest.mark.parametrize(("confidences", "count"), [([], 0), ([0.2] * 9, 0), ([0.99, 0.9, 0.6, 0.2], 3)])
 def test_the_fitted_cut_keeps_likely_pairs_and_never_noise(confidences, count):
     confidences = pl.Series(confidences, dtype=pl.Float32)

@@ -49,8 +49,22 @@ def select(candidates: pl.DataFrame, cardinality: str, threshold: float | None) 
         lost[leaders.filter(alone)["row"].to_numpy()] = _KEPT
         open_pairs = open_pairs.join(leaders, on="row", how="anti")
     if cardinality == "auto":
-        lost[np.isin(lost, (_RIVAL, _TIE)) & (pairs["score"].to_numpy() > FURTHER_PARTNER)] = _KEPT
+        further = np.isin(lost, (_RIVAL, _TIE)) & (pairs["score"].to_numpy() > FURTHER_PARTNER)
+        lost[_beside_others(pairs.filter(further | (lost == _KEPT))).to_numpy()] = _KEPT
     return candidates.with_columns(lost=_REASONS.gather(lost))
+
+
+def _beside_others(likely: pl.DataFrame) -> pl.Series:
+    """The rows of the pairs that may all stand. A known partner is the only one, unless others have two."""
+    known = pl.col("known").fill_null(False)
+    if not likely["known"].any():
+        return likely["row"]
+    allowed = []
+    for side in ("source", "target"):
+        stated = known.sum().over(side)
+        several = (stated > 1) | (stated == 0) & pl.col(side).is_duplicated()
+        allowed.append(known | (stated == 0) | several.any())
+    return likely.filter(allowed)["row"]
 
 
 def single_sides(cardinality: str) -> list[str]:
