@@ -187,9 +187,11 @@ def test_inputs_that_share_every_iri_leave_nothing_to_tune():
 
 
 def test_a_replay_follows_the_real_run_under_other_weights(run):
-    replay = Replay([run], [Answers(REFERENCE.frame, partial=False)], 0.99)
-    points = [np.random.default_rng(seed).random(len(replay.start)) * 0.6 for seed in range(4)]
-    real = [scores(Settings(model="none", threshold=0.99, weights=replay.weights(point))) for point in points]
+    replay = Replay([run], [Answers(REFERENCE.frame, partial=False)], 0.7)
+    # Around an eighth of each weight, and around twice it.
+    noise = np.random.default_rng(0).uniform(-0.05, 0.05, len(replay.start))
+    points = [centre + noise for centre in (0.18, 0.7)]
+    real = [scores(Settings(model="none", threshold=0.7, weights=replay.weights(point))) for point in points]
     assert [replay(point) for point in points] == real
     assert len(set(real)) > 1
 

@@ -10,6 +10,7 @@ from graphkin.alignment import PAIR, Alignment
 from graphkin.index.vectors import Ids, sides
 from graphkin.methods.sagan import Point
 from graphkin.methods.tuning.answers import Answers, as_scores
+from graphkin.model.bounds import bounded
 from graphkin.model.competition import Floats
 from graphkin.model.decision import Rivals, verdict_signs
 from graphkin.model.scorer import Scorer
@@ -30,16 +31,16 @@ class _Pool:
     scorer: Scorer
     rivals: Rivals
     figures: Figures
-    odds: Floats
+    candidates: pl.DataFrame
     shares: pl.DataFrame
     marks: Floats
 
     def counts(self, factors: Mapping[str, float], threshold: float) -> Floats:
         """The numbers of correct and of judged pairs among those that would be kept."""
-        odds = self.odds + sum(
-            self.shares[name].to_numpy() * (factor - 1) for name, factor in factors.items()
-        )
-        confidence = self.rivals.confidences(self.scorer, odds.round(3), self.figures)[0].round(DECIMALS)
+        shift = sum(self.shares[name].to_numpy() * (factor - 1) for name, factor in factors.items())
+        odds = (self.candidates["odds"].to_numpy() + shift).round(3)
+        confidence = self.rivals.confidences(self.scorer, odds, self.figures)[0]
+        confidence = bounded(self.candidates.with_columns(odds=odds), confidence, factors).round(DECIMALS)
         rows = np.flatnonzero(confidence >= threshold)
         # One round of greedy selection: after the competition, few rivals are left above any threshold.
         cardinality, kept = self.rivals.cardinality, np.ones(len(rows), bool)
@@ -92,7 +93,7 @@ class Replay:
             for (pool,), members in marked.partition_by("pool", as_dict=True).items():
                 self._pools.append(_pool(run, str(pool), members))
                 cuts.append(best_threshold(members["confidence"]))
-        self.size = sum(len(pool.odds) for pool in self._pools)
+        self.size = sum(len(pool.candidates) for pool in self._pools)
         self.signals = [
             name for name in SIGNALS if any((pool.shares[name] != 0).any() for pool in self._pools)
         ]
@@ -127,6 +128,4 @@ def _pool(run: Run, pool: str, members: pl.DataFrame) -> _Pool:
     members = members.filter((pl.col("odds") > HOPELESS) | pl.col("known").is_not_null())
     rivals = Rivals(pool, sides(members), verdict_signs(members), task.sizes(pool), task.settings.cardinality)
     marks = members.select("right", "judged").to_numpy().T
-    return _Pool(
-        scorer, rivals, run.fit.pools[pool], members["odds"].to_numpy(), scorer.shares(members, pool), marks
-    )
+    return _Pool(scorer, rivals, run.fit.pools[pool], members, scorer.shares(members, pool), marks)
