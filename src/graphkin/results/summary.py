@@ -51,12 +51,14 @@ def summary(task: Task, rows: pl.DataFrame) -> tuple[str, ...]:
 def _why_so_few(task: Task, few: float) -> str:
     indexes = [index.sample or index for index in task.indexes]
     source, target = (
-        index.names.frame.filter(
-            index.graph.entities["kind"].is_in(task.kinds).gather(index.names.frame["entity"])
+        index.names.frame.select(
+            "entity", "key", kind=index.graph.entities["kind"][index.names.frame["entity"]]
         )
+        .filter(pl.col("kind").is_in(task.kinds))
+        .with_columns(is_property=pl.col("kind") == "property")
         for index in indexes
     )
-    if source.filter(pl.col("key").is_in(target["key"].implode()))["entity"].n_unique() > few:
+    if source.join(target, on=["key", "is_property"], how="semi")["entity"].n_unique() > few:
         return "The inputs share names, but their holders differ otherwise, or are too many to tell apart."
     return "The inputs have almost nothing in common: they may be about different subjects."
 
