@@ -18,9 +18,9 @@ from graphkin.compare.values import TYPES
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.execution.threads import parallel_map
 from graphkin.index import Task
-from graphkin.index.pairs import crossed
+from graphkin.index.pairs import blocks, crossed
 from graphkin.index.runs import Spans
-from graphkin.index.vectors import Ids, Keys, Mask, Scores, distinct_pairs, id_pairs, sides
+from graphkin.index.vectors import Ids, Keys, Mask, Scores, id_pairs, sides
 
 # A budget: so many fields each start a key.
 MOST_STARTS = 8
@@ -56,26 +56,32 @@ def by_fields(task: Task, fields: Sequence[Field], executor: Executor = LOCAL) -
 
     if task.within_one:
         return blocked_pairs_within(keys(0), bits, task.source.content_order).drop("sure")
-    pairs = distinct_pairs(
-        blocked_pairs(parallel_map((partial(keys, side) for side in (0, 1)), not task.is_small), bits)
-    )
+    pairs = blocked_pairs(parallel_map((partial(keys, side) for side in (0, 1)), not task.is_small), bits)
+    pairs = pairs.drop("sure")
     if task.searched == 1 or pairs.is_empty():
         return pairs
-    agreeing = np.sum(parallel_map(partial(_share_a_key, pairs, *start) for start in starts), axis=0)
+    agreeing = np.sum([_share_a_key(pairs, start) for start in starts], axis=0, dtype=np.uint8)
     # The bar rises from 0 as the search for neighbours fades.
     least = cosine_of(task, FEWEST_WORDS * (1 - task.searched))
     wordy = executor.on_pairs(task, _with_cosine, pairs.filter(agreeing <= 1), least)
     return pl.concat([pairs.filter(agreeing > 1), wordy])
 
 
-def _share_a_key(pairs: pl.DataFrame, ours: pl.DataFrame, theirs: pl.DataFrame) -> Mask:
-    """Whether each pair's source has a `key` among `ours` that its target has among `theirs`."""
-    keys = [side.sort("entity") for side in (ours, theirs)]
-    rows, left, right = crossed(
-        *(Spans(own["entity"].to_numpy()).of(ids) for own, ids in zip(keys, sides(pairs), strict=True))
-    )
-    shared = keys[0]["key"].to_numpy()[left] == keys[1]["key"].to_numpy()[right]
-    return np.bincount(rows[shared], minlength=len(pairs)) > 0
+def _share_a_key(pairs: pl.DataFrame, keys: Sequence[pl.DataFrame]) -> Mask:
+    """Whether the two of each pair have a `key` in common, among those of each side."""
+
+    def by_entity(own: pl.DataFrame) -> tuple[Spans, Keys]:
+        entities = own["entity"].to_numpy()
+        return Spans(entities), own["key"].to_numpy()[entities.argsort(kind="stable")]
+
+    (sources, ours), (targets, theirs) = parallel_map(partial(by_entity, own) for own in keys)
+
+    def shared(block: pl.DataFrame) -> Mask:
+        these, those = sides(block)
+        rows, left, right = crossed(sources.of(these), targets.of(those))
+        return np.bincount(rows[ours[left] == theirs[right]], minlength=len(block)) > 0
+
+    return np.concatenate(parallel_map(partial(shared, block) for block in blocks(pairs)))
 
 
 def _with_cosine(task: Task, pairs: pl.DataFrame, least: float) -> pl.DataFrame:
@@ -95,12 +101,12 @@ def _shares(
     both = source.join(target, on="key").select(
         "key", share=(pl.col("share") * pl.col("share_right")).sqrt().cast(pl.Float32)
     )
-    return [side.join(both, on="key") for side in keys]
+    return [side.join(both, on="key", maintain_order="left") for side in keys]
 
 
 def _by_entity(keys: pl.DataFrame, size: int) -> tuple[Keys, Scores]:
     """The rarest key of each entity and its share; 0 and 1 where it has none."""
-    if not keys["entity"].is_unique().all():
+    if np.bincount(keys["entity"].to_numpy()).max(initial=0) > 1:
         keys = keys.sort("share", "key").unique("entity", keep="first")
     hashes, shares, entities = np.zeros(size, np.uint64), np.ones(size, np.float32), keys["entity"].to_numpy()
     hashes[entities], shares[entities] = keys["key"].to_numpy(), keys["share"].to_numpy()
