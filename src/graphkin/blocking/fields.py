@@ -60,11 +60,11 @@ def by_fields(task: Task, fields: Sequence[Field], executor: Executor = LOCAL) -
     pairs = pairs.drop("sure")
     if task.searched == 1 or pairs.is_empty():
         return pairs
-    agreeing = np.sum([_share_a_key(pairs, start) for start in starts], axis=0, dtype=np.uint8)
+    several = np.asarray(np.count_nonzero([_share_a_key(pairs, start) for start in starts], axis=0) > 1)
     # The bar rises from 0 as the search for neighbours fades.
     least = cosine_of(task, FEWEST_WORDS * (1 - task.searched))
-    wordy = executor.on_pairs(task, _with_cosine, pairs.filter(agreeing <= 1), least)
-    return pl.concat([pairs.filter(agreeing > 1), wordy])
+    wordy = executor.on_pairs(task, _with_cosine, pairs.filter(~several), least)
+    return pl.concat([pairs.filter(several), wordy])
 
 
 def _share_a_key(pairs: pl.DataFrame, keys: Sequence[pl.DataFrame]) -> Mask:
