@@ -83,7 +83,7 @@ def test_a_question_holds_the_context_as_data(match, chat):
     source = term("a", "woodwind") + term("b", "oboe", f'rdfs:subClassOf :a ; rdfs:comment "{order}"')
     # Two equal claims on one partner are in doubt, and so are asked about.
     target = term("x", "woodwind") + "".join(term(each, "oboe", "rdfs:subClassOf :x") for each in "yz")
-    match(source, target, judge=chat.url, model="none", cardinality="1:1")
+    match(source, target, judge=chat.url, model="none", cardinality="1:1", questions=5)
     pair = next(pair for pair in chat.pairs() if pair["first"]["name"] == pair["second"]["name"] == "oboe")
     assert pair["first"]["definitions"] == [order.replace("\\", "")]
     assert pair["first"]["broader"] == pair["second"]["broader"] == ["woodwind"]
