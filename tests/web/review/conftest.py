@@ -85,28 +85,33 @@ def serve(files):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def window():
+    """Tests share it, since a window costs a second to open and the page keeps its state by tab."""
     if not CHROMIUM:
         pytest.skip("needs Chromium on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
+        context = browser.new_context(viewport={"width": 800, "height": 720})
+        context.set_default_timeout(PATIENCE)
+        context.new_page()  # The window would close with its last tab.
+        yield context
 
 
 @pytest.fixture
-def visit(browser):
+def visit(window):
     """Opens a tab. The test fails if a script does, or if the page asks another server for anything."""
     faults = []
 
     def visit(url):
-        tab = context.new_page()
+        tab = window.new_page()
         tab.on("pageerror", lambda error: faults.append(error))
         tab.on("request", lambda request: url in request.url or faults.append(request.url))
         tab.goto(url)
         return press(tab)
 
-    with browser.new_context(viewport={"width": 800, "height": 720}) as context:
-        context.set_default_timeout(PATIENCE)
-        yield visit
+    yield visit
+    for tab in window.pages[1:]:
+        tab.close()
     assert not faults
 
 
