@@ -1,6 +1,6 @@
 """Made-up tables with troubles that few public tracks have: namesakes, relatives, variants, no overlap."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from math import isqrt
 
@@ -37,14 +37,15 @@ class Kind:
 def generate(rng: Generator, track: str, number: int) -> Example:
     """Two tables of one kind, or one with duplicates."""
     # Every other task is like a first try: a few clean rows, most of which have a partner.
-    first_try = number % 2 == 1
-    size = round(np.exp(rng.uniform(*np.log(FEW_ROWS if first_try else ROWS))))
+    first_try = number % 2 == 1 and track not in CROWDED
+    size = round(
+        np.exp(rng.uniform(*np.log(FEW_ROWS if first_try else (60, 1500) if track in CROWDED else ROWS)))
+    )
     kind = KINDS[track](rng, 2 * size)
     things = _things(rng, kind, first_try)
     size = len(things) // 2
-    shared = round(
-        size * rng.choice([0.5, 0.7, 0.8, 0.9, 1] if first_try else [0, 0.05, 0.3, 0.5, 0.8, 1, 1])
-    )
+    overlaps = [0, 0.05, 0.25, 0.5] + [0.8, 1, 1] * (track not in CROWDED)
+    shared = round(size * rng.choice([0.5, 0.7, 0.8, 0.9, 1] if first_try else overlaps))
     members = [np.arange(size), np.arange(size - shared, 2 * size - shared)]
     members[0] = rng.permutation(members[0])[
         : max(size // (1 if first_try else rng.choice([1, 1, 1, 2, 10])), 3)
@@ -268,8 +269,18 @@ def _lists(rng: Generator, count: int) -> Kind:
         )
         for n in range(parts)
     }
-    draw = lambda: pl.select(pl.concat_str([pool() for pool in pools.values()], separator=" ")).to_series()  # noqa: E731
-    return Kind({"name": draw}, ())
+    return Kind({"name": lambda: _joined(pools.values())}, ())
+
+
+def _crowded_lists(rng: Generator, count: int) -> Kind:
+    """One column of names, each of whose two or three parts many others have too."""
+    size = round(count ** rng.uniform(0.55, 1.1)) + 3
+    english = words.spelled(words.phrases(rng, 4 * size, 1, 1)).unique(maintain_order=True).tail(size)
+    pools: list[Draw] = [
+        _pool(rng, count, size) if rng.random() < 0.6 else lambda: _chosen(rng, count, english.to_list())
+        for _ in range(rng.choice([2, 2, 3]))
+    ]
+    return Kind({"name": lambda: _joined(pools)}, ())
 
 
 def _collections(rng: Generator, count: int) -> Kind:
@@ -280,8 +291,9 @@ def _collections(rng: Generator, count: int) -> Kind:
         "grade": _pool(rng, count, 4),
         "base": _pool(rng, count, 60),
     }
-    parts = lambda: pl.select(pl.concat_str([part() for _ in range(length)], separator=" ")).to_series()  # noqa: E731
-    return Kind({"parts": parts} | _some(rng, optional, style=0.7, base=0.6), (), copies=4)
+    return Kind(
+        {"parts": lambda: _joined([part] * length)} | _some(rng, optional, style=0.7, base=0.6), (), copies=4
+    )
 
 
 def _typed_lists(rng: Generator, count: int) -> Kind:
@@ -310,6 +322,8 @@ def _typed_lists(rng: Generator, count: int) -> Kind:
     return Kind(columns, (personal,), merged={header: tuple(columns)})
 
 
+# These are long, and mostly have no partner. They get two shares of training, since no track is like them.
+CROWDED = "made-up crowded lists", "more made-up crowded lists"
 KINDS = {
     "made-up people": _people,
     "made-up namesakes": _namesakes,
@@ -319,6 +333,7 @@ KINDS = {
     "made-up lists": _lists,
     "made-up typed lists": _typed_lists,
     "made-up collections": _collections,
+    **dict.fromkeys(CROWDED, _crowded_lists),
 }
 TRADES = [
     "Trading Group Ltd",
@@ -356,6 +371,10 @@ def _pool(rng: Generator, count: int, size: int) -> Draw:
         rng.choice([1, 2]),
     )
     return lambda: pool.gather(words.skewed(rng, size, count, power))
+
+
+def _joined(parts: Iterable[Draw]) -> pl.Series:
+    return pl.select(pl.concat_str([part() for part in parts], separator=" ")).to_series()
 
 
 def _some(rng: Generator, columns: Mapping[str, Draw], **chances: float) -> dict[str, Draw]:
