@@ -20,7 +20,7 @@ from graphkin.results.run import Run
 @click.command()
 @click.argument("names", nargs=-1)
 @tracks_option
-@click.option("--folds", default=6, help="The families of tracks are dealt into so many groups.")
+@click.option("--folds", default=4, help="The families of tracks are dealt into so many groups.")
 @click.option("--seed", default=0, help="The start of every random step.")
 def command(names: tuple[str, ...], tracks: Path, folds: int, seed: int) -> None:
     """Show the F1 to expect on other data, also where partners are missing, and the calibration gap.

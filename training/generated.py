@@ -61,8 +61,16 @@ def generate(rng: Generator, track: str, number: int) -> Example:
     noise = rng.choice([0, 0, 0.05, 0.15] if first_try else [0, 0.02, 0.05, 0.15, 0.3, 0.4])
     alone = rng.random() < 0.12
     members = [np.concatenate(members)] if alone else members
+    # A shop may write in a title what the catalogue has in columns.
+    split = "title" in kind.merged and not alone and rng.random() < 0.6
     tables = [
-        _table(rng, kind, things, rows, noise * rng.choice([side, 1]))
+        _table(
+            rng,
+            replace(kind, merged={}) if split and side else kind,
+            things,
+            rows,
+            noise * rng.choice([side, 1]),
+        )
         for side, rows in enumerate(members[::-1])
     ][::-1]
     if rng.random() < 0.3 and not alone:
@@ -71,12 +79,16 @@ def generate(rng: Generator, track: str, number: int) -> Example:
         pl.DataFrame({"id": table["id"], "thing": rows}) for table, rows in zip(tables, members, strict=True)
     ]
     pairs = owners[0].join(owners[-1], on="thing").select(source="id", target="id_right")
-    columns = pl.DataFrame({"source": tables[0].columns[1:], "target": tables[-1].columns[1:]})
+    headers = zip(tables[0].columns[1:], tables[-1].columns[1:], strict=False)
+    columns = pl.DataFrame(list(headers), PAIR, orient="row")
     reference = pl.concat(
-        [pairs.filter(pl.col(PAIR[0]) != pl.col(PAIR[1])), columns.head(len(columns) * (not alone))]
+        [
+            pairs.filter(pl.col(PAIR[0]) != pl.col(PAIR[1])),
+            columns.head(len(columns) * (not alone and not split)),
+        ]
     )
     graphs = [read(table, id_column="id") for table in tables]
-    pools = frozenset(["instance", "property"][: 1 + (shared > 0 and not alone)])
+    pools = frozenset(["instance", "property"][: 1 + (shared > 0 and not alone and not split)])
     return Example(
         track,
         f"{track}/{number}",
@@ -218,7 +230,7 @@ def _products(rng: Generator, count: int) -> Kind:
         rng, optional, price=0.6
     )
     personal = tuple(name for name in ("size", "colour", "weight", "model") if name in columns)
-    return Kind(columns, personal, merged={"title": ("item", *personal)} if rng.random() < 0.4 else {})
+    return Kind(columns, personal, merged={"title": ("item", *personal)} if rng.random() < 0.55 else {})
 
 
 def _places(rng: Generator, count: int) -> Kind:
@@ -342,7 +354,7 @@ TRADES = [
     "and Sons",
     "Consulting Partners LLP",
 ]
-# Columns that list words, columns that are seldom the same in two tables, and how far a measured value is off.
+# Columns that list words, those that are seldom the same in two tables, and how far a measured value is off.
 BAGS = ("parts",)
 UNRELIABLE = ("status", "last_seen")
 DRIFT = {"latitude": 1e-4, "longitude": 1e-4, "price": 2}

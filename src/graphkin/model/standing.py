@@ -16,7 +16,7 @@ LEVELS = np.arange(HOPELESS, -2 * HOPELESS)
 
 # Whether more of each input speaks for a pair (1), against it (-1), or either (0). One about a side is given
 # twice: for the side that looks, and with "other_" for the other.
-OF_PAIR = {"odds": 1, "belief": 1, "rarely_loses": 1, "rank": 1, "matches": 0}
+OF_PAIR = {"odds": 1, "belief": 1, "rarely_loses": 1, "spared": 1, "rank": 1, "matches": 0}
 OF_SIDE = {"lead": 1, "wins": 1, "free": 1, "crowd": -1, "matched": 1, "surplus": 0, "ties": 0}
 
 
@@ -34,6 +34,8 @@ class Figures:
     """Further partners for each first one, that are likely by their own signals."""
     rarely_loses: list[float]
     """For each of `LEVELS`, the log ratio of pairs that lead both entities to those that come second."""
+    spared: list[float]
+    """For each of `LEVELS`, the log ratio of the losses that wrong pairs would have to those that occur."""
     rank: list[float]
     """For each of `LEVELS`, the share of the right pairs that are no better."""
 
@@ -65,6 +67,13 @@ class Standing:
         second += (1 - first - second) / 2
         nearby = np.exp(-np.abs(LEVELS - LEVELS[:, None]))
         leading, losing = (nearby @ _by_level(odds, each) + 1 for each in (first, second))
+        # A wrong pair loses if either of its entities, as good as drawn at random, has a better one.
+        unbeaten = np.ones(len(LEVELS))
+        for side, size in zip(competition.ends, sizes, strict=True):
+            best = _by_level(in_places(side, odds, (0,))[0], np.ones(side.max(initial=-1) + 1))
+            unbeaten *= 1 - (best[::-1].cumsum()[::-1] - best / 2) / max(size, best.sum(), 1)
+        due, lost = _by_level(odds, np.ones(len(odds))) * (1 - unbeaten), _by_level(odds, 1 - first)
+        close = nearby**2
         return Figures(
             matches=float(right.sum()),
             matched=np.minimum(np.add(partnered, 0.5) / np.add(sizes, 1), 1).tolist(),
@@ -73,6 +82,7 @@ class Standing:
             rarely_loses=np.maximum.accumulate(np.log(leading / losing) - 99 * (leading + losing < 3))
             .clip(-9)
             .tolist(),
+            spared=np.log((close @ due + 2) / (close @ lost + 2)).tolist(),
             rank=((_by_level(odds, right).cumsum() + 0.5) / (right.sum() + 1)).tolist(),
         )
 
@@ -85,6 +95,7 @@ class Standing:
             "odds": _drawn_in(odds),
             "belief": _drawn_in(odds + free[0] + free[1]),
             "rarely_loses": _drawn_in(np.interp(odds, LEVELS, figures.rarely_loses)),
+            "spared": _drawn_in(6 * np.interp(odds, LEVELS, figures.spared)),
             "rank": _drawn_in(np.interp(odds, LEVELS, np.log(figures.rank))),
             "matches": float(np.log1p(min(figures.matches, 1000)) / 4),
         }
