@@ -16,7 +16,7 @@ from graphkin.model.scorer import Scorer, shipped
 from graphkin.model.teaching import taught
 from graphkin.progress import stage
 from graphkin.resolve.repair import repair
-from graphkin.resolve.selection import select
+from graphkin.resolve.selection import is_crowded, select
 from graphkin.results.run import Run
 
 Blocker = Callable[[Task, Executor], pl.DataFrame]
@@ -62,6 +62,10 @@ def conclude(task: Task, candidates: pl.DataFrame, fit: Fit, notes: tuple[str, .
         candidates = pl.concat(
             select(members, settings.cardinality, settings.threshold_of(str(pool)))
             for (pool,), members in pools.items()
+        )
+    if settings.cardinality == "auto" and not task.within_one and is_crowded(candidates):
+        notes += (
+            "Most matches have close rivals on both sides. If those are copies, add --cardinality n:m.",
         )
     conflicts: tuple[str, ...] = ()
     if settings.repair:

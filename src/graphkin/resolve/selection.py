@@ -67,6 +67,13 @@ def _beside_others(likely: pl.DataFrame) -> pl.Series:
     return likely.filter(allowed)["row"]
 
 
+def is_crowded(selected: pl.DataFrame) -> bool:
+    """Whether most plausible pairs of instances are dropped, and have plausible rivals on both sides."""
+    plausible = selected.filter(pl.col("confidence") > 0.1, pool="instance")
+    torn = pl.col("lost").is_not_null() & pl.col("source").is_duplicated() & pl.col("target").is_duplicated()
+    return bool(2 * plausible.select(torn.sum()).item() > len(plausible) + 20)
+
+
 def single_sides(cardinality: str) -> list[str]:
     """The sides whose entities have one partner, unless with "auto" their candidates show otherwise."""
     return [side for side, end in (("source", 2), ("target", 0)) if cardinality[end] not in "nm"]
