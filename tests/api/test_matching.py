@@ -98,7 +98,7 @@ def test_a_kind_leaves_the_others_out(match, kind, name):
 
 
 def test_top_ranks_the_candidates_of_each_source(match):
-    target = classes("Rope ladder hook", "Steel rope ladder hook set", "rope ladders", "Trout")
+    target = classes("Rope ladder hook", "Anvil", "rope ladders", "Trout")
     frame = match(classes("Rope ladder"), target, top=2).frame
     assert frame.select("rank", "target_label").rows() == [(1, "rope ladders"), (2, "Rope ladder hook")]
 
