@@ -69,9 +69,9 @@ def _beside_others(likely: pl.DataFrame) -> pl.Series:
 
 def is_crowded(selected: pl.DataFrame) -> bool:
     """Whether most plausible pairs of instances are dropped, and have plausible rivals on both sides."""
-    plausible = selected.filter(pl.col("confidence") > 0.1, pool="instance")
+    plausible = selected.filter(pl.col("confidence") > 0.02, pool="instance")
     torn = pl.col("lost").is_not_null() & pl.col("source").is_duplicated() & pl.col("target").is_duplicated()
-    return bool(2 * plausible.select(torn.sum()).item() > len(plausible) + 20)
+    return bool(plausible.select(torn.sum()).item() > 0.7 * len(plausible) + 20)
 
 
 def single_sides(cardinality: str) -> list[str]:
