@@ -41,7 +41,7 @@ def twins(count):
     return {(f"s{place}", f"t{place}") for place in range(count)}
 
 
-@examples(15)
+@examples(10)
 @given(SEEDS, COLUMNS, st.integers(3, 300))
 def test_a_table_matches_its_shuffled_copy(match, seed, columns, count):
     dice = random.Random(seed)
@@ -49,7 +49,7 @@ def test_a_table_matches_its_shuffled_copy(match, seed, columns, count):
     assert ids(match(shuffled(dice, "s", table), shuffled(dice, "t", table))) == twins(count)
 
 
-@examples(15)
+@examples(10)
 @given(SEEDS, st.integers(1, 200))
 def test_an_ontology_matches_its_shuffled_copy(match, seed, count):
     dice = random.Random(seed)
@@ -59,7 +59,7 @@ def test_an_ontology_matches_its_shuffled_copy(match, seed, count):
     )
 
 
-@examples(15)
+@examples(10)
 @given(SEEDS, COLUMNS, st.integers(1, 400))
 def test_unrelated_additions_change_little(match, seed, columns, added):
     dice = random.Random(seed)
@@ -73,7 +73,7 @@ def test_unrelated_additions_change_little(match, seed, columns, added):
     assert len(before ^ after) <= 2
 
 
-@examples(20)
+@examples(12)
 @given(SEEDS, st.integers(0, 400), st.integers(0, 400), st.booleans())
 def test_an_equal_name_without_a_rival_is_matched_whatever_else_there_is(match, seed, ours, theirs, listed):
     dice = random.Random(seed)

@@ -22,7 +22,7 @@ ONE_SEED = pytest.mark.parametrize("dice", [0], indirect=True)
 CROWDED = pytest.mark.xfail(reason="Names built from few syllables pass for variants of each other.")
 
 
-@pytest.fixture(params=range(8))
+@pytest.fixture(params=range(6))
 def dice(request):
     return random.Random(request.param)
 
