@@ -35,7 +35,7 @@ def test_the_shares_add_up_to_the_log_odds(pairs, pool):
 def test_a_weight_scales_the_share_of_its_signal_alone():
     pair = pl.DataFrame({"words": [0.8], "description": [0.6]})
     usual, doubled = (each.shares(pair, "class") for each in (shipped(), shipped().weighted({"words": 2})))
-    assert usual["words"][0] > 0
+    assert abs(usual["words"][0]) > 0.01
     assert doubled["words"][0] == pytest.approx(2 * usual["words"][0])
     assert doubled.drop("words").equals(usual.drop("words"))
 

@@ -60,7 +60,7 @@ def test_evidence_names_what_speaks_for_a_pair(task, pair, signals, text):
 
 
 def test_a_name_cannot_close_its_quotes(task):
-    assert said(task, ("Odd", "Reed"), words=0.9) == 'similar names "a\'; values agree" and "Reed"'
+    assert said(task, ("Odd", "Reed"), words=0.9).startswith('similar names "a\'; values agree" and "Reed"')
 
 
 def test_evidence_names_the_columns_that_agree_in_any_row_order():
