@@ -93,7 +93,9 @@ def test_a_worker_prepares_inputs_once_for_all_jobs_and_variants_of_a_task(addre
         return number, os.getpid(), task.source.visits, task.translator and task.translator.model
 
     task, jobs = api.prepare(*tables, cluster=address), [(number,) for number in range(8)]
-    translated = dataclasses.replace(task, translator=Translator("other", (pl.Series(), pl.Series())))
+    translated = dataclasses.replace(
+        task, translator=Translator("other", (pl.Series(),) * 2, (pl.DataFrame(),) * 2)
+    )
     with whole_copies(task.cluster) as session:
         seen = session.run(task, look, jobs) + session.run(translated, look, jobs)
     seen = pl.DataFrame(seen, ["number", "process", "visit", "model"], orient="row")
