@@ -28,7 +28,7 @@ def command(
     \b
     Examples:
       graphkin diff 2024.sssom.tsv 2025.sssom.tsv
-      graphkin diff theirs.rdf ours.tsv --source mouse.owl --target human.owl -o differences.csv
+      graphkin diff theirs.rdf ours.tsv --source ours.owl --target theirs.owl -o differences.csv
     """
     check_file(output, [old, new, source, target], *SUFFIXES)
     from graphkin.api.diffing import diff
