@@ -13,7 +13,7 @@ _tracks = partial(
     click.option,
     "--tracks",
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
-    help="The folder of tracks; docs/benchmarks.md describes it.",
+    help="The folder of tracks; docs/benchmarks/tracks.md describes it.",
 )
 tracks_option = _tracks(required=True)
 optional_tracks_option = _tracks()
