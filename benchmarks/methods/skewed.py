@@ -39,8 +39,8 @@ def _write_view(rng: Generator, names: pl.Series, topics: Phrases, size: int, pa
     classes = files.opaque_ids(rng, f"http://example.org/{path.stem}/C", CLASSES)
     instances = iri(files.opaque_ids(rng, f"http://example.org/{path.stem}/I", size))
     kinds = words.skewed(rng, CLASSES, size, SKEW)
-    phrases, telling = words.phrases(rng, size, 2, 3), words.some(rng, size, ON_TOPIC)
-    phrases[telling, 1] = topics[things[kinds[telling]], rng.integers(0, TOPIC_WORDS, len(telling))]
+    phrases, on_topic = words.phrases(rng, size, 2, 3), words.some(rng, size, ON_TOPIC)
+    phrases[on_topic, 1] = topics[things[kinds[on_topic]], rng.integers(0, TOPIC_WORDS, len(on_topic))]
     statements = [
         (iri(classes), LABEL, literal(names.gather(things))),
         (instances, TYPE, iri(classes).gather(kinds)),

@@ -20,6 +20,8 @@ CORRESPONDENCES = pl.Schema(
     }
 )
 PAIR = ["source", "target"]
+# What the inputs say of a pair, and a bare list of pairs lacks.
+DETAILS = ["kind", "source_label", "target_label"]
 RELATIONS = ("=", "<", ">", "!=", "?")
 DEFAULTS = {"relation": "=", "confidence": 1.0}
 # The evidence of a pair that the user gave.

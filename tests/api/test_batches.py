@@ -116,3 +116,10 @@ def test_settings_are_saved_over_nothing_that_the_run_reads(tmp_path, monkeypatc
     result = CliRunner().invoke(cli, line.split())
     assert result.exit_code == 1
     assert said in result.stderr
+
+
+@pytest.mark.parametrize("verb", [graphkin.join, graphkin.merge])
+def test_given_pairs_leave_no_fit_to_save(verb, tmp_path):
+    tools = pl.DataFrame({"id": ["t1"], "name": ["Coping saw"]})
+    with pytest.raises(graphkin.GraphkinError, match="nothing is fitted"):
+        verb(tools, tools, pairs=[("t1", "t1")], save_settings=tmp_path / "fit.toml")

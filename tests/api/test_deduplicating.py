@@ -120,6 +120,11 @@ def test_the_golden_row_has_the_best_supported_value_of_each_column():
     assert golden.drop("id").row(0) == ("Anna Bell", "London", "555 0100", 1, 3, "1|2|3")
 
 
+def test_the_golden_name_is_spelled_as_the_other_members_spell_its_words():
+    rows = table("id|name\n1|Marta Lindquist\n2|Marta Lindqvist\n3|M. Lindqvist")
+    assert graphkin.dedupe(rows, known=[(1, 2), (2, 3)], golden=True)["name"].to_list() == ["Marta Lindqvist"]
+
+
 @pytest.mark.parametrize("columns", [["id", "name", "maker"], ["name", "maker"]])
 def test_earlier_cluster_ids_are_kept_when_rows_are_added(columns):
     previous = graphkin.dedupe(TOOLS[columns]).with_columns(pl.col("cluster") * 10)

@@ -81,6 +81,14 @@ def test_a_known_broader_partner_is_kept_in_the_direction_of_its_inputs(ontology
     assert rows.filter(source=IRI("a#Violin"), target=IRI("b#Violin"))["relation"].to_list() == [">"]
 
 
+def test_a_pair_that_is_known_as_merely_close_does_not_come_out_as_exact(ontology):
+    inputs = [ontology(name, "Violin Flute") for name in "abc"]
+    known = [(IRI("a#Violin"), IRI("b#Violin"), "closeMatch")]
+    rows = match_network(inputs, known=known, model="none").frame.filter(relation="=")
+    assert rows.filter(source=IRI("a#Violin"), target=IRI("b#Violin")).is_empty()
+    assert len(rows.filter(source=IRI("a#Flute"), target=IRI("b#Flute"))) == 1
+
+
 def test_a_chain_never_joins_a_refused_pair_nor_breaks_a_known_one():
     known = {"source": ["1", "1"], "target": ["1", "1"], "relation": ["!=", "="]}
     known |= {"source_input": ["c", "b"], "target_input": ["a", "c"]}

@@ -27,6 +27,12 @@ def test_the_scores_are_those_of_their_definitions(rows):
     assert result.b_cubed.recall == pytest.approx(mean(rows.count(r) / truth.count(r[1]) for r in rows))
 
 
+def test_a_list_of_pairs_stays_one_though_it_has_a_column_of_clusters():
+    pairs = pl.DataFrame({"left_id": ["a", "b"], "right_id": ["x", "y"], "cluster": [1, 1]})
+    result = graphkin.evaluate(pairs, [("a", "x")])
+    assert (result.correct, result.judged, result.expected) == (1, 2, 1)
+
+
 def test_pairs_stand_for_the_clusters_that_they_connect():
     assert graphkin.evaluate([(0, 1), (2, 1)], clusters("aaab")).f1 == 1
     assert graphkin.evaluate(clusters("aaabb"), [(0, 1), (2, 1)]).precision == 0.75

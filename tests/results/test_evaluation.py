@@ -3,6 +3,7 @@
 import polars as pl
 import pytest
 
+import graphkin
 from graphkin.alignment import Alignment
 from graphkin.formats.tables import read_table
 from graphkin.results.evaluation import Scores, evaluate
@@ -87,4 +88,4 @@ def test_a_score_of_zero_is_explained(reference, hint):
 
 def test_files_are_read(tmp_path):
     (tmp_path / "right.csv").write_text("source,target\na,x\nb,y\n")
-    assert counts(evaluate(pairs("a = x"), tmp_path / "right.csv")) == (1, 1, 2)
+    assert counts(graphkin.evaluate(pairs("a = x"), tmp_path / "right.csv")) == (1, 1, 2)

@@ -1,11 +1,12 @@
 """Saves what a run fitted, and readies a later task for it."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from graphkin import atomic
 from graphkin.alignment import PAIR
-from graphkin.atomic import write_atomically
 from graphkin.errors import GraphkinError
 from graphkin.fitted import Fitted
 from graphkin.index import Index, Task
@@ -26,17 +27,22 @@ def check_destination(path: str | Path, settings: Settings, read_from: object) -
         raise GraphkinError(f"{settings.method} fits nothing to save. Leave out --save-settings or --method.")
     if path.suffix.lower() != ".toml":
         raise GraphkinError(f"{path}: settings are saved as TOML. Give a name that ends in .toml.")
-    if path.is_dir() or not path.parent.is_dir():
-        raise GraphkinError(f"{path}: cannot save the settings there. Name a file in a folder that exists.")
+    atomic.check_destination(path)
     if isinstance(read_from, str | Path) and os.path.realpath(read_from) == os.path.realpath(path):
         raise GraphkinError(f"{path}: these are the settings that the run reads. Save under another name.")
     return path
 
 
+def refuse_saving_with(pairs: object, options: Mapping[str, object]) -> None:
+    """Given pairs take the place of a run, so no settings would be written."""
+    if pairs is not None and options.get("save_settings") is not None:
+        raise GraphkinError("with --pairs nothing is fitted. Leave out --pairs or --save-settings.")
+
+
 def saved(task: Task, run: Run, path: Path) -> Run:
     """Write the task's settings with what its run fitted. The run comes back with a note on that."""
     fitted = task.settings.fitted or fitted_by(run.weighed if isinstance(run, Clustering) else run)
-    write_atomically(path, replace(task.settings, fitted=fitted).to_toml([HEADING]))
+    atomic.write_atomically(path, replace(task.settings, fitted=fitted).to_toml([HEADING]))
     return replace(run, notes=(*run.notes, f"Wrote {path}."))
 
 

@@ -1,12 +1,13 @@
 """`graphkin.evaluate`."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from graphkin.alignment import PAIR, Alignment
 from graphkin.api.arguments import check_arguments
 from graphkin.formats import read
 from graphkin.formats.alignments import GivenAlignment, named_alignment
-from graphkin.formats.alignments.plain import names_sides
+from graphkin.formats.alignments.plain import named_sides
 from graphkin.formats.frames.cluster_tables import added_column, table_in
 from graphkin.formats.tables.columns import named_id_column
 from graphkin.formats.tables.sheet import Sheet
@@ -37,7 +38,17 @@ def evaluate(
     """
     inputs = {side: each for side, each in zip(PAIR, (source, target), strict=True) if each is not None}
     check_arguments(encoding=encoding, **inputs)
-    found, expected = read_both(alignment, reference, encoding)
+    return scored(*read_both(alignment, reference, encoding), partial, inputs, encoding)
+
+
+def scored(
+    found: Sheet | Alignment,
+    expected: Sheet | Alignment,
+    partial: bool,
+    inputs: Mapping[str, Any],
+    encoding: str | None,
+) -> evaluation.Evaluation | ClusterEvaluation:
+    """As pairs if both are pairs, and else as clusters. `inputs` has those that were given, by side."""
     if isinstance(found, Alignment) and isinstance(expected, Alignment):
         graphs = {side: read(each, encoding=encoding) for side, each in inputs.items()}
         return evaluation.evaluate(found, expected, partial=partial, **graphs)
@@ -55,9 +66,10 @@ def read_both(
 def _read(given: GivenAlignment, name: str, encoding: str | None, beside_clusters: bool) -> Sheet | Alignment:
     if sheet := table_in(given, name, encoding):
         headers = sheet.cells.columns
-        if added_column("cluster", headers) and not set(PAIR) <= set(headers):
+        is_pairs = set(PAIR) <= set(headers) or named_sides(headers[:2]) == set(PAIR)
+        if added_column("cluster", headers) and not is_pairs:
             return sheet
         # A column of clusters may have any header, if the only other one holds the ids.
-        if beside_clusters and headers[:-1] == [named_id_column(headers, None)] and not names_sides(headers):
+        if beside_clusters and headers[:-1] == [named_id_column(headers, None)] and not named_sides(headers):
             return sheet
     return named_alignment(given, name, encoding)[1]

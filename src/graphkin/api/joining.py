@@ -9,6 +9,7 @@ import polars as pl
 
 from graphkin.alignment import PAIR, Alignment
 from graphkin.api.arguments import check_arguments
+from graphkin.api.batches import refuse_saving_with
 from graphkin.api.matching import Input, aligned, prepare
 from graphkin.errors import GraphkinError
 from graphkin.execution.threads import parallel_map
@@ -54,6 +55,7 @@ def join_inputs(
     )
     if how not in JOINS:
         raise GraphkinError(f"how is {how!r}, but must be one of: {', '.join(JOINS)}.")
+    refuse_saving_with(pairs, options)
     encoding = options.get("encoding")
     reviewed = None if pairs is None else named_alignment(pairs, "pairs", encoding)
     # A pair could not say which of the rows with one id it means.

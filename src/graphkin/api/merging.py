@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from graphkin.alignment import PAIR, Alignment
+from graphkin.api.batches import refuse_saving_with
 from graphkin.api.matching import Input, prepare, run
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments import GivenAlignment, known_alignments, named_alignment
@@ -39,6 +40,7 @@ def merge(
     >>> both.filter(subject="urn:graphkin:source:t1")["text"].drop_nulls().unique().sort().to_list()
     ['Coping saw', 'Fret saw']
     """
+    refuse_saving_with(pairs, options)
     encoding = options.get("encoding")
     given = [] if pairs is None else [named_alignment(pairs, "pairs", encoding)]
     given += known_alignments(known, encoding)

@@ -2,7 +2,6 @@
 
 import re
 import sys
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import zip_longest
@@ -42,8 +41,10 @@ def format_table(rows: Iterable[Sequence[object]], width: int | None = None) -> 
     kind   count
     class  12
     """
+    from rich.cells import cell_len
+
     cells = [["" if cell is None else printable(str(cell)) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip_longest(*cells, fillvalue="")]
+    widths = [max(map(cell_len, column)) for column in zip_longest(*cells, fillvalue="")]
     limit = max(widths, default=0)
     while (
         width and limit > MIN_WIDTH and sum(min(each, limit) + len(GAP) for each in widths) - len(GAP) > width
@@ -53,21 +54,10 @@ def format_table(rows: Iterable[Sequence[object]], width: int | None = None) -> 
     return "\n".join(GAP.join(map(_fitted, row, widths)).rstrip() for row in cells)
 
 
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(
-        1 + (unicodedata.east_asian_width(each) in "WF") for each in text if not unicodedata.combining(each)
-    )
-
-
 def _fitted(text: str, width: int) -> str:
-    if _width(text) > width:
-        text = text[:width]
-        while _width(text) >= width:
-            text = text[:-1]
-        text += "…"
-    return text + " " * (width - _width(text))
+    from rich.cells import cell_len, set_cell_size
+
+    return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
 
 
 @contextmanager

@@ -14,14 +14,20 @@ from graphkin.settings import CARDINALITIES, KINDS, METHODS, VALUE_TYPES, Settin
 # Unchecked here: a missing file is bad input, which the readers explain, rather than bad usage.
 FILE = click.Path(path_type=Path, readable=False)
 
-output_option = click.option(
-    "-o",
-    "--output",
-    type=FILE,
-    metavar="FILE",
-    callback=lambda context, option, path: None if path == Path("-") else path,
-    help="Write here. The suffix picks the format: .tsv, .csv, .parquet, .sssom.tsv, .rdf, .xml, .ttl, .owl.",
-)
+
+def output_as(formats: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """The option -o, for which "-" is standard output."""
+    return click.option(
+        "-o",
+        "--output",
+        type=FILE,
+        metavar="FILE",
+        callback=lambda context, option, path: None if path == Path("-") else path,
+        help=f"Write here. The suffix picks the format: {formats}.",
+    )
+
+
+output_option = output_as(".tsv, .csv, .parquet, .sssom.tsv, .rdf, .xml, .ttl, .owl")
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The encoding of text that is not UTF-8, such as cp1252."
 )

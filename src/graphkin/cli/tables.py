@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from graphkin.cli.console import format_table, print_summary
-from graphkin.cli.options import FILE
+from graphkin.cli.options import output_as
 from graphkin.cli.output import TERMINAL_ROWS
 
 if TYPE_CHECKING:
@@ -17,18 +17,9 @@ if TYPE_CHECKING:
 
 SUFFIXES = (".csv", ".tsv", ".parquet", ".xlsx")
 
-Command = Callable[..., None]
 
-
-def table_option(more: str = "") -> Callable[[Command], Command]:
-    return click.option(
-        "-o",
-        "--output",
-        type=FILE,
-        metavar="FILE",
-        callback=lambda context, option, path: None if path == Path("-") else path,
-        help=f"Write here. The suffix picks the format: .csv, .tsv, .parquet or .xlsx{more}.",
-    )
+def table_option(more: str = "") -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return output_as(", ".join(SUFFIXES) + more)
 
 
 def emit_table(

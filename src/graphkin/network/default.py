@@ -13,11 +13,12 @@ from graphkin.network import pairwise
 from graphkin.network.chains import consistent_clusters
 from graphkin.network.inputs import Network, Pair
 from graphkin.network.pairwise import Matcher, Method, Outcome
-from graphkin.network.result import NetworkAlignment, counted, finished, gathered, with_verdicts
+from graphkin.network.result import NetworkAlignment, finished, gathered, with_verdicts
 from graphkin.network.scheduling import map_pairs
 from graphkin.network.triangles import revisions
 from graphkin.network.vocabulary import alike_names, by_vocabulary, in_same_words
 from graphkin.progress import stage
+from graphkin.results.summary import counted
 
 # From this many pairs of inputs with this many entities each, searching pair by pair is most of the work.
 MANY_PAIRS, MANY_ENTITIES = 16, 500

@@ -61,7 +61,7 @@ def _placed(network: Network, alignment: Alignment, origin: str) -> pl.DataFrame
             f"{origin}: none of its pairs joins two of the inputs. Ids must be full IRIs, or table ids as "
             f"typed; source_input and target_input must be among {', '.join(network.indexes)}."
         )
-    return placed.select(*PAIR, *INPUTS, "relation")
+    return placed.select(*PAIR, *INPUTS, "relation", "predicate")
 
 
 def _holders(network: Network, alignment: Alignment, stated: pl.DataFrame, side: str) -> pl.DataFrame:

@@ -15,7 +15,7 @@ from graphkin.network.inputs import Network, Pair
 from graphkin.network.pairwise import Outcome
 from graphkin.network.picture import overlap_picture
 from graphkin.resolve.clusters import components
-from graphkin.results.summary import reading_notes
+from graphkin.results.summary import counted, reading_notes
 from graphkin.settings import KINDS
 
 # Hundreds of pairs may each have something to say.
@@ -192,8 +192,3 @@ def finished(
             f"Entities shared by IRI: {shared:,}. They were not compared; --shared FILE lists them."
         )
     return replace(result, notes=tuple(summary))
-
-
-def counted(count: int, noun: str) -> str:
-    """Such as "1 pair" or "1,200 pairs"."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -4,6 +4,7 @@ import polars as pl
 
 from graphkin.formats.frames.cluster_tables import added_column
 from graphkin.formats.tables.sheet import Sheet
+from graphkin.results.summary import counted
 
 
 def earlier_clusters(previous: Sheet, cells: pl.DataFrame, id_header: str | None) -> pl.Series:
@@ -71,7 +72,3 @@ def kept_ids(clusters: pl.Series, earlier: pl.Series, used: pl.Series) -> tuple[
     counts |= {"merge": merges, "split": splits}
     note = f"Since the previous run: {', '.join(counted(count, noun) for noun, count in counts.items())}."
     return ids.fill_null(fresh.cast(ids.dtype)), note
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from graphkin.alignment import CORRESPONDENCES, PAIR, Alignment, is_candidate
+from graphkin.alignment import CORRESPONDENCES, DETAILS, PAIR, Alignment, is_candidate
 from graphkin.formats.alignments.predicates import optional
 from graphkin.formats.alignments.terms import IRI, statements
 from graphkin.graph import Graph
@@ -11,7 +11,6 @@ from graphkin.index.known import turned
 # A budget of the reader's attention: any new row or release moves most confidences by less.
 LEAST_SHIFT = 0.1
 KEY = [*PAIR, "literal"]
-DETAILS = ["kind", "source_label", "target_label"]
 
 
 def differences(old: Alignment, new: Alignment, graphs: dict[str, Graph]) -> pl.DataFrame:

@@ -14,10 +14,11 @@ from graphkin.formats.frames.records import Records
 from graphkin.formats.frames.table import Column, Table, stacked
 from graphkin.formats.tables.sheet import Sheet
 from graphkin.formats.tables.typed import from_frame
-from graphkin.results.cluster_ids import counted, earlier_clusters, kept_ids
+from graphkin.results.cluster_ids import earlier_clusters, kept_ids
 from graphkin.results.clustering import Clustering
 from graphkin.results.golden import golden
 from graphkin.results.joined import renamed
+from graphkin.results.summary import counted
 
 
 @dataclass(frozen=True, eq=False)

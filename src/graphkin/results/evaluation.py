@@ -7,12 +7,10 @@ from typing import Any
 
 import polars as pl
 
-from graphkin.alignment import PAIR, Alignment, as_if_chosen
-from graphkin.formats.alignments import GivenAlignment, read_alignment
+from graphkin.alignment import DETAILS, PAIR, Alignment, as_if_chosen
 from graphkin.graph import Graph
 
 KEY = [*PAIR, "relation"]
-DETAILS = ["kind", "source_label", "target_label"]
 # The cut-offs that the literature on entity alignment reports.
 CUTOFFS = (1, 5, 10)
 MEASURES, COUNTS = ("precision", "recall", "f1"), ("correct", "judged", "expected")
@@ -87,8 +85,8 @@ class Evaluation(Scores):
 
 
 def evaluate(
-    alignment: GivenAlignment,
-    reference: GivenAlignment,
+    alignment: Alignment,
+    reference: Alignment,
     *,
     partial: bool = False,
     source: Graph | None = None,
@@ -103,9 +101,6 @@ def evaluate(
     >>> evaluate(found, Alignment.of({"source": ["a"], "target": ["x"]}))
     Evaluation(precision=0.500, recall=1.000, f1=0.667)
     """
-    alignment, reference = (
-        each if isinstance(each, Alignment) else read_alignment(each) for each in (alignment, reference)
-    )
     alignment = replace(alignment, frame=as_if_chosen(alignment.frame))
     ranked = "rank" in alignment.frame
     found = _stated(alignment.frame.filter(pl.col("rank").fill_null(1) == 1) if ranked else alignment.frame)

@@ -22,8 +22,8 @@ def golden(table: Table, clusters: pl.Series) -> Table:
 def _best_rows(column: Column, clusters: pl.Series) -> pl.Series:
     """The row whose cell most members agree with, letter case and punctuation aside.
 
-    Ties go to the cell with the most whole words, then to the one that the column has most often, since a
-    slip is rare, and then to the longest.
+    Ties go to the cell with the most whole words. Since a slip is rare, they then go to the one whose words
+    the other members have, and to the one that the column has most often.
     """
     spelled = plain_text(column.cells)
     folded = text.fold(spelled.str.strip_chars().str.to_lowercase())
@@ -41,13 +41,24 @@ def _best_rows(column: Column, clusters: pl.Series) -> pl.Series:
         pl.col("filled"),
         pl.len().over("cluster", "value"),
         pl.col("value").str.count_matches(r"\w\w+"),
+        pl.col("support"),
         pl.col("common"),
         pl.len().over("cluster", "spelled"),
         pl.col("spelled").str.contains(r"\p{Lu}") & pl.col("spelled").str.contains(r"\p{Ll}"),
         pl.col("spelled").str.strip_chars().str.len_bytes(),
         pl.col("spelled"),
     ]
-    ranked = cells.filter(~lone).sort(
+    ranked = _with_support(cells.filter(~lone)).sort(
         merits, descending=[True] * (len(merits) - 1) + [False], nulls_last=True
     )
     return pl.concat([cells.filter(lone), ranked.unique("cluster", keep="first")]).sort("cluster")["row"]
+
+
+def _with_support(cells: pl.DataFrame) -> pl.DataFrame:
+    """With how often a cluster has the words of each cell, where its members disagree."""
+    disputed = cells.filter("filled").filter(pl.col("value").n_unique().over("cluster") > 1)
+    words = disputed.select("row", "cluster", word=pl.col("value").str.split(" ")).explode("word")
+    support = (
+        words.with_columns(support=pl.len().over("cluster", "word")).group_by("row").agg(pl.sum("support"))
+    )
+    return cells.join(support, on="row", how="left")

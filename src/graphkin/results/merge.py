@@ -4,10 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
 import polars as pl
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from graphkin.alignment import PAIR, Alignment
 from graphkin.atomic import write_atomically
@@ -20,6 +17,7 @@ from graphkin.formats.vocabulary import DCTERMS, OWL, SKOS, TYPE
 from graphkin.formats.whole import entity_iris
 from graphkin.graph import Graph
 from graphkin.index.releases import is_obsolete
+from graphkin.resolve.clusters import components
 
 ONTOLOGY = f"{GRAPHKIN}merged"
 TERMS = ("subject", "predicate", "object")
@@ -94,8 +92,7 @@ def _representatives(pairs: pl.DataFrame) -> pl.DataFrame:
     """Each `iri` that gives way, the one that is `kept` in its place, and the `link` that remembers it."""
     ends = pl.concat(pairs.select(iri=f"_{side}", sort=f"_{side}_sort", side=pl.lit(side)) for side in PAIR)
     numbers = ends["iri"].rank("dense").to_numpy().reshape(2, -1)
-    size = numbers.max(initial=0) + 1
-    _, groups = connected_components(coo_array((np.ones(len(pairs)), numbers), (size, size)), directed=False)
+    groups = components(numbers[0], numbers[1], numbers.max(initial=0) + 1)
     ends = ends.with_columns(group=groups[numbers.ravel()])
     # A standard's term comes first, and an IRI that was made up for a row last.
     ends = ends.sort(pl.col("sort") != "builtin", pl.col("iri").str.starts_with(GRAPHKIN), "side", "iri")

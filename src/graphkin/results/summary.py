@@ -6,11 +6,13 @@ import polars as pl
 
 from graphkin.index import Index, Task
 from graphkin.results.types import listed_types
+from graphkin.settings import KINDS
 
 # Inputs on different subjects share up to this many names by accident, and this share of the smaller one's.
 FEW_PAIRS, FEW_SHARE = 10, 0.03
 
-_PLURALS = {"class": "classes", "property": "properties", "instance": "instances"}
+_PLURALS = {"class": "classes", "property": "properties"}
+_IN_TABLES = {"property": "column", "instance": "row"}
 
 
 def summary(task: Task, rows: pl.DataFrame) -> tuple[str, ...]:
@@ -28,7 +30,8 @@ def summary(task: Task, rows: pl.DataFrame) -> tuple[str, ...]:
         notes.append(f"Columns aligned: {aligned or 'none'}.")
     placed = wanted.filter(pl.col("relation") != "=") if "relation" in wanted else wanted.clear()
     wanted = wanted.join(placed, on=["source", "target"], how="anti")
-    notes.append(f"Matched {_counted(dict(wanted['kind'].value_counts().rows())) or 'nothing'}.")
+    matched = _by_kind(dict(wanted["kind"].value_counts().rows()), task.of_tables)
+    notes.append(f"Matched {matched or 'nothing'}.")
     if several := [side for side in ("source", "target") if wanted[side].is_duplicated().any()]:
         counts = (
             f"{wanted.filter(pl.col(side).is_duplicated())[side].n_unique():,} in the {side}"
@@ -66,12 +69,19 @@ def _why_so_few(task: Task, few: float) -> str:
 def reading_notes(name: str, index: Index) -> tuple[str, ...]:
     """Such as "name: 12 classes, 1 property", and what its reader had to say."""
     types = [f"{name}: types {listed}."] if (listed := listed_types(index, plain=False)) else []
-    return f"{name}: {_counted(index.counts)}.", *index.graph.notes, *types
+    counts = {"instance": index.counts.get("instance", 0)} if index.is_table else index.counts
+    return f"{name}: {_by_kind(counts, index.is_table)}.", *index.graph.notes, *types
 
 
-def _counted(counts: Mapping[str, int]) -> str:
-    return ", ".join(
-        f"{counts[kind]:,} {kind if counts[kind] == 1 else plural}"
-        for kind, plural in _PLURALS.items()
-        if kind in counts
-    )
+def counted(count: int, noun: str) -> str:
+    """A number with its noun.
+
+    >>> counted(1, "pair"), counted(1200, "class")
+    ('1 pair', '1,200 classes')
+    """
+    return f"{count:,} {noun if count == 1 else _PLURALS.get(noun, f'{noun}s')}"
+
+
+def _by_kind(counts: Mapping[str, int], in_tables: bool) -> str:
+    nouns = _IN_TABLES if in_tables else {}
+    return ", ".join(counted(counts[kind], nouns.get(kind, kind)) for kind in KINDS if kind in counts)

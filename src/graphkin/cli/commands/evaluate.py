@@ -11,7 +11,6 @@ from graphkin.cli.options import FILE, encoding_option
 from graphkin.cli.output import REPORTS, TABLES, check_file, emit_report
 
 if TYPE_CHECKING:
-    from graphkin.results.cluster_scores import ClusterEvaluation
     from graphkin.results.evaluation import Evaluation
 
 HEADER = ("", "precision", "recall", "f1", "correct", "judged", "expected")
@@ -67,33 +66,26 @@ def command(
       graphkin evaluate pairs.tsv reference.rdf --source a.owl --target b.owl --errors errors.csv
     """
     from graphkin.alignment import Alignment
-    from graphkin.api.evaluating import read_both
-    from graphkin.formats import read
+    from graphkin.api.evaluating import read_both, scored
     from graphkin.formats.alignments import write_table
-    from graphkin.results.evaluation import evaluate
+    from graphkin.results.evaluation import Evaluation
 
     inputs = [alignment, reference, source, target]
     check_file(errors, inputs, *TABLES)
     check_file(output, inputs, *REPORTS)
     found, expected = read_both(alignment, reference, encoding)
-    names = alignment.name, reference.name
-    result: Evaluation | ClusterEvaluation
-    if isinstance(found, Alignment) and isinstance(expected, Alignment):
-        graphs = [read(path, encoding=encoding) if path else None for path in (source, target)]
-        result = evaluate(found, expected, partial=partial, source=graphs[0], target=graphs[1])
-        table = _report(result)
-        if output:
-            from graphkin.report.pages import evaluation_report
-
-            emit_report(evaluation_report(result, found, expected, names), output)
-    else:
+    given = {side: path for side, path in (("source", source), ("target", target)) if path}
+    result, names = scored(found, expected, partial, given, encoding), (alignment.name, reference.name)
+    if output:
         from graphkin.report.duplicates import cluster_evaluation_report
-        from graphkin.results.cluster_scores import evaluate_clusters
+        from graphkin.report.pages import evaluation_report
 
-        result = evaluate_clusters(found, expected, partial)
-        table = format_table([HEADER, *result.lines()])
-        if output:
+        if isinstance(result, Evaluation):
+            assert isinstance(found, Alignment) and isinstance(expected, Alignment)
+            emit_report(evaluation_report(result, found, expected, names), output)
+        else:
             emit_report(cluster_evaluation_report(result, names), output)
+    table = _report(result) if isinstance(result, Evaluation) else format_table([HEADER, *result.lines()])
     if errors:
         write_table(result.errors, errors)
     click.echo(json.dumps(result.to_dict(), indent=2) if as_json else table)

@@ -29,7 +29,7 @@ def alignment_of(given: Any, name: str) -> Alignment:
     frame = as_polars(given) if library_of(given) else _from_tuples(given, name)
     if frame.is_empty():
         return Alignment.of()
-    if not plain.names_sides(frame.columns) and frame.width > 1:
+    if not plain.named_sides(frame.columns) and frame.width > 1:
         frame = frame.rename(dict(zip(frame.columns, PAIR, strict=False)))
     return plain.read(from_frame(frame, name), escaped=False)
 

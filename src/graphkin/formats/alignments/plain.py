@@ -121,9 +121,9 @@ def find_header(rows: Sequence[Row]) -> int:
     return next(named, sheets.find_header(rows))
 
 
-def names_sides(headers: Row) -> bool:
-    """Whether some of these headers say which column is the source or the target."""
-    return not set(PAIR).isdisjoint(_known_headers(headers).values())
+def named_sides(headers: Row) -> set[str]:
+    """Those of "source" and "target" that one of these headers stands for."""
+    return set(PAIR).intersection(_known_headers(headers).values())
 
 
 def _plain(header: str) -> str:

@@ -31,9 +31,9 @@ def clues(
     up, partner_up = parents(lower.graph), parents(upper.graph)
     entities = free.to_frame("entity")
     inherited = nearest_matched(entities, up, accepted)
-    telling = partner_up.filter(pl.len().over("next") <= CATCH_ALL)
+    specific = partner_up.filter(pl.len().over("next") <= CATCH_ALL)
     # Each accepted pair points to the parents of its partner.
-    pointers = accepted.join(telling, left_on="partner", right_on="node").select("entity", partner="next")
+    pointers = accepted.join(specific, left_on="partner", right_on="node").select("entity", partner="next")
     links = lower.graph.linked("restriction").filter(quantifier="some")
     groups = {
         "siblings": up,
@@ -59,7 +59,7 @@ def clues(
             for name, members in groups.items()
         ),
         entities.join(votes["siblings"], left_on="entity", right_on="next").select(*KEY, children="share"),
-        closest.join(telling, left_on="partner", right_on="node")
+        closest.join(specific, left_on="partner", right_on="node")
         .group_by("entity", partner="next")
         .agg(cousins=pl.col("alike").sum() / LOOKALIKES),
     ]

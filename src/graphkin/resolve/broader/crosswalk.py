@@ -45,7 +45,8 @@ def log_odds(weights: Mapping[str, float]) -> pl.Expr:
     )
 
 
-def _chance(weights: Mapping[str, float]) -> pl.Expr:
+def chance(weights: Mapping[str, float]) -> pl.Expr:
+    """The probability that a logistic model with these weights gives each row."""
     return 1 / (1 + (-log_odds(weights)).exp())
 
 
@@ -96,8 +97,8 @@ def best_of(side: str, overlaps: Overlaps, pairs: pl.DataFrame) -> pl.DataFrame:
 
 def links(side: str, overlaps: Overlaps, best: pl.DataFrame, weights: Weights) -> pl.DataFrame:
     """For these pairs of one side: source, target, confidence, relation and evidence. "?" is an overlap."""
-    confidence = seen_from(side, best).select(confidence=_chance(weights["link"]))
-    inside = [seen_from(each, best).select(_chance(weights["within"])).to_series() for each in PAIR]
+    confidence = seen_from(side, best).select(confidence=chance(weights["link"]))
+    inside = [seen_from(each, best).select(chance(weights["within"])).to_series() for each in PAIR]
     in_heading = [pl.col(f"{each}_in_heading") > 1 / 2 for each in PAIR]
     relation = pl.coalesce(
         *(

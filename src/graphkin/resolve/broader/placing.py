@@ -9,6 +9,7 @@ from graphkin.alignment import PAIR
 from graphkin.graph import Graph
 from graphkin.index import Task
 from graphkin.resolve.broader.clues import ALONE, KEY, clues, nearest_matched, parents
+from graphkin.resolve.broader.crosswalk import chance
 
 # Each clue's weight in two logistic models: that a partner is broader at all, and that it is the closest.
 # `python -m benchmarks broader --fit` prints this table.
@@ -34,8 +35,7 @@ LEAST_CONFIDENCE = 0.5
 
 
 def _chance(model: int) -> pl.Expr:
-    terms = (weights[model] * (1 if clue == "bias" else pl.col(clue)) for clue, weights in WEIGHTS.items())
-    return 1 / (1 + (-pl.sum_horizontal(terms)).exp())
+    return chance({clue: weights[model] for clue, weights in WEIGHTS.items()})
 
 
 @dataclass(frozen=True, eq=False)
