@@ -51,7 +51,8 @@ def _best_rows(column: Column, clusters: pl.Series) -> pl.Series:
     ranked = _with_support(cells.filter(~lone)).sort(
         merits, descending=[True] * (len(merits) - 1) + [False], nulls_last=True
     )
-    return pl.concat([cells.filter(lone), ranked.unique("cluster", keep="first")]).sort("cluster")["row"]
+    best = ranked.unique("cluster", keep="first").drop("support")
+    return pl.concat([cells.filter(lone), best]).sort("cluster")["row"]
 
 
 def _with_support(cells: pl.DataFrame) -> pl.DataFrame:
