@@ -51,5 +51,5 @@ def customer_rows(rng: Generator, size: int) -> pl.DataFrame:
         (each if each.name == "born" else words.mistyped(rng, each, TYPOS)).alias(each.name)
         for each in people[chosen]
     ]
-    rows = pl.DataFrame([each.scatter(words.some(rng, size, GAPS), None) for each in columns])
+    rows = words.with_gaps(rng, pl.DataFrame(columns), GAPS)
     return rows.select(opaque_ids(rng, "c", size).alias("id"), pl.all(), cluster=chosen).sort("id")

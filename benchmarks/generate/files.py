@@ -1,7 +1,7 @@
 """Where generated inputs are kept, and how they are written."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,8 @@ TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
 LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
 
 Term = pl.Series | str
+TableMaker = Callable[[Generator, Ids, Ids], Iterable[pl.DataFrame]]
+"""Is given the things of the source and of the target, in order, and gives a table of each."""
 
 
 def folder_for(work: Path, name: str, seed: int) -> Path:
@@ -28,6 +30,21 @@ def folder_for(work: Path, name: str, seed: int) -> Path:
 def case_in(work: Path, name: str, seed: int, suffix: str) -> Case:
     folder = folder_for(work, name, seed)
     return Case(name, folder / f"source{suffix}", folder / f"target{suffix}", folder / "reference.tsv")
+
+
+def two_tables(work: Path, name: str, size: int, seed: int, make: TableMaker, overlap: float = 0.6) -> Case:
+    """Two CSV files of `size` rows, of which the share `overlap` has a partner."""
+    case = case_in(work, f"{name}-{size}-{overlap}", seed, ".csv")
+    if case.reference.exists():
+        return case
+    rng, sides = np.random.default_rng(seed), []
+    things = np.arange(size), np.arange(size) + size - round(overlap * size)
+    for path, own, rows in zip((case.source, case.target), things, make(rng, *things), strict=True):
+        ids = opaque_ids(rng, path.name[0], size)
+        rows.insert_column(0, ids.alias("id")).sort("id").write_csv(path)
+        sides.append(identities(own, ids))
+    write_reference(case.reference, *sides)
+    return case
 
 
 def opaque_ids(rng: Generator, prefix: str, count: int) -> pl.Series:

@@ -1,5 +1,6 @@
 """Two product catalogues: a name of four to eight words, a code and a price."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,7 @@ import polars as pl
 from numpy.random import Generator
 
 from benchmarks.generate import words
-from benchmarks.generate.files import case_in, identities, opaque_ids, write_reference
+from benchmarks.generate.files import two_tables
 from benchmarks.generate.words import Ids, Phrases
 from benchmarks.harness import Case
 
@@ -21,20 +22,13 @@ DRIFTED_PRICES, NO_PRICE = 0.4, 0.1
 
 def tables(work: Path, size: int, seed: int = 0, overlap: float = 0.6) -> Case:
     """Two CSV files of `size` rows, of which the share `overlap` has a partner."""
-    case = case_in(work, f"tables-{size}-{overlap}", seed, ".csv")
-    if case.reference.exists():
-        return case
-    rng = np.random.default_rng(seed)
-    count = 2 * size - round(overlap * size)
-    names, codes, prices = _products(rng, count)
-    sides = []
-    for path, things in ((case.source, np.arange(size)), (case.target, np.arange(count - size, count))):
-        rows = _catalogue(rng, names[things], codes[things], prices[things])
-        ids = opaque_ids(rng, path.name[0], size)
-        rows.insert_column(0, ids.alias("id")).sort("id").write_csv(path)
-        sides.append(identities(things, ids))
-    write_reference(case.reference, *sides)
-    return case
+    return two_tables(work, "tables", size, seed, _catalogues, overlap)
+
+
+def _catalogues(rng: Generator, ours: Ids, theirs: Ids) -> Iterator[pl.DataFrame]:
+    names, codes, prices = _products(rng, theirs[-1] + 1)
+    for things in ours, theirs:
+        yield _catalogue(rng, names[things], codes[things], prices[things])
 
 
 def _products(rng: Generator, count: int) -> tuple[Phrases, Ids, Ids]:

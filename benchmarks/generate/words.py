@@ -33,6 +33,24 @@ def draw(rng: Generator, *shape: int) -> Ids:
     return np.searchsorted(_vocabulary()[1], rng.random(shape))
 
 
+def by_rank(rng: Generator, ranks: int, offset: float, exponent: float, *shape: int) -> Ids:
+    """Numbers below `ranks`, each as likely as Zipf and Mandelbrot's law has it."""
+    cumulative = ((np.arange(ranks, dtype=float) + offset) ** -exponent).cumsum()
+    return np.searchsorted(cumulative / cumulative[-1], rng.random(shape))
+
+
+def coined(numbers: Ids) -> pl.Series:
+    """A made-up word of three syllables for each number, and another for any other below half a million."""
+    syllables = pl.Series([start + vowel for start in "bdfghklmnprstvwz" for vowel in "aeiou"])
+    scattered, base = numbers * 7_919 % len(syllables) ** 3, len(syllables)
+    first, second, third = (syllables.gather(scattered // base**place % base) for place in range(3))
+    return first + second + pl.Series(["", "l", "n", "r"]).gather(scattered % 7 % 4) + third
+
+
+def digits(rng: Generator, count: int, length: int) -> pl.Series:
+    return pl.Series(rng.integers(10 ** (length - 1), 10**length, count)).cast(pl.String)
+
+
 def phrases(rng: Generator, count: int, fewest: int, most: int) -> Phrases:
     lengths = rng.integers(fewest, most + 1, (count, 1))
     return np.where(np.arange(most) < lengths, draw(rng, count, most), GAP)
@@ -85,3 +103,8 @@ def mixed(rng: Generator, usual: pl.Series, other: pl.Series | None, share: floa
     """`usual`, with this share taken from `other`, or left empty."""
     chosen = pl.Series(rng.random(len(usual)) < share)
     return pl.select(pl.when(chosen).then(other).otherwise(usual)).to_series()
+
+
+def with_gaps(rng: Generator, table: pl.DataFrame, share: float) -> pl.DataFrame:
+    """With this share of each column's cells left empty."""
+    return pl.DataFrame([column.scatter(some(rng, len(table), share), None) for column in table.clone()])

@@ -30,10 +30,13 @@ class Workload:
     seconds: int | None = None
 
 
-WORKLOADS = {
-    "tables": Workload(generate.tables, (100_000, 1_000_000), gigabytes=8, f1=0.95, seconds=180),
-    "ontologies": Workload(generate.ontologies, (30_000, 300_000), gigabytes=6),
-    "graphs": Workload(generate.graphs, (100_000, 1_000_000), gigabytes=12),
+TABLES = {
+    generator.__name__: Workload(generator, (100_000, 1_000_000), gigabytes=4, f1=0.95, seconds=30)
+    for generator in (generate.tables, generate.titles, generate.people, generate.firms)
+}
+WORKLOADS = TABLES | {
+    "ontologies": Workload(generate.ontologies, (30_000, 300_000), gigabytes=3, seconds=25),
+    "graphs": Workload(generate.graphs, (100_000, 1_000_000), gigabytes=6, seconds=60),
 }
 
 
@@ -51,8 +54,9 @@ def command(names: tuple[str, ...], work: Path, sizes: tuple[int, ...], recall: 
         name: {size: workload.generator(work, size) for size in sorted(sizes or workload.sizes)}
         for name, workload in chosen.items()
     }
-    for name, workload in chosen.items():
-        _time(name, workload, cases[name])
+    largest = {name: _time(name, workload, cases[name]) for name, workload in chosen.items()}
+    if tables := {name: result for name, result in largest.items() if name in TABLES}:
+        print_table(_with_worst(tables), "Generated tables of the largest size")
     # Last, since it leaves this process large.
     if recall:
         from benchmarks.scale.recall import recall_rows
@@ -66,7 +70,17 @@ def command(names: tuple[str, ...], work: Path, sizes: tuple[int, ...], recall: 
         print_table(rows, "Recall of the candidate search")
 
 
-def _time(name: str, workload: Workload, cases: dict[int, Case]) -> None:
+def _with_worst(results: dict[str, tuple[Cost, Scores]]) -> list[dict[str, object]]:
+    costs, scores = zip(*results.values(), strict=True)
+    worst = Cost(max(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+    return [
+        {"input": name, **cost_cells(cost), "F1": own.f1}
+        for name, (cost, own) in (results | {"worst": (worst, min(scores, key=lambda own: own.f1))}).items()
+    ]
+
+
+def _time(name: str, workload: Workload, cases: dict[int, Case]) -> tuple[Cost, Scores]:
+    """Print the costs and scores at each size, and return those of the last."""
     rows: list[dict[str, object]] = []
     stages: dict[int, dict[str, Cost]] = {}
     smaller: tuple[int, Cost] | None = None
@@ -87,6 +101,7 @@ def _time(name: str, workload: Workload, cases: dict[int, Case]) -> None:
         rows.append({**row, **target_cells(targets)})
     print_table(rows, f"Generated {name}")
     print_table(by_size("stage", stages))
+    return cost, scores
 
 
 def measure(case: Case) -> tuple[Cost, Scores, dict[str, Cost]]:

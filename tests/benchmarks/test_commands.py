@@ -102,7 +102,7 @@ def test_recall_notices_a_nearest_row_that_the_search_missed():
 def test_scale_reports_growth_stages_and_recall(tmp_path):
     result = run("scale", "tables", "--size", 100, "--size", 200, "--work", tmp_path)
     assert result.exit_code == 0
-    for expected in ("growth 2.6×", "| propose ", "| 200: MB ", "| all proposers "):
+    for expected in ("growth 2.6×", "| propose ", "| 200: MB ", "| worst ", "| all proposers "):
         assert expected in result.stdout
 
 

@@ -8,10 +8,11 @@ from rapidfuzz.distance import Levenshtein
 from benchmarks import generate
 from benchmarks.generate import words
 from benchmarks.interfaces.syntaxes import graph_formats, ontology_formats, table_formats
+from benchmarks.scale import WORKLOADS
 from graphkin import read
 
 SIZE = 400
-each_generator = pytest.mark.parametrize("generator", [generate.tables, generate.ontologies, generate.graphs])
+each_generator = pytest.mark.parametrize("generator", [each.generator for each in WORKLOADS.values()])
 
 
 @each_generator
@@ -43,14 +44,14 @@ def test_ids_and_so_the_order_of_the_files_tell_nothing(generator, tmp_path):
 
 
 @each_generator
-def test_equal_labels_find_some_pairs_and_matching_finds_most(generator, tmp_path):
+def test_equal_labels_miss_many_pairs_and_matching_finds_most(generator, tmp_path):
     case = generator(tmp_path, SIZE)
     pairs = case.expected().frame
     source, target = (
         graph.labels.gather(graph.ids(pairs[side])).str.to_lowercase()
         for side, graph in (("source", read(case.source)), ("target", read(case.target)))
     )
-    assert 0.2 < (source == target).mean() < 0.8
+    assert (source == target).mean() < 0.8
     assert case.score(case.match(model="none")).f1 > 0.8
 
 
