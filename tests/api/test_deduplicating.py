@@ -210,3 +210,15 @@ def test_the_readme_shows_the_real_rows(command, monkeypatch):
     for line in shown[2].splitlines()[1:-1]:
         cells = {cell for cell in re.split(" {2,}", line.strip()) if not re.fullmatch(r"…|\d\.\d+", cell)}
         assert any(cells <= row for row in real), line
+
+
+def test_html_that_was_left_in_a_name_hides_no_duplicate():
+    marked = CUSTOMERS.with_columns(pl.col("name").replace("Marta Lindqvist", "<b>Marta Lindqvist</b>&nbsp;"))
+    assert groups(graphkin.dedupe(marked)) == groups(graphkin.dedupe(CUSTOMERS))
+
+
+def test_an_empty_column_of_a_workbook_comes_back_without_a_warning(tmp_path, caplog):
+    TOOLS.cast({"id": int}).with_columns(note=pl.lit(None, pl.String)).write_excel(tmp_path / "tools.xlsx")
+    rows = graphkin.dedupe(tmp_path / "tools.xlsx")
+    assert rows["note"].count() == 0 and rows["id"].dtype == pl.Int64
+    assert not caplog.records

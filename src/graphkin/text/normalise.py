@@ -84,6 +84,9 @@ _RESPELLED |= {"isation": "ization", "squared": "square", "cubed": "cubic"}
 # A Greek letter among Latin ones is a symbol to spell out; in a run of Greek it is just a letter.
 _LONE_GREEK = re.compile(r"(?<![Ͱ-Ͽ])[α-ω](?![Ͱ-Ͽ])")
 _GREEK_SEAM = re.compile(r"(?<=[a-z0-9])(?=[α-ω](?![Ͱ-Ͽ]))|(?<=(?<![Ͱ-Ͽ])[α-ω])(?=[a-z0-9])")
+_INLINE_TAGS, _BLOCK_TAGS = "a|b|i|u|em|strong|span|font|small|sub|sup|mark", "br|p|div|ul|ol|li|h[1-6]"
+# An opening tag alone may be notation, as in the names of alleles.
+_HAS_MARKUP = rf"(?i)<(?:/(?:{_INLINE_TAGS}|{_BLOCK_TAGS})|br ?/?)>"
 _HAN = "㐀-䶿一-鿿"
 _TOKEN = rf"[a-z]+|[0-9]+(?:\.[0-9]+|(?:st|nd|rd|th)(?-u:\b))?|'s(?-u:\b)|\(s\)|[{_HAN}]"
 _HAS_HAN = re.compile(f"[{_HAN}]")
@@ -107,8 +110,17 @@ def _split_camel_case(texts: pl.Series) -> pl.Series:
 
 
 def unescape(texts: pl.Series) -> pl.Series:
-    """With HTML entities as the characters they stand for."""
-    return rewritten(texts, r"&#?\w+;", html.unescape)
+    """Without HTML's formatting tags, and with its entities as the characters they stand for.
+
+    >>> unescape(pl.Series(["<b>Salt</b> &amp; CO<sub>2</sub>", "Tyrp1<b>"])).to_list()
+    ['Salt & CO2', 'Tyrp1<b>']
+    """
+    return rewritten(amended(texts, _HAS_MARKUP, _without_tags), r"&#?\w+;", html.unescape)
+
+
+def _without_tags(texts: pl.Series) -> pl.Series:
+    joined = texts.str.replace_all(rf"(?i)</?(?:{_INLINE_TAGS})(?:\s[^<>]*)?>", "")
+    return joined.str.replace_all(rf"(?i)</?(?:{_BLOCK_TAGS})(?:\s[^<>]*)?/?>", " ").str.strip_chars()
 
 
 def normal_form(texts: pl.Series) -> pl.Series:

@@ -18,6 +18,7 @@ from graphkin.errors import GraphkinError
 from graphkin.web.local import serving
 from graphkin.web.review.changes import Change, ConflictError, Decision, decision_on
 from graphkin.web.review.decisions import DecisionFile
+from graphkin.web.review.detail import reasons
 from graphkin.web.review.queue import Query, page
 from graphkin.web.review.server import review_app
 from graphkin.web.review.session import Review
@@ -35,6 +36,13 @@ def relations(alignment):
 def save(file, source, target, decision):
     pair = pl.DataFrame({"source": [source], "target": [target]})
     file.apply([Change(source, target, None, decision)], pair)
+
+
+def test_a_signal_that_a_pair_lacks_is_not_worded_as_a_finding(files):
+    pair = dict(zip(("source", "target"), files.pair("03", "Violin"), strict=True))
+    said = {each["name"]: each["meaning"] for each in reasons(files.review().snapshot(), pair)["signals"]}
+    assert said["exact"].startswith("Two names are equal")
+    assert said["conflict"].startswith("Little or no sign that the names differ")
 
 
 def test_matching_again_obeys_every_kind_of_decision_and_so_does_known(files):

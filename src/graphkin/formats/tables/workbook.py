@@ -65,9 +65,13 @@ def _sheet(grid: pl.DataFrame, origin: str, header_in: HeaderFinder) -> Sheet:
 def _typed(book: fastexcel.ExcelReader, name: str, sheet: Sheet) -> pl.DataFrame:
     """The sheet's cells, but for the columns that hold only numbers, only dates or only truth values."""
     load = partial(book.load_sheet, name, header_row=None, schema_sample_rows=None)
-    grid = pl.DataFrame(load(skip_rows=sheet.header_place))[sheet.places - sheet.header_place - 1]
     headers = pl.DataFrame(load(skip_rows=sheet.header_place - 1, n_rows=1, dtypes="string")).row(0)
     cells = sheet.cells
+    # fastexcel would log a warning for each column that has no value to show its type.
+    filled = {column.name for column in cells if is_filled(column).any()}
+    empty = [at for at, header in enumerate(headers) if (header or "").strip() not in filled]
+    grid = pl.DataFrame(load(skip_rows=sheet.header_place, dtypes=dict.fromkeys(empty, "string")))
+    grid = grid[sheet.places - sheet.header_place - 1]
     for header, column in zip(headers, grid, strict=True):
         own = (header or "").strip()
         # A cell that was read as text alone, such as "N/A" among numbers, keeps its column text.

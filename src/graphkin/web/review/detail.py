@@ -6,7 +6,7 @@ from dataclasses import asdict
 import polars as pl
 
 from graphkin.alignment import PAIR
-from graphkin.explanation import explain
+from graphkin.explanation import Signal, explain
 from graphkin.explanation.duplicates import explain_duplicates
 from graphkin.model.signals import SIGNALS
 from graphkin.results.cards import Cards, Json, paired_fields
@@ -88,11 +88,18 @@ def reasons(snapshot: Snapshot, pair: Pair) -> Json:
     ends = str(pair["source"]), pair["target"]
     told = explain_duplicates(run, *ends) if isinstance(run, Clustering) else explain(run, *ends)
     signals = [
-        {"name": signal.name, "meaning": SIGNALS[signal.name].meaning, "share": signal.share}
+        {"name": signal.name, "meaning": _in_words(signal), "share": signal.share}
         for signal in told.signals
         if signal.share
     ]
     return {"verdict": told.verdict, "evidence": told.evidence, "signals": signals}
+
+
+def _in_words(signal: Signal) -> str:
+    """A signal also counts by being absent, and its meaning must then not read as a finding."""
+    direction, _, meaning = SIGNALS[signal.name]
+    is_absent = signal.value <= 0 or (signal.value < 0.5 and direction * (signal.share or 0) < 0)
+    return f"Little or no sign that {meaning[0].lower()}{meaning[1:]}" if is_absent else meaning
 
 
 def _untold(snapshot: Snapshot, found: Mapping[str, int | None]) -> Run:
