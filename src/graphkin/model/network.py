@@ -4,16 +4,20 @@ Its units are convex, concave or bounded, and all rise with their input, as in R
 "Constrained Monotonic Neural Networks" (2023).
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
+from math import ceil
 from typing import Any, Self
 
 import numpy as np
 
+from graphkin.execution.threads import parallel_map
 from graphkin.index.vectors import Scores
 
-# A budget: the hidden layer of this many rows stays in the cache.
-BLOCK = 4096
+# Budgets. The hidden layer of a block of rows stays in the cache. It is a stack of products that are too
+# small for the threads of BLAS, which take longer to wake than to work. Many blocks get threads of their own.
+BLOCK, PRODUCT_ROWS, THREADED_BLOCKS = 4096, 64, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,15 +48,16 @@ class Network:
 
     def forward(self, matrix: Any) -> Any:
         """The output for a matrix with a column for each of `inputs`."""
-        return (matrix @ self.weights + self.bias).clip(self.lower, self.upper) @ self.output
+        return self._bounded(matrix @ self.weights + self.bias) @ self.output
+
+    def _bounded(self, hidden: Any) -> Any:
+        # One bound at a time is several times as quick as both at once.
+        return hidden.clip(min=self.lower).clip(max=self.upper)
 
     def __call__(self, columns: Mapping[str, Scores | float], height: int) -> Scores:
         """The output for each row. An input is a column, or one number for all rows, or else zero."""
         narrow = self.given(columns)
-        outputs = np.empty(height, np.float32)
-        for start in range(0, height, BLOCK):
-            outputs[start : start + BLOCK] = narrow.forward(narrow._matrix(columns, start, height))
-        return outputs
+        return narrow._in_blocks(narrow.forward, columns, height)
 
     def given(self, columns: Mapping[str, Scores | float]) -> Self:
         """The network over only the inputs that are columns, with the others taken into its bias."""
@@ -69,18 +74,27 @@ class Network:
         to the change of the output.
         """
         narrow = self.given(columns)
-        slopes = np.empty((len(narrow.inputs), height), np.float32)
-        for start in range(0, height, BLOCK):
-            step = narrow._matrix(columns, start, height) @ narrow.weights
-            rise = (step + narrow.bias).clip(self.lower, self.upper) - narrow.bias.clip(
-                self.lower, self.upper
-            )
-            rise /= step + np.copysign(np.float32(1e-12), step)
-            slopes[:, start : start + BLOCK] = (narrow.weights * self.output) @ rise.T
-        return dict(zip(narrow.inputs, slopes, strict=True))
+        at_zero, paths = narrow._bounded(narrow.bias), (narrow.weights * self.output).T.copy()
 
-    def _matrix(self, columns: Mapping[str, Any], start: int, height: int) -> Scores:
-        matrix = np.empty((len(self.inputs), min(BLOCK, height - start)), np.float32)
-        for row, name in zip(matrix, self.inputs, strict=True):
-            row[:] = columns[name][start : start + BLOCK]
-        return matrix.T
+        def of_rows(matrix: Scores) -> Scores:
+            step = matrix @ narrow.weights
+            rise = narrow._bounded(step + narrow.bias) - at_zero
+            rise /= step + np.copysign(np.float32(1e-12), step)
+            return np.asarray(rise @ paths)
+
+        return dict(zip(narrow.inputs, narrow._in_blocks(of_rows, columns, height).T, strict=True))
+
+    def _in_blocks(self, work: Callable[[Scores], Scores], columns: Mapping[str, Any], height: int) -> Scores:
+        """What `work` makes of stacks of matrices with a column for each input, as one row for each row."""
+
+        def block(start: int) -> Scores:
+            rows = min(BLOCK, height - start)
+            stack = ceil(rows / PRODUCT_ROWS), PRODUCT_ROWS
+            matrix = np.zeros((len(self.inputs), stack[0] * stack[1]), np.float32)
+            for column, name in zip(matrix, self.inputs, strict=True):
+                column[:rows] = columns[name][start : start + rows]
+            found = work(matrix.T.reshape(*stack, len(self.inputs)))
+            return found.reshape(matrix.shape[1], *found.shape[2:])[:rows]
+
+        blocks = [partial(block, start) for start in range(0, max(height, 1), BLOCK)]
+        return np.concatenate(parallel_map(blocks, len(blocks) >= THREADED_BLOCKS))
