@@ -3,11 +3,15 @@
 import numpy as np
 import polars as pl
 
-from graphkin.compare.fields import Field, align_fields, field_levels
+from graphkin.compare.fields import Field, field_levels, task_fields
 from graphkin.formats import read
-from graphkin.index import Index
+from graphkin.index import Index, Task
 
 Columns = dict[str, list[str | None]]
+
+
+def align_fields(source, target, anchors):
+    return task_fields(Task(source, target), anchors)
 
 
 def indexed(columns: Columns) -> Index:

@@ -11,7 +11,7 @@ from graphkin.index.vectors import sides
 
 # Below these log odds, leading only shows that neither entity has a partner.
 HOPELESS = -5.0
-# Imagined pairs that neither win nor lose, so that one repeat is not yet a habit.
+# Imagined pairs that neither win nor lose, so that one repeat is not yet a pattern.
 PRIOR_PAIRS = 2
 
 

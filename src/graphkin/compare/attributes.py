@@ -16,8 +16,8 @@ from graphkin.index import Task
 from graphkin.index.runs import located
 from graphkin.index.vectors import Ids, Scores, id_pairs, pair_keys, sides
 
-# A budget: so many entities of each side meet so many strangers each.
-STRANGERS, MEETINGS = 1000, 6
+# A budget: so many entities of each side are compared with so many strangers each.
+STRANGERS, DRAWS = 1000, 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +125,7 @@ def _random_pairs(source: pl.DataFrame, target: pl.DataFrame) -> pl.DataFrame:
 
     these, those = shuffled(source), shuffled(target)
     places = np.arange(max(len(these), len(those)) * bool(len(these) and len(those)))
-    steps = [step for half in range(1, MEETINGS // 2 + 1) for step in ((0, half), (half, 0))]
+    steps = [step for half in range(1, DRAWS // 2 + 1) for step in ((0, half), (half, 0))]
     return pl.concat(
         id_pairs(these.take(places + ours, mode="wrap"), those.take(places + theirs, mode="wrap"))
         for ours, theirs in steps

@@ -4,7 +4,7 @@ import polars as pl
 
 from graphkin.index import Task
 
-# A background often splits what the inputs do not, so its telling two entities apart counts for less.
+# A background often splits what the inputs do not, so a split there counts for less than a bridge.
 APART = -0.2
 # A bridge says that the names mean the same, so it makes up for what their unlikeness costs.
 UNLIKE_NAMES = 1.8

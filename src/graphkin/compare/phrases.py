@@ -12,7 +12,7 @@ from graphkin.index.vectors import Ids, Keys, Scores
 # From this share of words with a counterpart on, unlike letters are only another way to write the name.
 REWORDED = 0.75
 # Once or twice may be chance.
-HABIT = 3
+LEAST_REPEATS = 3
 # Such a word describes, whether it stands before its noun or after it, as in "cod dried" or in Latin.
 _ADJECTIVE = r"(?:[^e]ed|al|ic|ar|ary|ory|ive|ous|ior|ble|ish|[iu]s|um|ae|square|left|right|upper|lower)$"
 # Only a bare run of nouns has its head at the end for certain.
@@ -70,7 +70,7 @@ def with_voices_compared(task: Task, names: pl.DataFrame, pools: pl.Series) -> p
 
 
 def _turned(task: Task) -> pl.DataFrame:
-    """The pairs of names with the same nouns under another head, unless one input has a habit of that.
+    """The pairs of names with the same nouns under another head, unless one input regularly does so.
 
     Whoever writes "fracture rib" and "fracture jaw" has left out "of".
     """
@@ -85,9 +85,9 @@ def _turned(task: Task) -> pl.DataFrame:
         ours=_noun_heads(these, with_of), theirs=_noun_heads(those, with_of), with_of=with_of
     )
     repeats = pl.max_horizontal(pl.col("key").n_unique().over(head) for head in ("ours", "theirs"))
-    # Parts of inputs show no habit, or a pair would depend on what else is in its part.
+    # In parts of inputs repeats are not counted, or a pair would depend on what else is in its part.
     pairs = pairs.filter(pl.col("ours") != pl.col("theirs")).filter(
-        (repeats < HABIT) | bool(task.whole.words)
+        (repeats < LEAST_REPEATS) | bool(task.whole.words)
     )
     return (
         pairs.select("joined", "joined_right", "with_of")

@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from graphkin import text
-from graphkin.compare.values import TYPES, Format, canonical, learn_formats, tell_types
+from graphkin.compare.values import TYPES, Format, canonical, detect_types, learn_formats
 from graphkin.compare.values.date import DATED
 from graphkin.compare.values.number import AMOUNT
 from graphkin.graph import Graph
@@ -155,7 +155,7 @@ def _with_lists_joined(values: pl.DataFrame, graph: Graph) -> pl.DataFrame:
 
 
 def _sampled(values: pl.DataFrame, graph: Graph, spacing: int) -> pl.DataFrame:
-    """Some values of each property, with what types are told from. Full columns give the same rows."""
+    """Some values of each property, with what types are detected from. Full columns give the same rows."""
     lot = pl.col("entity").hash() / 2**64
     sample = values if spacing > 1 else values.filter(lot * pl.len().over("property") < SAMPLED_VALUES)
     properties = sample["property"].unique().sort()
@@ -178,8 +178,8 @@ def header_words(headers: pl.Series) -> pl.Series:
 
 def _types(sample: pl.DataFrame, values: pl.DataFrame) -> dict[int, str]:
     stated = dict(values.filter(_IS_STATED).select("property", "datatype").unique().rows())
-    told = tell_types(sample)
-    return {each: stated.get(each, "").removeprefix(STATED_TYPE) or type_ for each, type_ in told.items()}
+    found = detect_types(sample)
+    return {each: stated.get(each, "").removeprefix(STATED_TYPE) or type_ for each, type_ in found.items()}
 
 
 def _one_by_one(texts: pl.Series) -> tuple[pl.Series, pl.Series]:

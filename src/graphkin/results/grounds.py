@@ -21,7 +21,7 @@ from graphkin.index import Index, Task
 LONGEST_NAME = 60
 MOST_LISTED = 3
 
-_LEVELS = pl.Schema({"order": pl.UInt32, "level": pl.Int8, "holds_names": pl.Boolean, "telling": pl.Boolean})
+_LEVELS = pl.Schema({"order": pl.UInt32, "level": pl.Int8, "holds_names": pl.Boolean, "notable": pl.Boolean})
 
 # What the object of a link is to its subject, and the subject to its object. Others go by their property.
 _ROLES = {
@@ -97,13 +97,13 @@ def differences(task: Task, pairs: pl.DataFrame, attributes: Sequence[Field]) ->
 
 
 def _differing(levels: pl.DataFrame, names: pl.Series) -> pl.DataFrame:
-    return _listed(levels.filter("telling", pl.col("level") < CLOSE), names, " differ in ")
+    return _listed(levels.filter("notable", pl.col("level") < CLOSE), names, " differ in ")
 
 
 def _levels(task: Task, pairs: pl.DataFrame, fields: Sequence[Field]) -> tuple[pl.DataFrame, pl.Series]:
     """The `level` of each `pair` in each column, by its `order` among the names; the most varied come first.
 
-    A difference is `telling` unless it is between free texts, which nobody expects to be equal.
+    A difference is `notable` unless it is between free texts, which nobody expects to be equal.
     """
     by_name: dict[tuple[int, str], list[Field]] = defaultdict(list)
     for field in fields:
@@ -114,12 +114,12 @@ def _levels(task: Task, pairs: pl.DataFrame, fields: Sequence[Field]) -> tuple[p
     found = [pl.DataFrame(schema={"pair": pl.UInt32, **_LEVELS})]
     for order, (_, own) in enumerate(sorted(by_name.items())):
         first = own[0]
-        telling = (first.firm or first.type not in ("text", "organisation")) and first.container is None
-        if first.holds_names and not telling:  # Names that agree have a clause of their own.
+        notable = (first.firm or first.type not in ("text", "organisation")) and first.container is None
+        if first.holds_names and not notable:  # Names that agree have a clause of their own.
             continue
         # A full name is two fields, and agrees only as far as both do.
         levels = np.min([field_levels(field, *task.indexes, pairs).view(np.uint8) for field in own], axis=0)
-        facts = order, pl.Series(levels.view(np.int8)), first.holds_names, telling
+        facts = order, pl.Series(levels.view(np.int8)), first.holds_names, notable
         columns = (
             pl.lit(fact).cast(dtype).alias(name)
             for fact, (name, dtype) in zip(facts, _LEVELS.items(), strict=True)
@@ -220,7 +220,7 @@ def _met(
     those: pl.DataFrame,
     *alike: str,
 ) -> pl.DataFrame:
-    """The most telling common neighbours of each pair, with their `name`: the ones shared least widely."""
+    """The rarest common neighbours of each pair, with their `name`."""
     met = _joined(pairs, accepted, these, those, *alike)
     crowds = these.lazy().group_by("neighbour").agg(crowd=pl.len())
     met = met.join(crowds, on="neighbour").filter(_least(pl.col("crowd")))

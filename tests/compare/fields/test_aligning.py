@@ -4,10 +4,10 @@ import random
 import polars as pl
 import pytest
 
-from graphkin.compare.fields import DIFFERENT, EQUAL, FAINT, align_fields
+from graphkin.compare.fields import DIFFERENT, EQUAL, FAINT
 from graphkin.formats import read
 from graphkin.index import Index
-from tests.compare.columns import aligned, alongside, headers, indexed, levels
+from tests.compare.columns import align_fields, aligned, alongside, headers, indexed, levels
 
 GIVEN = ["Mary", "Peter", "Anna", "David", "Rita", "Carl", "Nina", "Hugh", "Rose", "Simon"]
 FAMILY = ["Okoro", "Reeve", "Lund", "Amory", "Knapp", "Dance", "Usher", "Tull", "Payne", "Marsh", "Ibbot"]

@@ -10,7 +10,6 @@ from graphkin.compare.fields import (
     EQUAL,
     MISSING,
     VARIANT,
-    align_fields,
     field_blocks,
     field_density,
     field_keys,
@@ -18,7 +17,7 @@ from graphkin.compare.fields import (
 )
 from graphkin.compare.values import TYPES, canonical
 from graphkin.text import fold
-from tests.compare.columns import alongside, indexed
+from tests.compare.columns import align_fields, alongside, indexed
 from tests.compare.values.test_levels import CASES
 
 

@@ -1,6 +1,6 @@
 """Fields: the columns or properties of two inputs that hold one thing, and how far their values agree."""
 
-from graphkin.compare.fields.aligning import align_fields, task_fields
+from graphkin.compare.fields.aligning import task_fields
 from graphkin.compare.fields.comparing import field_blocks, field_density, field_keys, field_levels
 from graphkin.compare.fields.field import Field
 from graphkin.compare.values import CLOSE, DIFFERENT, EQUAL, FAINT, MISSING, PARTIAL, VARIANT
@@ -14,7 +14,6 @@ __all__ = [
     "PARTIAL",
     "VARIANT",
     "Field",
-    "align_fields",
     "field_blocks",
     "field_density",
     "field_keys",

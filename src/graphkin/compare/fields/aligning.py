@@ -51,16 +51,11 @@ class _Pairing:
         return -score, sorted(column.header for column in self.columns)
 
 
-def align_fields(source: Index, target: Index, anchors: pl.DataFrame) -> list[Field]:
+def task_fields(task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) -> list[Field]:
     """The fields of two inputs, in the order of their headers.
 
     The anchors (source, target, confidence) may be wrong, and there may be none.
     """
-    return task_fields(Task(source, target), anchors)
-
-
-def task_fields(task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) -> list[Field]:
-    """`align_fields`, where only an executor may hold the anchors' values."""
     indexes = source, target = task.indexes
     if any(index.cells.sample.is_empty() for index in indexes):
         return []

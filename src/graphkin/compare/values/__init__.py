@@ -1,4 +1,4 @@
-"""The types of values. Each module tells its type, spells its values one way and grades their agreement."""
+"""The types of values. Each module detects its type, spells its values one way and grades their agreement."""
 
 from graphkin.compare.values.base import (
     CLOSE,
@@ -13,7 +13,7 @@ from graphkin.compare.values.base import (
     Levels,
     ValueType,
 )
-from graphkin.compare.values.telling import TYPES, canonical, learn_formats, tell_types
+from graphkin.compare.values.detection import TYPES, canonical, detect_types, learn_formats
 
 __all__ = [
     "CLOSE",
@@ -29,6 +29,6 @@ __all__ = [
     "Levels",
     "ValueType",
     "canonical",
+    "detect_types",
     "learn_formats",
-    "tell_types",
 ]

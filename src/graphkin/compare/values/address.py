@@ -92,7 +92,7 @@ _GAP = r"[^a-z0-9 #/\p{Han}-]|  "
 _MARK = "(?:^| )(?:[0-9]{1,3}[a-z]{0,2}|[a-z]|north|south|east|west|left|right|ground)(?: |$)"
 
 
-def _told(sample: pl.DataFrame) -> pl.Series:
+def _detected(sample: pl.DataFrame) -> pl.Series:
     numbered = nearly_all(".*[0-9].*") & most(f"(?:.* )?(?:{_WAYS})(?:[ .,].*)?") & most(".{0,100}")
     return having(sample, headed(HEADERS) & most(r".*[a-z\p{Han}]{3}.*") & ~headed(_OTHER_PARTS) | numbered)
 
@@ -192,7 +192,7 @@ def _blocks(addresses: pl.Series, _: Format) -> list[pl.Series]:
 
 ADDRESS = ValueType(
     "address",
-    _told,
+    _detected,
     _canonical,
     _levels,
     lambda: [flag("numbered", most(".*[0-9].*"))],

@@ -33,7 +33,7 @@ class ValueType:
     """
 
     name: str
-    told: Callable[[pl.DataFrame], pl.Series]
+    detected: Callable[[pl.DataFrame], pl.Series]
     """The properties of a sample that have this type."""
     canonical: Callable[[pl.Series, Format], pl.Series]
     """Folded texts in one spelling; null for those that are not of this type."""
@@ -86,11 +86,11 @@ def flag(name: str | pl.Expr, condition: pl.Expr) -> pl.Expr:
     return pl.when(condition).then(pl.lit(name) if isinstance(name, str) else name)
 
 
-def optionally(told: str, reading: str) -> Callable[[Format, Format], list[tuple[Format, Format]]]:
-    """Reconciles two formats: one that alone has the flag `told` may also be read with the flag `reading`."""
+def optionally(flag: str, reading: str) -> Callable[[Format, Format], list[tuple[Format, Format]]]:
+    """Reconciles two formats: one that alone has this `flag` may also be read with the flag `reading`."""
 
     def readings(one: Format, other: Format) -> list[Format]:
-        return [one, one | {reading}] if told in one - other else [one]
+        return [one, one | {reading}] if flag in one - other else [one]
 
     return lambda ours, theirs: list(product(readings(ours, theirs), readings(theirs, ours)))
 

@@ -46,7 +46,7 @@ _PREFIX = r"^(https?://\S*/|[a-z]+[-:_/#. ]+|[a-z]{2,})[a-z]?[0-9]"
 _MIXED = r"[a-z0-9_./:#-]*[0-9][a-z0-9_./:#-]*|[a-z0-9]*[0-9][a-z0-9]* [0-9][a-z0-9]{2}"
 
 
-def _told(sample: pl.DataFrame) -> pl.Series:
+def _detected(sample: pl.DataFrame) -> pl.Series:
     lengths = TEXT.str.strip_suffix(".0").str.len_bytes()
     one_width = (lengths == lengths.median()).mean() >= 0.8
     round_numbers = share("[0-9]*00(?:\\.0)?") > 0.5
@@ -131,5 +131,5 @@ def _domain(codes: pl.Series) -> float:
 
 
 CODE = ValueType(
-    "code", _told, _canonical, _levels, _flags, optionally("prefixed", "without prefix"), domain=_domain
+    "code", _detected, _canonical, _levels, _flags, optionally("prefixed", "without prefix"), domain=_domain
 )

@@ -63,20 +63,20 @@ def _axis(name: str, headers: str, letter: str, limit: int) -> ValueType:
     def levels(left: pl.Series, right: pl.Series, _: Format) -> Levels:
         return _by_distance((left.cast(pl.Float64) - right.cast(pl.Float64)).abs())
 
-    def told(sample: pl.DataFrame) -> pl.Series:
+    def detected(sample: pl.DataFrame) -> pl.Series:
         within = pl.col("text").str.extract("[0-9]+", 0).cast(pl.Float64).max() <= limit
         return having(sample, headed(headers) & most(_ANGLE) | headed(letter) & nearly_all(_FINE) & within)
 
     return ValueType(
         name,
-        told,
+        detected,
         lambda texts, _: _degrees(texts, limit).cast(pl.String),
         levels,
         lambda: [flag(f"part={name}", pl.len() > 0)],
     )
 
 
-def _told(sample: pl.DataFrame) -> pl.Series:
+def _detected(sample: pl.DataFrame) -> pl.Series:
     named = headed("coord[a-z]*|geo[a-z]*|location|position|point|gps|lat[a-z]*|lon[a-z]*|wkt")
     fine = rf"[^0-9-]*{_FINE}[,; ]+{_FINE}[^0-9]*"
     return having(sample, most(_PAIR) & (named | most(fine)) | most(_COMPASS) & most(".*deg.*"))
@@ -151,5 +151,5 @@ def _blocks(places: pl.Series, _: Format) -> list[pl.Series]:
 LATITUDE = _axis("latitude", _LATITUDES, "y", 90)
 LONGITUDE = _axis("longitude", _LONGITUDES, "x", 180)
 COORDINATES = ValueType(
-    "coordinates", _told, _canonical, _levels, _flags, _reconciled, _blocks, composed=_composed
+    "coordinates", _detected, _canonical, _levels, _flags, _reconciled, _blocks, composed=_composed
 )

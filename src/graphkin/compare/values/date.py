@@ -97,7 +97,7 @@ _ZONED = f"[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}[t ][0-9:.]{{8,}}{_ZONE}"
 _MIDNIGHT = "(?:[t ]00:00.*)?"
 
 
-def _told(sample: pl.DataFrame) -> pl.Series:
+def _detected(sample: pl.DataFrame) -> pl.Series:
     possible = [DATED, _MONTHLY, _BARE_YEAR, SERIAL, _EPOCH, "[0-9]{6,8}(?:\\.0)?", "[0-9]+(?:[-.][0-9]+){2}"]
     plain = [DATED, _YEAR_FIRST, _YEAR_LAST, _SHORT, f"{_LONG_YEAR}-(?:0[1-9]|1[0-2])"]
     other = headed(f"{MEASURES}|id|no|nr|number|code|zip|postcode") & ~headed(f"date|{BIRTH}|{_YEARS}")
@@ -320,4 +320,4 @@ def _domain(dates: pl.Series) -> float:
     return span(dates.str.head(YEAR).cast(pl.Int32)) * (12 if (dates.str.len_bytes() == MONTH).any() else 1)
 
 
-DATE = ValueType("date", _told, _canonical, _levels, _flags, _reconciled, _blocks, _domain, _composed)
+DATE = ValueType("date", _detected, _canonical, _levels, _flags, _reconciled, _blocks, _domain, _composed)

@@ -64,7 +64,7 @@ _DIGITS = r"(?:(?-u:\B)[.,])?[0-9](?:[0-9.,' ]*[0-9])?(?:e[+-]?[0-9]+)?"
 _PLAIN = r"^-?[0-9]+(?:\.[0-9]+)?$"
 
 
-def _told(sample: pl.DataFrame) -> pl.Series:
+def _detected(sample: pl.DataFrame) -> pl.Series:
     return having(sample, nearly_all(AMOUNT) | headed(MEASURES) & most(AMOUNT))
 
 
@@ -226,4 +226,4 @@ def _composed(parts: Mapping[str, pl.Expr]) -> pl.Expr:
     return pl.concat_str(parts.values(), separator=" ", ignore_nulls=True)
 
 
-NUMBER = ValueType("number", _told, _canonical, _levels, _flags, _reconciled, _blocks, _domain, _composed)
+NUMBER = ValueType("number", _detected, _canonical, _levels, _flags, _reconciled, _blocks, _domain, _composed)

@@ -52,7 +52,7 @@ _GENERIC = (
 )
 
 
-def _told(sample: pl.DataFrame) -> pl.Series:
+def _detected(sample: pl.DataFrame) -> pl.Series:
     legal = share(rf".* (?:{_COMMON_FORMS})\.?|(?:{_LEADING_FORMS}) .*") >= LEGAL_SHARE
     named = headed(f"(?:{_HEADERS})(?: name)?$") & most(".*[a-z]{2}.*")
     return having(sample, (named | legal) & most(".{0,100}"))
@@ -114,4 +114,4 @@ def _levels(left: pl.Series, right: pl.Series, _: Format) -> Levels:
     return levels
 
 
-ORGANISATION = ValueType("organisation", _told, _canonical, _levels, blocks=ends, wordy=True)
+ORGANISATION = ValueType("organisation", _detected, _canonical, _levels, blocks=ends, wordy=True)

@@ -96,7 +96,7 @@ def _parts() -> dict[str, pl.Expr]:
     }
 
 
-def _told(sample: pl.DataFrame) -> pl.Series:
+def _detected(sample: pl.DataFrame) -> pl.Series:
     # "Family" is also a rank of plants and animals.
     in_parts = (
         pl.any_horizontal(_parts().values()) & most("[^0-9]+") & (~headed("^family$") | _beside(_GIVEN))
@@ -278,7 +278,7 @@ def _formal(names: pl.Series) -> pl.Series:
 
 PERSON = ValueType(
     "person",
-    _told,
+    _detected,
     _canonical,
     _levels,
     _flags,

@@ -39,7 +39,7 @@ _PLAINLY = r"(?:tel:|\(?\+)[0-9][0-9 ()./-]{7,}|\([0-9]{2,5}\)[0-9 -]{6,}|(?:[0-
 _WITH_TRUNK = r"0[0-9]{1,4}(?:[ /.-]+[0-9]{2,8}){1,4}"
 
 
-def _told(sample: pl.DataFrame) -> pl.Series:
+def _detected(sample: pl.DataFrame) -> pl.Series:
     trunk = nearly_all(_WITH_TRUNK) & nearly_all("(?:[^0-9]*[0-9]){10,11}")
     return having(
         sample, headed(HEADERS) & most(f"{_DIALLED}(?: ?(?:[,;|]|or ).*)?") | most(_PLAINLY) | trunk
@@ -85,7 +85,7 @@ def _levels(left: pl.Series, right: pl.Series, _: Format) -> Levels:
 
 PHONE = ValueType(
     "phone",
-    _told,
+    _detected,
     _canonical,
     _levels,
     # A spreadsheet drops the plus before a country's code.

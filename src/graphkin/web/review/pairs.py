@@ -5,7 +5,7 @@ import polars as pl
 from graphkin.alignment import CORRESPONDENCES, PAIR, Alignment, as_if_chosen, is_candidate
 from graphkin.graph import Graph
 from graphkin.index import Task
-from graphkin.resolve.selection import select
+from graphkin.resolve import selection
 from graphkin.results.run import Run
 
 # Less likely pairs outnumber the alignment many times and are hardly ever right. They still show as rivals.
@@ -82,7 +82,7 @@ def single_sides(task: Task, pairs: pl.DataFrame) -> list[str]:
     if task.source is task.target:  # Duplicates come in groups of any size.
         return []
     if (cardinality := task.settings.cardinality) != "auto":
-        return [side for side, partners in zip(PAIR, cardinality[::-2], strict=True) if partners == "1"]
+        return selection.single_sides(cardinality)
     listed = pairs.filter("listed", relation="=")
     return [side for side in PAIR if listed[side].n_unique() >= (1 - FEW_DUPLICATES) * len(listed)]
 
@@ -140,7 +140,7 @@ def _near_misses(run: Run, listed: pl.DataFrame) -> pl.DataFrame:
         pl.col("lost").fill_null("threshold") == "threshold",
         *(~pl.col(side).is_in(taken[side].drop_nulls().implode()) for side in PAIR),
     )
-    reserve = select(free, "1:1", 0).select(*PAIR, reserve=pl.col("lost").is_null())
+    reserve = selection.select(free, "1:1", 0).select(*PAIR, reserve=pl.col("lost").is_null())
     near = run.explained(near).join(reserve, on=PAIR, how="left")
     # A confident pair that the run itself dropped has something against it that its confidence omits.
     chance = pl.when(pl.col("lost").is_null()).then("confidence").otherwise(pl.col("confidence").clip(0, 0.5))

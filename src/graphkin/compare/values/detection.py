@@ -1,4 +1,4 @@
-"""Tells the type and the format of each property from its header and a sample of its values."""
+"""Detects the type and the format of each property from its header and a sample of its values."""
 
 from functools import partial
 
@@ -42,15 +42,15 @@ TYPES: dict[str, ValueType] = {
 }
 
 
-def tell_types(sample: pl.DataFrame) -> dict[int, str]:
+def detect_types(sample: pl.DataFrame) -> dict[int, str]:
     """The name of each property's type."""
     types: dict[int, str] = {}
     for each in TYPES.values():
         if sample.is_empty():
             break
-        told = each.told(sample)
-        types |= dict.fromkeys(told, each.name)
-        sample = sample.filter(~pl.col("property").is_in(told.implode())) if len(told) else sample
+        found = each.detected(sample)
+        types |= dict.fromkeys(found, each.name)
+        sample = sample.filter(~pl.col("property").is_in(found.implode())) if len(found) else sample
     return types
 
 
