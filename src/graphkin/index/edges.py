@@ -1,8 +1,12 @@
 """The links of one input as steps from each entity to its neighbours, in both directions."""
 
+import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
 
 from graphkin.graph import Graph
+from graphkin.index.runs import distinct
+from graphkin.index.vectors import Bag, Ids, Mask
 
 # Hierarchies differ in depth, so a grandparent stands in for a parent at this weight.
 SECOND_STEP = 0.5
@@ -11,11 +15,14 @@ DISJOINT = 0.3
 # Paths through a blank node with more links than this would multiply beyond use.
 MOST_BLANK_LINKS = 30
 
+ANY = 0
+"""The number of the relation that every edge has beside its own."""
+
 
 def edges(graph: Graph) -> pl.DataFrame:
     """Rows of node, neighbour, weight, `relation`, `forward`, and the `property` that was followed, if any.
 
-    A relation is a hash that is equal across inputs for the built-in roles and for shared properties.
+    Relations are numbered from 1. The built-in roles and shared properties have one `key` in all inputs.
     A neighbour is a `mirror` if it only restates its node: it is its inverse, or has the same label.
     """
     role = pl.col("role")
@@ -47,12 +54,44 @@ def edges(graph: Graph) -> pl.DataFrame:
         graph.labels != ""
     ).gather(steps["subject"])
     steps = steps.with_columns(mirror=namesakes | (pl.col("relation") == pl.lit("inverse").hash()))
-    forward = steps.rename({"subject": "node", "object": "neighbour"}).with_columns(forward=True)
-    backward = forward.with_columns(
-        node="neighbour", neighbour="node", relation=pl.col("relation") ^ 1, forward=False
-    )
-    matchable = graph.entities["matchable"]
-    return pl.concat(half.filter(matchable.gather(half["node"])) for half in (forward, backward))
+    forward = steps.rename({"subject": "node", "object": "neighbour", "relation": "key"})
+    backward = forward.with_columns(node="neighbour", neighbour="node", key=pl.col("key") ^ 1)
+    both = pl.concat([forward.with_columns(forward=True), backward.with_columns(forward=False)])
+    both = both.filter(graph.entities["matchable"].gather(both["node"])).rechunk()
+    keys = both["key"].to_numpy()
+    return both.with_columns(relation=np.searchsorted(distinct(keys), keys).astype(np.uint32) + 1)
+
+
+class Fans:
+    """The edges by where they end. A fan is the nodes that reach one neighbour by one relation, or by ANY."""
+
+    def __init__(self, edges: pl.DataFrame, size: int) -> None:
+        ends, mirror = edges["neighbour"].to_numpy(), edges["mirror"].to_numpy()
+        self._mirrored = np.bincount(ends[mirror], minlength=size) > 0
+        # The few neighbours that mirror a node come again after all others, and only there with those edges.
+        again = edges.filter(self._mirrored[ends]).with_columns(pl.col("neighbour") + size)
+        steps = pl.concat(
+            each.select("node", "neighbour", "relation", "weight") for each in (edges.filter(~mirror), again)
+        )
+        self.width = int(edges["relation"].to_numpy().max(initial=ANY)) + 1
+        # Keys in the high bits are quicker to sort.
+        unit = 2**64 // (2 * size * self.width + 1)
+        untyped = steps["neighbour"].cast(pl.UInt64) * self.width
+        keys = pl.concat([untyped + ANY, untyped + steps["relation"]]) * unit
+        nodes, weights = (pl.concat([steps[name]] * 2) for name in ("node", "weight"))
+        bag = Bag.of(nodes, keys, size, weights, np.maximum)
+        fans = bag.amounts.T.tocsr()
+        self.nodes = csr_array(
+            (fans.data, fans.indices, np.append(fans.indptr[:1], fans.indptr)), (fans.shape[0] + 1, size)
+        )
+        """The weight of each node in each fan. Fan 0 has none, and stands for a fan that is not there."""
+        places = np.array(np.divmod(bag.features // unit, self.width), np.int32)
+        numbers = np.arange(1, len(bag.features) + 1, dtype=np.int32)
+        self._numbers = csr_array((numbers, tuple(places)), (2 * size, self.width))
+
+    def at(self, neighbours: Ids, mirrors: Mask) -> csr_array:
+        """For each of these neighbours the number of its fan by each relation, with `mirrors` or without."""
+        return self._numbers[neighbours + len(self._mirrored) * (mirrors & self._mirrored[neighbours])]
 
 
 def _grandparents(links: pl.DataFrame) -> pl.DataFrame:

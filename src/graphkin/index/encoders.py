@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 from shutil import which
 from typing import Any, Protocol
 
 import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from graphkin.errors import EXTRA_INSTALL, GraphkinError, needs_extra
 from graphkin.imports import process_restored
 from graphkin.index.labse import LabseEncoder
-from graphkin.index.vectors import Scores, unit
+from graphkin.index.vectors import Ids, Scores, unit
 
 # Trained on translations, so it also knows how proper names are written in other scripts.
 MULTILINGUAL = "sentence-transformers/LaBSE"
@@ -44,16 +47,25 @@ class StaticEncoder:
         self._scales = np.load(TOKEN_DATA / "scales.npy")
 
     def encode(self, texts: Sequence[str]) -> Scores:
-        lowered = [text.lower() for text in texts]
-        tokens = [found.ids for found in self._tokenizer.encode_batch_fast(lowered, add_special_tokens=False)]
-        starts = np.cumsum([0, *map(len, tokens)])
-        used, columns = np.unique(
-            np.fromiter((i for ids in tokens for i in ids), np.int32), return_inverse=True
-        )
-        counts = csr_array(
-            (np.ones(len(columns), np.float32), columns, starts), shape=(len(texts), len(used))
-        )
-        return unit(counts @ (self._vectors[used] * self._scales[used, None]))
+        # No token spans two words, so each distinct word is split only once.
+        phrases = pl.Series(texts, dtype=pl.String).str.to_lowercase().str.split(" ")
+        words = phrases.explode(empty_as_null=False)
+        _, firsts, columns = np.unique(words.hash().to_numpy(), return_index=True, return_inverse=True)
+        split = self._tokenizer.encode_batch_fast(words.gather(firsts).to_list(), add_special_tokens=False)
+        tokens = [found.ids for found in split]
+        used, places = np.unique(np.fromiter(chain.from_iterable(tokens), np.int32), return_inverse=True)
+        counts = _counts(phrases.list.len().to_numpy(), columns, len(tokens))
+        counts = counts @ _counts(list(map(len, tokens)), places, len(used))
+        counts.sort_indices()  # Or the last digits of a vector would depend on the other texts.
+        vectors = counts @ (self._vectors[used] * self._scales[used, None])
+        vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None].clip(1e-12)
+        return np.asarray(vectors)
+
+
+def _counts(lengths: ArrayLike, columns: Ids, width: int) -> csr_array:
+    """How often each row has each column, from runs of these lengths."""
+    starts = np.append(0, np.cumsum(lengths, dtype=np.int64))
+    return csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(starts) - 1, width))
 
 
 class SentenceEncoder:

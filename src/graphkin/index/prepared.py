@@ -5,7 +5,6 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from threading import Lock
 
 import numpy as np
 import polars as pl
@@ -15,8 +14,8 @@ from graphkin.graph import Graph, sample_spacing
 from graphkin.index import documents
 from graphkin.index.cells import Cells
 from graphkin.index.copies import fingerprints
-from graphkin.index.edges import edges
-from graphkin.index.encoders import load_encoder
+from graphkin.index.edges import Fans, edges
+from graphkin.index.embeddings import Embeddings
 from graphkin.index.hierarchy import Hierarchy
 from graphkin.index.names import Names
 from graphkin.index.usage import slots, word_swaps
@@ -24,11 +23,9 @@ from graphkin.index.vectors import Bag, Ids, Keys, Scores
 
 # A large table may do without the second list.
 FIRST_PARTS = ["names", "cells", "attribute_words", "identifiers"]
-OTHER_PARTS = ["definitions", "edges", "word_swaps", "context_words", "relations"]
+OTHER_PARTS = ["definitions", "edges", "word_swaps", "context_words", "relations", "fans"]
 # A table with more rows than this is large.
 MANY_ROWS = 20_000
-# Threads take turns to add to an index's vectors.
-_ENCODING = Lock()
 
 
 @dataclass(frozen=True)
@@ -46,7 +43,7 @@ class Index:
     def __init__(self, graph: Graph, whole_rows: int | None = None, *, file: File | None = None) -> None:
         """With `whole_rows`, the graph is the sample of a table that has so many."""
         self.graph, self.whole_rows, self.file = graph, whole_rows, file
-        self._embedded: dict[str, tuple[pl.Series, Scores]] = {}
+        self._embedded: dict[str, Embeddings] = {}
 
     def with_parts(self, **parts: object) -> "Index":
         """A copy that is given these parts. It shares the others so far computed, but no embeddings."""
@@ -136,13 +133,17 @@ class Index:
         return edges(self.graph)
 
     @once
+    def fans(self) -> Fans:
+        return Fans(self.edges, len(self.graph))
+
+    @once
     def hierarchy(self) -> Hierarchy:
         return Hierarchy(self.graph)
 
     @once
     def relations(self) -> pl.DataFrame:
         """The distinct relations of `edges`."""
-        return self.edges.select("relation", "property", "forward").unique()
+        return self.edges.select("relation", "key", "property", "forward").unique()
 
     def parts(self) -> list[Callable[[], object]]:
         """A call to compute each part that a match needs, after those that it is computed from."""
@@ -157,15 +158,6 @@ class Index:
         for compute in self.parts():
             compute()
 
-    def embed(self, texts: pl.Series, model: str) -> tuple[Scores, np.ndarray]:
+    def embed(self, texts: pl.Series, model: str) -> tuple[Scores, Ids]:
         """A table of vectors, and each text's row in it. No text is encoded twice."""
-        with _ENCODING:
-            known, vectors = self._embedded.get(model, (pl.Series(dtype=pl.String), None))
-            new = texts.filter(~texts.is_in(known.implode())).unique().sort()
-            if len(new) or vectors is None:
-                encoded = load_encoder(model).encode(new.to_list())
-                known = pl.concat([known, new])
-                vectors = encoded if vectors is None else np.concatenate([vectors, encoded])
-                self._embedded[model] = known, vectors
-        rows = texts.replace_strict(known, np.arange(len(known)), return_dtype=pl.UInt32)
-        return vectors, rows.to_numpy().astype(np.uint32)
+        return self._embedded.setdefault(model, Embeddings(model)).of(texts)

@@ -281,15 +281,21 @@ def row_sums(matrix: csr_array) -> Scores:
     return np.asarray(matrix @ np.ones(matrix.shape[1], np.float32))
 
 
-def row_products(left: csr_array, left_rows: Ids, right: csr_array, right_rows: Ids) -> Scores:
-    """The dot product of `left[left_rows[n]]` and `right[right_rows[n]]` for each n."""
+def row_products(
+    left: csr_array, left_rows: Ids, right: csr_array, right_rows: Ids, weights: Scores | None = None
+) -> Scores:
+    """The dot product of `left[left_rows[n]]` and `right[right_rows[n]]` for each n.
+
+    With several `weights` for each column, there is one product for each.
+    """
+    weights = np.ones(left.shape[1], np.float32) if weights is None else weights
     left.sort_indices()
     right.sort_indices()
     work = np.cumsum(np.diff(left.indptr)[left_rows] + np.diff(right.indptr)[right_rows], dtype=np.int64)
     cuts = np.searchsorted(work, np.arange(BLOCK_ENTRIES, work[-1] if len(work) else 0, BLOCK_ENTRIES))
 
     def block(these: Ids, those: Ids) -> Scores:
-        return row_sums(left[these].multiply(right[those]))
+        return np.asarray(left[these].multiply(right[those]) @ weights)
 
     both = zip(np.split(left_rows, cuts), np.split(right_rows, cuts), strict=True)
     return np.concatenate(parallel_map(partial(block, *rows) for rows in both))
@@ -302,8 +308,9 @@ def top_products(queries: csr_array, corpus: csr_array, count: int, floor: float
     if queries.nnz and corpus.nnz:
         postings = csr_matrix(corpus.T.tocsr())
         budget = np.interp(corpus.shape[0], *POSTINGS_PER_ROW)
+        counts = np.diff(postings.indptr)
         for start in range(0, queries.shape[0], QUERY_BLOCK):
-            rare = _rarest(queries[start : start + QUERY_BLOCK], np.diff(postings.indptr), budget)
+            rare = _rarest(queries[start : start + QUERY_BLOCK], counts, budget)
             row, column = top_entries(rare, postings, count, floor)
             rows.append(row + start)
             columns.append(column)
@@ -312,19 +319,18 @@ def top_products(queries: csr_array, corpus: csr_array, count: int, floor: float
 
 def _rarest(queries: csr_array, postings: Ids, budget: float) -> csr_matrix:
     """Each row cut down to its rarest features, taken in bands until their postings pass the budget."""
-    bands = np.searchsorted(budget * BANDS, postings).astype(np.uint8)
-    bands[postings == 0] = len(BANDS)
-    band = bands[queries.indices]
-    entries = np.flatnonzero(band < len(BANDS))
-    rows = np.repeat(np.arange(queries.shape[0]), np.diff(queries.indptr))[entries]
-    cells = rows * len(BANDS) + band[entries]
-    costs = np.bincount(cells, postings[queries.indices[entries]], queries.shape[0] * len(BANDS)).reshape(
-        -1, len(BANDS)
-    )
-    before = costs.cumsum(axis=1) - costs
-    affordable = ((before == 0) | (before + costs <= 2 * budget)).ravel()[cells]
-    starts = np.append(0, np.bincount(rows[affordable], minlength=queries.shape[0]).cumsum())
-    entries = entries[affordable]
+    height, width = queries.shape[0], len(BANDS) + 1
+    # By its number of postings the band of a feature. Those of the last band are never searched.
+    bands = np.searchsorted(budget * BANDS, np.arange(int(budget * BANDS[-1]) + 2))
+    bands[0] = len(BANDS)
+    postings = postings.take(queries.indices)
+    cells = np.repeat(np.arange(height) * width, np.diff(queries.indptr)) + bands.take(postings, mode="clip")
+    costs = np.bincount(cells, postings, height * width).reshape(-1, width)
+    totals = costs.cumsum(axis=1)
+    affordable = (totals == costs) | (totals <= 2 * budget)
+    affordable[:, -1] = False
+    entries = np.flatnonzero(affordable.take(cells))
+    starts = np.searchsorted(entries, queries.indptr)
     return csr_matrix((queries.data[entries], queries.indices[entries], starts), shape=queries.shape)
 
 
