@@ -48,6 +48,16 @@ LINKS = pl.Schema(
 RETIRED = pl.Schema({"iri": pl.String(), "successor": pl.String()})
 
 
+def in_schema(frame: pl.DataFrame, schema: pl.Schema, **constants: object) -> pl.DataFrame:
+    """The frame with these constant columns, as the schema has them. Absent columns are null."""
+    return frame.select(
+        (pl.col(name) if name in frame and name not in constants else pl.lit(constants.get(name)))
+        .cast(dtype)
+        .alias(name)
+        for name, dtype in schema.items()
+    )
+
+
 def sample_spacing(rows: int) -> int:
     """Every so many rows of a table, in the order of their ids, are enough to tell what its columns hold."""
     return rows // 2000 + 1

@@ -100,6 +100,17 @@ def test_the_command_writes_the_mappings_and_the_changes(release):
     assert pl.read_csv(files[4])["change"].equals(release[1].changes["change"])
 
 
+def test_an_alt_id_with_an_underscore_leads_to_its_term(tmp_path):
+    (tmp_path / "kit.obo").write_text(
+        "[Term]\nid: K:1\nname: anvil\nalt_id: K:a_b\n\n[Term]\nid: K:c_d\nname: tongs\nalt_id: K:2\n"
+    )
+    obo = "http://purl.obolibrary.org/obo/"
+    assert graphkin.read(tmp_path / "kit.obo").retired.rows() == [
+        (obo + "K#_a_b", obo + "K_1"),
+        (obo + "K_2", obo + "K#_c_d"),
+    ]
+
+
 def test_an_alt_id_leads_to_its_term_and_a_split_term_to_none(tmp_path):
     stanzas = (
         "1\nname: anvil\nalt_id: K:7",

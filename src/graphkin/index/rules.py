@@ -14,7 +14,7 @@ from graphkin.errors import GraphkinError
 from graphkin.formats import vocabulary
 from graphkin.formats.tables.columns import FAMILY_NAMES, GIVEN_NAMES
 from graphkin.formats.tables.sheet import header_words
-from graphkin.graph import ENTITIES, NAMES, VALUES, Graph
+from graphkin.graph import ENTITIES, NAMES, VALUES, Graph, in_schema
 from graphkin.index.attributes import linked_names, with_holders
 from graphkin.index.cells import STATED_TYPE
 from graphkin.index.hierarchy import Hierarchy
@@ -170,15 +170,6 @@ def _closest(names: Sequence[str], wanted: str) -> str:
     )
 
 
-def _rows(schema: pl.Schema, frame: pl.DataFrame, **constants: object) -> pl.DataFrame:
-    return frame.select(
-        (pl.col(name) if name in frame and name not in constants else pl.lit(constants.get(name)))
-        .cast(dtype)
-        .alias(name)
-        for name, dtype in schema.items()
-    )
-
-
 def _with_id_column(graph: Graph, name: str) -> Graph:
     """Ids are no evidence, unless a rule says that they are."""
     if not _is_id_column(graph, name) or _entities(graph, name, "property"):
@@ -188,9 +179,9 @@ def _with_id_column(graph: Graph, name: str) -> Graph:
     return replace(
         graph,
         entities=pl.concat(
-            [graph.entities, _rows(ENTITIES, column, kind="property", detail="column", matchable=False)]
+            [graph.entities, in_schema(column, ENTITIES, kind="property", detail="column", matchable=False)]
         ),
-        values=pl.concat([graph.values, _rows(VALUES, ids, property=len(graph), role="attribute")]),
+        values=pl.concat([graph.values, in_schema(ids, VALUES, property=len(graph), role="attribute")]),
     )
 
 
@@ -233,7 +224,9 @@ def _named_by(graph: Graph, properties: Sequence[int]) -> Graph:
     old = old.filter(~guessed).with_columns(
         role=pl.when(renamed).then(pl.lit("synonym", NAMES["role"])).otherwise(role)
     )
-    names = pl.concat([old, _rows(NAMES, labels, role="label"), _rows(NAMES, synonyms, role="synonym")])
+    names = pl.concat(
+        [old, in_schema(labels, NAMES, role="label"), in_schema(synonyms, NAMES, role="synonym")]
+    )
     note = f"{graph.origin}: names from {_quoted(graph, properties)}, as asked."
     return replace(graph, names=names.unique(maintain_order=True), notes=(*graph.notes, note))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from graphkin.formats import vocabulary as v
-from graphkin.formats.graphs.releases import REPLACED_BY
+from graphkin.formats.graphs.releases import REPLACED_BY, obo_namespace
 from graphkin.formats.graphs.triples import Unreadable, triples
 from graphkin.formats.vocabulary import OBO, OBO_IN_OWL, OWL, RDFS
 
@@ -156,14 +156,13 @@ class Naming:
         frame = ids.to_frame("id").select(unescaped(id).replace(self.shorthands))
         frame = frame.with_columns(id.str.splitn(":", 2).struct.unnest())
         namespace = self.ontology.removesuffix(".owl") if self.ontology.startswith(OBO) else self.ontology
-        # Section 5.9.2 of the syntax, as the OWL API reads it. It makes the published OWL of OBO files.
-        joint = pl.when(local.str.contains("_", literal=True)).then(pl.lit("#_")).otherwise(pl.lit("_"))
+        start = prefix.replace_strict(PREFIXES | self.idspaces, default=obo_namespace(prefix, local))
         iri = (
             pl.when(local.is_null())
             .then(namespace + "#" + id)
             .when(local.str.starts_with("//") | prefix.eq("urn"))
             .then(id)
-            .otherwise(prefix.replace_strict(PREFIXES | self.idspaces, default=OBO + prefix + joint) + local)
+            .otherwise(start + local)
         )
         return frame.select(iri).to_series()
 

@@ -15,6 +15,15 @@ BACKWARD = (v.OBO_IN_OWL + "hasAlternativeId", v.DCTERMS + "replaces")
 VERSIONS = (*v.iris(v.OWL, "versionIRI versionInfo"), "http://purl.org/pav/version", *v.schema("version"))
 
 
+def obo_namespace(prefix: pl.Expr, local: pl.Expr) -> pl.Expr:
+    """What comes before the local part in the IRI of an OBO id.
+
+    Section 5.9.2 of the syntax, as the OWL API reads it. It makes the published OWL of OBO files.
+    """
+    joint = pl.when(local.str.contains("_", literal=True)).then(pl.lit("#_")).otherwise(pl.lit("_"))
+    return v.OBO + prefix + joint
+
+
 def version(triples: pl.DataFrame, ontology: str | None) -> str | None:
     """The release of this ontology or concept scheme."""
     if ontology is None:
@@ -49,7 +58,9 @@ def _named(st: Statements, predicates: tuple[str, ...]) -> pl.DataFrame:
         .then(name)
         .when(~name.str.contains(":"))
         .then(namespace + name)
-        .when(owner.str.starts_with(v.OBO) | owner.str.starts_with(namespace + prefix + "_"))
+        .when(owner.str.starts_with(v.OBO))
+        .then(obo_namespace(prefix, local) + local)
+        .when(owner.str.starts_with(namespace + prefix + "_"))
         .then(namespace + prefix + "_" + local)
         .when(owner.str.starts_with(namespace + prefix + ":"))
         .then(namespace + name)
