@@ -1,12 +1,13 @@
 """Proposes the few pairs that are worth measuring."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import polars as pl
 
+from graphkin.alignment import PAIR
 from graphkin.blocking.acronyms import by_initials
 from graphkin.blocking.dense import by_meaning, by_translation
 from graphkin.blocking.keys import by_keys
@@ -15,7 +16,7 @@ from graphkin.execution.executor import LOCAL, Executor
 from graphkin.execution.threads import parallel_map
 from graphkin.index import Task
 from graphkin.index.pairs import both_ways
-from graphkin.index.vectors import Ids, Space, distinct_pairs, id_pairs
+from graphkin.index.vectors import Ids, Mask, Space, distinct_pairs, id_pairs, sides
 
 # Budgets: how many neighbours an entity gets from each search. Records come in crowds of near duplicates, and
 # a small table has time for them all; in a huge pool, the first few leave enough to choose from.
@@ -77,17 +78,28 @@ def nearest(
     return parallel_map(searches, not task.is_small)
 
 
-def by_neighbours(task: Task, space: Space, candidates: pl.DataFrame | None = None) -> pl.DataFrame:
-    """The pairs with the most alike neighbours; given `candidates`, among entities without a sure partner."""
+def settled(task: Task, candidates: pl.DataFrame) -> list[Mask]:
+    """For each side, by id, whether an entity has a sure partner."""
+    sure = candidates.select(PAIR).filter(candidates["confidence"] > SETTLED)
+    ends = sides(both_ways(sure) if task.within_one else sure)
+    return [
+        np.bincount(ids, minlength=len(index.graph)) > 0
+        for ids, index in zip(ends, task.indexes, strict=True)
+    ]
+
+
+def by_neighbours(task: Task, space: Space, done: Sequence[Mask], widely: bool) -> pl.DataFrame:
+    """The pairs with the most alike neighbours among entities that are not `done`.
+
+    If `widely`, those that are done also look for rivals among all.
+    """
     found = [id_pairs(np.empty(0, int), np.empty(0, int))]
     for pool in task.shared_pools:
-        sources, targets = task.members(pool)
-        if candidates is not None:
-            settled = candidates.filter(pl.col("confidence") > SETTLED)
-            settled = both_ways(settled) if task.within_one else settled
-            sources = sources[~np.isin(sources, settled["source"], kind="table")]
-            targets = targets[~np.isin(targets, settled["target"], kind="table")]
-        found.append(space.nearest(sources, targets, min(_depth(task, pool), USUAL), LEAST_NEIGHBOURS))
+        (sources, targets), count = task.members(pool), min(_depth(task, pool), USUAL)
+        ours, theirs = done[0][sources], done[1][targets]
+        found.append(space.nearest(sources[~ours], targets[~theirs], count, LEAST_NEIGHBOURS))
+        if widely:
+            found.append(space.nearest(sources, targets, count, LEAST_NEIGHBOURS, (ours, theirs)))
     return pl.concat(found)
 
 

@@ -187,32 +187,40 @@ class Space:
         return cosines
 
     def nearest(
-        self, sources: Ids, targets: Ids, count: int, floor: float = 0.0, part: slice = slice(None)
+        self,
+        sources: Ids,
+        targets: Ids,
+        count: int,
+        floor: float = 0.0,
+        part: slice | Sequence[Mask] = slice(None),
     ) -> pl.DataFrame:
-        """For a `part` of these sources their closest of these targets, and the reverse."""
+        """For a `part` of these sources their closest of these targets, and the reverse.
+
+        The part is one slice of both, or a mask for each.
+        """
         if not self.source.nnz or not self.target.nnz:
             return id_pairs(sources[:0], targets[:0])
         these, those = self.source[sources], self.target[targets]
+        ours, theirs = (part, part) if isinstance(part, slice) else part
         if self.source is self.target and np.array_equal(sources, targets):  # The reverse is the same.
-            rows, columns = top_products(these[part], those, count, floor)
-            return distinct_pairs(id_pairs(sources[part][rows], targets[columns]))
+            rows, columns = top_products(these[ours], those, count, floor)
+            return distinct_pairs(id_pairs(sources[ours][rows], targets[columns]))
         (rows, columns), (back_columns, back_rows) = parallel_map(
             (
-                partial(top_products, own[part], other, count, floor)
-                for own, other in ((these, those), (those, these))
+                partial(top_products, *both, count, floor)
+                for both in ((these[ours], those), (those[theirs], these))
             ),
             these.nnz + those.nnz > THREADED_ENTRIES,
         )
-        ours, theirs = (
-            np.append(sources[part][rows], sources[back_rows]),
-            np.append(targets[columns], targets[part][back_columns]),
+        return distinct_pairs(
+            id_pairs(sources[ours][rows], targets[columns]),
+            id_pairs(sources[back_rows], targets[theirs][back_columns]),
         )
-        return distinct_pairs(id_pairs(ours, theirs))
 
 
 def inverse_frequencies(rows: Ids, total: int) -> Scores:
     """The IDF of features that occur in so many `rows` of a `total`."""
-    return np.log1p(total / np.maximum(rows, 1)).astype(np.float32)
+    return np.asarray(np.log(1 + total / np.maximum(rows, 1), dtype=np.float32))
 
 
 def _merged(matrix: csr_array, merge: np.ufunc) -> csr_array:

@@ -1,5 +1,6 @@
 """Accepted pairs vouch for their neighbours and align the columns, until the decisions stop changing."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,16 +8,16 @@ import polars as pl
 
 from graphkin.alignment import PAIR
 from graphkin.blocking.fields import by_fields
-from graphkin.blocking.search import by_neighbours
+from graphkin.blocking.search import by_neighbours, settled
 from graphkin.compare.attributes import compared_fields
 from graphkin.compare.context import Context
 from graphkin.compare.measure import measure
 from graphkin.compare.types import type_clash
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
-from graphkin.index.pairs import both_ways
+from graphkin.index.pairs import both_ways, in_places
 from graphkin.index.runs import located
-from graphkin.index.vectors import distinct_pairs, pair_keys
+from graphkin.index.vectors import Keys, Mask, distinct_pairs, pair_keys, sides
 from graphkin.model.decision import Fit, by_signals_alone, decide, with_columns_weighed
 from graphkin.model.saved import saved_fields
 from graphkin.model.scorer import Scorer
@@ -30,6 +31,8 @@ STABLE, CHURN = 0.01, 0.05
 ANCHOR = 0.1
 # A budget: settled entities look for rivals again each time the alignment has grown by this factor.
 GROWTH = 1.3
+# A budget: below these log odds, a rival of a settled pair is not weighed again unless its neighbours ask.
+BEATEN = -6.0
 
 
 def propagate(
@@ -43,7 +46,7 @@ def propagate(
         clash = type_clash(task, measured, task.shared.select(*PAIR, confidence=1.0))
         first = by_signals_alone if task.within_one and not task.has_links else decide
         candidates, fit = first(task, Fit(scorer), measured.with_columns(clash))
-    measured, accepted, searched_at = _sorted(measured), _accepted(candidates), -1
+    accepted, searched_at = _accepted(candidates), -1
     earlier: list[pl.DataFrame] = []
     # Without links, a second round would see nothing that the first did not.
     grow = grow and task.has_links
@@ -99,18 +102,17 @@ def _grow(
     if widely:
         found.append(by_fields(task, fields, executor))
     if grow:
-        found.append(by_neighbours(task, context.neighbourhood.space, candidates))
-    if grow and widely:
-        found.append(by_neighbours(task, context.neighbourhood.space))
+        done = settled(task, candidates)
+        found.append(by_neighbours(task, context.neighbourhood.space, done, widely))
+        candidates = candidates if task.settings.top else _still_open(candidates, done)
     # Columns may speak for a pair that its names did not get onto the shortlist.
     kept = measured if fields and not task.has_links else candidates
     pairs = distinct_pairs(kept, task.in_pools(pl.concat(each.select(PAIR) for each in found)))
     keys = pair_keys(pairs)
-    new = task.in_pools(pairs.filter(~located(keys, pair_keys(measured))[0]))
+    new = task.in_pools(pairs.filter(~located(keys, np.sort(pair_keys(measured), kind="stable"))[0]))
     if not new.is_empty():
-        measured = _sorted(pl.concat([measured, measure(task, new, executor)]))
-    old = np.searchsorted(keys, pair_keys(candidates))
-    grown = measured if len(keys) == len(measured) else measured[np.searchsorted(pair_keys(measured), keys)]
+        measured = pl.concat([measured, measure(task, new, executor)])
+    old, grown = np.searchsorted(keys, pair_keys(candidates)), _rows_of(measured, keys)
     grown = grown.with_columns(
         odds=pl.repeat(None, len(pairs), dtype=pl.Float32, eager=True).scatter(old, candidates["odds"]),
         confidence=pl.zeros(len(pairs), pl.Float32, eager=True).scatter(old, candidates["confidence"]),
@@ -119,6 +121,25 @@ def _grow(
     return grown, measured, replace(fit, columns=columns)
 
 
-def _sorted(pairs: pl.DataFrame) -> pl.DataFrame:
-    """A stable sort merges rows that are mostly in order in linear time."""
-    return pairs[pair_keys(pairs).argsort(kind="stable")]
+def _still_open(candidates: pl.DataFrame, done: Sequence[Mask]) -> pl.DataFrame:
+    """The ids and scores of all but the beaten rivals of settled pairs. Each entity keeps its best."""
+    odds, (sources, targets) = candidates["odds"].to_numpy(), sides(candidates)
+    keep = (
+        (odds > BEATEN)
+        | ~(done[0][sources] | done[1][targets])
+        | (candidates["confidence"] > ANCHOR).to_numpy()
+    )
+    for entities in (sources, targets):
+        keep |= odds >= in_places(entities, odds, (0,))[0][entities]
+    return candidates.select(*PAIR, "odds", "confidence").filter(
+        candidates["known"].is_not_null() | pl.Series(keep)
+    )
+
+
+def _rows_of(measured: pl.DataFrame, keys: Keys) -> pl.DataFrame:
+    """The rows of these pairs. A stable sort merges keys that are mostly in order in linear time."""
+    held = pair_keys(measured)
+    if np.array_equal(held, keys):
+        return measured
+    order = held.argsort(kind="stable")
+    return measured[order[np.searchsorted(held[order], keys)]]
