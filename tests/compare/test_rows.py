@@ -61,7 +61,6 @@ def test_rows_match_however_their_cells_are_written(match, case):
     assert ids(match(*map(table, CASES[case]))) == paired("a=z b=x c=y")
 
 
-@pytest.mark.xfail(reason="Two cells that changed places count as two differences.")
 def test_a_row_whose_cells_changed_places_is_matched(match):
     source, target = CASES["wrong columns"]
     target = target.replace("Paper Moons | | 2004 Kestrel", "Kestrel | Paper Moons | 2004")

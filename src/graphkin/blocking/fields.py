@@ -93,10 +93,10 @@ def _shares(
 ) -> list[pl.DataFrame]:
     """For each side, each `entity`'s `key`s that both sides have, and the `share` of entities with each."""
     if task.within_one:
-        own = executor.per_entity(task, partial(keys_of, field, side=0), 0)
+        own = executor.per_entity(task, [(keys_of, field)], 0)[0]
         own = own.with_columns(share=((pl.len().over("key") - 1) / len(own)).cast(pl.Float32))
         return [own.filter(pl.col("share") > 0)] * 2
-    keys = [executor.per_entity(task, partial(keys_of, field, side=side), side) for side in (0, 1)]
+    keys = [executor.per_entity(task, [(keys_of, field)], side)[0] for side in (0, 1)]
     source, target = (side.group_by("key").agg(share=pl.len() / len(side)) for side in keys)
     both = source.join(target, on="key").select(
         "key", share=(pl.col("share") * pl.col("share_right")).sqrt().cast(pl.Float32)

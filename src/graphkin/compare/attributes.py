@@ -1,23 +1,35 @@
 """Comparison vectors: how far each pair agrees in each field, and how often strangers do."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from graphkin.compare.fields import EQUAL, Field, field_density, field_keys, field_levels, task_fields
-from graphkin.execution.executor import LOCAL, Executor
+from graphkin.compare.fields import (
+    EQUAL,
+    VARIANT,
+    Field,
+    field_density,
+    field_keys,
+    field_levels,
+    task_fields,
+)
+from graphkin.compare.fields.dependence import agreeing_together, with_moves_once
+from graphkin.compare.fields.misplaced import with_cells_in_place
+from graphkin.compare.values import Levels
+from graphkin.execution.executor import LOCAL, EntityWork, Executor
 from graphkin.execution.threads import parallel_map
-from graphkin.index import Task
+from graphkin.index import Index, Task
 from graphkin.index.runs import located
-from graphkin.index.vectors import Ids, Scores, id_pairs, pair_keys, sides
+from graphkin.index.vectors import Ids, Keys, Scores, id_pairs, pair_keys, sides
 
-# A budget: so many entities of each side are compared with so many strangers each.
+# A budget: so many entities of each side are compared with at least so many strangers each.
 STRANGERS, DRAWS = 1000, 6
+# A budget: a large table gets a random pair for so many rows, since its matches need rarer agreements.
+ROWS_FOR_A_DRAW = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,52 +58,80 @@ def agreements(
     anchors: pl.DataFrame,
     executor: Executor = LOCAL,
 ) -> list[Agreement]:
-    """The `agreement` in each field. Two parts of one value are no rarer together than the whole is."""
+    """How the pairs agree in each field. `anchors` are likely matches, and so no strangers."""
+    threaded, likely = not task.is_small, np.sort(pair_keys(anchors))
+    keys = of_both_sides(task, [(field_keys, field) for field in fields], executor)
+    levels = executor.per_pair(task, partial(_levels, fields, threaded), pairs)
+    levels = with_moves_once(task, fields, levels)
+
+    def agreement(field: Field, keys: Sequence[pl.DataFrame], levels: Levels) -> Agreement:
+        random = _random_pairs(*keys)
+        random = random.filter(~located(pair_keys(random), likely)[0])
+        strangers = executor.per_pair(task, partial(field_levels, field), random)
+        chances = _chances(task, keys, pairs, levels).clip(field_density(field, *task.indexes))
+        return Agreement(field, levels, chances, np.bincount(strangers + 1, minlength=EQUAL + 2)[1:])
+
     found = parallel_map(
-        (partial(agreement, each, task, pairs, anchors, executor) for each in fields), not task.is_small
+        (partial(agreement, *each) for each in zip(fields, keys, levels, strict=True)), threaded
     )
-    for place, (first, second) in enumerate(pairwise(found)):
-        if replace(first.field, aspect=second.field.aspect) == second.field:
-            parts = (_keys(each.field, task, executor) for each in (first, second))
-            both = _chances(task, list(map(_joined, *parts)), pairs, second.levels)
-            after_first = np.where(
-                (first.levels == EQUAL) & (both < 1), (both / first.chances).clip(max=1), 0
-            )
-            found[place + 1] = replace(second, chances=np.maximum(second.chances, after_first))
+
+    def given_first(first: int, second: int) -> Scores:
+        """The chance of the second field's value among the strangers that share the first's."""
+        both = _chances(task, list(map(_joined, keys[first], keys[second])), pairs, levels[second])
+        return np.where((levels[first] >= VARIANT) & (both < 1), (both / found[first].chances).clip(max=1), 0)
+
+    together = agreeing_together(task, fields)
+    conditional = parallel_map((partial(given_first, *each) for each in together), threaded)
+    for (_, second), chances in zip(together, conditional, strict=True):
+        np.maximum(found[second].chances, chances, out=found[second].chances)
     return found
 
 
-def agreement(
-    field: Field, task: Task, pairs: pl.DataFrame, anchors: pl.DataFrame, executor: Executor = LOCAL
-) -> Agreement:
-    """`anchors` are likely matches, and so no strangers."""
-    keys = _keys(field, task, executor)
-    compare = partial(executor.per_pair, task, partial(field_levels, field))
-    levels, random = compare(pairs), _random_pairs(*keys)
-    random = random.filter(~located(pair_keys(random), np.sort(pair_keys(anchors)))[0])
-    strangers = np.bincount(compare(random) + 1, minlength=EQUAL + 2)[1:]
-    chances = _chances(task, keys, pairs, levels).clip(field_density(field, *task.indexes))
-    return Agreement(field, levels, chances, strangers)
+def agreement(field: Field, task: Task, pairs: pl.DataFrame, anchors: pl.DataFrame) -> Agreement:
+    """In one field, as if there were no others."""
+    return agreements([field], task, pairs, anchors)[0]
 
 
-def _keys(field: Field, task: Task, executor: Executor) -> list[pl.DataFrame]:
-    return [executor.per_entity(task, partial(field_keys, field, side=side), side) for side in (0, 1)]
+def of_both_sides(task: Task, works: Sequence[EntityWork], executor: Executor) -> list[list[pl.DataFrame]]:
+    """What each work gives for the source and for the target."""
+    sides = (0,) if task.within_one else (0, 1)
+    found = parallel_map(
+        (partial(executor.per_entity, task, works, side) for side in sides), not task.is_small
+    )
+    return [[ours, theirs] for ours, theirs in zip(found[0], found[-1], strict=True)]
+
+
+def _levels(
+    fields: Sequence[Field], threaded: bool, source: Index, target: Index, pairs: pl.DataFrame
+) -> Levels:
+    """A row for each field."""
+    rows = parallel_map((partial(field_levels, field, source, target, pairs) for field in fields), threaded)
+    return with_cells_in_place(fields, (source, target), pairs, np.array(rows, np.int8))
 
 
 def _joined(first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:
-    """One key for the two parts of each entity that has a single value."""
-    one, other = (keys.filter(pl.col("entity").is_unique()) for keys in (first, second))
-    return one.join(other, on="entity").select("entity", key=pl.col("key") * 3 + pl.col("key_right"))
+    """One key for two fields, of each entity that has a single value in each."""
+    size = max(int(keys["entity"].to_numpy().max(initial=0)) for keys in (first, second)) + 1
+
+    def single(keys: pl.DataFrame) -> Keys:
+        entities, found = keys["entity"].to_numpy(), np.zeros(size, np.uint64)
+        found[entities] = keys["key"].to_numpy()
+        return np.asarray(found * (np.bincount(entities, minlength=size) == 1))
+
+    one, other = single(first), single(second)
+    entities = np.flatnonzero((one > 0) & (other > 0))
+    return pl.DataFrame({"entity": entities, "key": one[entities] * np.uint64(3) + other[entities]})
 
 
 def _chances(
     task: Task, keys: Sequence[pl.DataFrame], pairs: pl.DataFrame, levels: NDArray[np.int8]
 ) -> Scores:
     shares = task.batch_shares
-    ours, theirs = (
-        _value_chances(own, len(index.graph), 1 + task.within_one, share)[ids]
-        for own, index, ids, share in zip(keys, task.indexes, sides(pairs), shares, strict=True)
-    )
+    by_entity = [
+        _value_chances(keys[side], len(task.indexes[side].graph), 1 + task.within_one, shares[side])
+        for side in range(2 - task.within_one)
+    ]
+    ours, theirs = (by_entity[side][ids] for side, ids in zip((0, -1), sides(pairs), strict=True))
     weight = np.float32(shares[0] / sum(shares))
     return np.where(levels == EQUAL, ours**weight * theirs ** (1 - weight), np.maximum(ours, theirs))
 
@@ -125,7 +165,8 @@ def _random_pairs(source: pl.DataFrame, target: pl.DataFrame) -> pl.DataFrame:
 
     these, those = shuffled(source), shuffled(target)
     places = np.arange(max(len(these), len(those)) * bool(len(these) and len(those)))
-    steps = [step for half in range(1, DRAWS // 2 + 1) for step in ((0, half), (half, 0))]
+    draws = np.clip(max(len(source), len(target)) // ROWS_FOR_A_DRAW // STRANGERS, DRAWS, STRANGERS // 2)
+    steps = [step for half in range(1, draws // 2 + 1) for step in ((0, half), (half, 0))]
     return pl.concat(
         id_pairs(these.take(places + ours, mode="wrap"), those.take(places + theirs, mode="wrap"))
         for ours, theirs in steps

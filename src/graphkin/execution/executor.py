@@ -1,6 +1,6 @@
 """Where the work of a task is done. Stages hand it to an executor, and get the same result from any."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain, zip_longest
 from typing import Any, Protocol
@@ -13,7 +13,8 @@ from graphkin.index import Index, Task
 from graphkin.index.pairs import blocks
 
 PairWork = Callable[..., pl.DataFrame]
-EntityWork = Callable[[Index], pl.DataFrame]
+EntityWork = tuple[Callable[[Any, Index, int], pl.DataFrame], Any]
+"""A function of something, an index and its side; and that something."""
 
 
 class Executor(Protocol):
@@ -31,10 +32,10 @@ class Executor(Protocol):
         """
 
     def per_pair(self, task: Task, work: Callable[..., np.ndarray], pairs: pl.DataFrame) -> np.ndarray:
-        """`work(source, target, pairs)`, which gives an item for each pair from its two entities alone."""
+        """`work(source, target, pairs)`, whose last axis has each pair's result from its entities alone."""
 
-    def per_entity(self, task: Task, work: EntityWork, side: int) -> pl.DataFrame:
-        """`work(index)` for one side. Each row follows from its `entity` alone. Parts come in order."""
+    def per_entity(self, task: Task, works: Sequence[EntityWork], side: int) -> list[pl.DataFrame]:
+        """What each work gives for one side, part after part. A row follows from its `entity` alone."""
 
     def in_parts(self, task: Task, search: Callable[..., Result], *arguments: Any) -> list[Result]:
         """`search(task, *arguments, part)` for slices that together cover any list."""
@@ -57,8 +58,8 @@ class Threads:
     def per_pair(self, task: Task, work: Callable[..., np.ndarray], pairs: pl.DataFrame) -> np.ndarray:
         return work(*task.indexes, pairs)
 
-    def per_entity(self, task: Task, work: EntityWork, side: int) -> pl.DataFrame:
-        return work(task.indexes[side])
+    def per_entity(self, task: Task, works: Sequence[EntityWork], side: int) -> list[pl.DataFrame]:
+        return [work(given, task.indexes[side], side) for work, given in works]
 
     def in_parts(self, task: Task, search: Callable[..., Result], *arguments: Any) -> list[Result]:
         return [search(task, *arguments, slice(None))]

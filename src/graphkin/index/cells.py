@@ -51,6 +51,7 @@ class Cells:
         folded = _folded(values.filter(~pl.col("property").is_in(self._counters.implode())), graph)
         folded = folded.with_columns(is_name=pl.col("property").is_in(self._names.implode()))
         self.sample: pl.DataFrame = sample.sample if sample else _sampled(folded, graph, spacing)
+        self.headers: dict[int, str] = dict(self.sample.select("property", "header").unique().rows())
         self.types: dict[int, str] = sample.types if sample else _types(self.sample, values)
         self.formats: dict[int, Format] = sample.formats if sample else self._formats()
         self.frame = self.spelled(folded).with_row_index("cell")

@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from graphkin.alignment import PAIR
-from graphkin.compare.attributes import agreement
+from graphkin.compare.attributes import agreements
 from graphkin.fitted import Fitted, FittedField, NearMiss
 from graphkin.index import Index
 from graphkin.model.fellegi_sunter import ColumnFit, differences
@@ -76,8 +76,8 @@ def _near_misses(run: Run, fit: ColumnFit) -> list[NearMiss]:
     pairs = run.candidates.filter(pl.col("near_miss") > 0).unique("near_miss")
     if pairs.is_empty():
         return []
-    agreements = [agreement(field, run.task, pairs, pairs.clear()) for field in fit.fields]
-    patterns = np.transpose(differences(fit, agreements))
+    compared = agreements(fit.fields, run.task, pairs, pairs.clear())
+    patterns = np.transpose(differences(fit, compared))
     found = (
         NearMiss((np.flatnonzero(differs) + 1).tolist(), excess)
         for differs, excess in zip(patterns, _rounded(pairs["near_miss"]), strict=True)

@@ -47,7 +47,7 @@ def header_likeness(ours: str, theirs: str) -> float:
     """
     if ours.replace(" ", "") == theirs.replace(" ", ""):
         return SAME if ours else UNRELATED
-    one, other = _meaning(ours), _meaning(theirs)
+    one, other = header_meaning(ours), header_meaning(theirs)
     left, right = _lacking(one, other), _lacking(other, one)
     if not left and not right:
         return SYNONYMOUS if one or set(ours.split()) & set(theirs.split()) else UNRELATED
@@ -60,7 +60,8 @@ def header_likeness(ours: str, theirs: str) -> float:
 
 
 @cache
-def _meaning(header: str) -> frozenset[str]:
+def header_meaning(header: str) -> frozenset[str]:
+    """Its words but for fillers, with one word for all that are synonyms."""
     header = re.sub(r"\b(birth|death)(?=date|place|year)", r"\1 ", header)
     header = re.sub(_MEASURED, r"\1", header)
     for word, synonyms in _SYNONYMS.items():

@@ -147,7 +147,7 @@ def per_pair(tile: Tile, pairs: pl.DataFrame, work: Callable[..., np.ndarray]) -
     return LOCAL.per_pair(tile.task, work, tile.with_ids(pairs))
 
 
-def per_entity(part: Part, work: EntityWork) -> pl.DataFrame:
+def per_entity(part: Part, works: Sequence[EntityWork], side: int) -> list[pl.DataFrame]:
     """A part's share of `Executor.per_entity`."""
-    done = work(part.index)
-    return done.with_columns(entity=part.numbers[done["entity"].to_numpy()])
+    done = (work(given, part.index, side) for work, given in works)
+    return [frame.with_columns(entity=part.numbers[frame["entity"].to_numpy()]) for frame in done]

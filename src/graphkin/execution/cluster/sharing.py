@@ -54,8 +54,8 @@ class WholeCopies:
         """The client has the cells already, since it aligns the columns."""
         return LOCAL.per_pair(task, work, pairs)
 
-    def per_entity(self, task: Task, work: EntityWork, side: int) -> pl.DataFrame:
-        return LOCAL.per_entity(task, work, side)
+    def per_entity(self, task: Task, works: Sequence[EntityWork], side: int) -> list[pl.DataFrame]:
+        return LOCAL.per_entity(task, works, side)
 
     def in_parts(self, task: Task, search: Callable[..., Result], *arguments: Any) -> list[Result]:
         parts = len(self.connection.workers())

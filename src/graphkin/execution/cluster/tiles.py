@@ -86,11 +86,11 @@ class Tiles:
 
     def per_pair(self, task: Task, work: Callable[..., np.ndarray], pairs: pl.DataFrame) -> np.ndarray:
         rows, results = self._share_out(pairs.select(PAIR), parts.per_pair, work)
-        return np.concatenate(results)[np.concatenate(rows).argsort(kind="stable")]
+        return np.concatenate(results, axis=-1)[..., np.concatenate(rows).argsort(kind="stable")]
 
-    def per_entity(self, task: Task, work: EntityWork, side: int) -> pl.DataFrame:
-        started = self._jobs.each(parts.per_entity, self._tables[side].parts, then=[work])
-        return pl.concat(self._jobs.results(started))  # type: ignore[no-any-return]
+    def per_entity(self, task: Task, works: Sequence[EntityWork], side: int) -> list[pl.DataFrame]:
+        started = self._jobs.each(parts.per_entity, self._tables[side].parts, then=[works, side])
+        return [pl.concat(pieces) for pieces in zip(*self._jobs.results(started), strict=True)]
 
     def in_parts(self, task: Task, search: Callable[..., Result], *arguments: Any) -> list[Result]:
         """Only the client's samples can be searched."""
