@@ -31,11 +31,12 @@ class Query:
     limit: int = LIMIT
 
 
-def indexed(texts: Sequence[str], values: pl.DataFrame, target: Index, twice: bool) -> Index:
+def indexed(texts: Sequence[str], values: pl.DataFrame, target: Index, twice: bool, codes: bool) -> Index:
     """The queries with these texts, and with `values` (entity, property, text) of the target's properties.
 
     Values are read in the formats of the target. If `twice`, the texts follow once more as properties, whose
-    names are normalised further. Nothing that is known of one query depends on another.
+    names are normalised further. Their `codes` are read only if asked for.
+    Nothing that is known of one query depends on another.
     """
     count, copies = len(texts), 1 + twice
     ids, nulls = np.arange(count * copies), [None] * count * copies
@@ -62,15 +63,14 @@ def indexed(texts: Sequence[str], values: pl.DataFrame, target: Index, twice: bo
         identifiers=target.identifiers.clear(),
     )
     # Reading cells would be a good part of a small batch's time, and a name without a digit has no code.
-    has_codes = not target.identifiers.is_empty() and graph.names["text"].str.contains("[0-9]").any()
-    if values.is_empty() and not has_codes:
+    if values.is_empty() and not (codes and graph.names["text"].str.contains("[0-9]").any()):
         return index
     cells = _cells(graph, values, count, target.cells)
-    codes = documents.identifiers(graph, cells).with_columns(holders=pl.lit(1, pl.UInt32))
+    found = documents.identifiers(graph, cells).with_columns(holders=pl.lit(1, pl.UInt32))
     if values.is_empty():
-        return index.with_parts(identifiers=codes)
+        return index.with_parts(identifiers=found)
     bag = documents.attribute_words(graph, cells, names) if target.is_table else nothing
-    return index.with_parts(cells=cells, identifiers=codes, attribute_words=bag)
+    return index.with_parts(cells=cells, identifiers=found, attribute_words=bag)
 
 
 def _cells(graph: Graph, values: pl.DataFrame, count: int, formats: Cells) -> Cells:

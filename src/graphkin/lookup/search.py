@@ -90,7 +90,9 @@ class Lookup:
 
     def _weigh(self, queries: Sequence[Query], texts: Sequence[str], values: pl.DataFrame) -> pl.DataFrame:
         formats = self._index if values.is_empty() else self.facts.index
-        batch = indexed(texts, values, formats, twice="property" in self.catalogue.kinds)
+        batch = indexed(
+            texts, values, formats, twice="property" in self.catalogue.kinds, codes=self._whole.has_codes
+        )
         properties = values["property"].unique().to_list()
         pairs = pl.concat(self._propose(queries, batch, properties), how="diagonal")
         pairs = pairs.group_by(PAIR).agg(pl.col("crowded").any(), pl.col("cited").max())

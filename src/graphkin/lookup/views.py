@@ -20,7 +20,7 @@ from graphkin.index.vectors import Bag, Counts, Ids, Keys, Scores, inverse_frequ
 from graphkin.lookup.keyed import Keyed
 
 # The bags of `Names` that take longer to compute for a few names than to cut from those of all.
-PHRASE_PARTS = ("stopped", "asides", "divisors", "glosses", "initials", "capitals")
+PHRASE_PARTS = ("stopped", "asides", "divisors", "glosses", "initials", "capitals", "denied", "unaffirmed")
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,8 @@ class Prepared:
         self.index, names = index, index.names
         self.words, self.letters = Vocabulary.of(names.word_bag), Vocabulary.of(names.trigram_bag)
         self.codes = Keyed(index.identifiers, "key")
+        self.has_codes = not index.identifiers["code"].str.contains(":", literal=True).all()
+        """Whether a name could hold one of its identifiers, as a model number. References have a prefix."""
         self._values = Counts.of(index.attribute_words.amounts, index.attribute_words.features)
         self._swaps, self._slots = Keyed(index.word_swaps, "word"), Keyed(index.slots, "slot")
         self._names, self._name_words = Keyed(names.frame, "entity"), Keyed(names.words, "name")
