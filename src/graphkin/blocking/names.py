@@ -7,7 +7,8 @@ from graphkin.alignment import PAIR
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
 from graphkin.index.names import Names
-from graphkin.index.vectors import Ids, sides
+from graphkin.index.runs import firsts, ordered
+from graphkin.index.vectors import Ids, Scores, sides
 
 # Budgets. Namesakes add at most this many pairs, or one for each name of a side: they grow as the square of
 # an input. Two names that are only alike stand for at most this many.
@@ -42,12 +43,21 @@ def by_name(task: Task, sources: Ids, targets: Ids, count: int, executor: Execut
         .join(source, left_on="source", right_on="name")
         .join(target, left_on="target", right_on="name")
         .group_by(source="entity", target="entity_right")
-        .agg(score=(pl.col("score") * pl.col("weight") * pl.col("weight_right")).max().round(4))
+        .agg(score=(pl.col("score") * pl.col("weight") * pl.col("weight_right")).max())
     )
     if all(side["entity"].is_unique().all() for side in (source, target)):
         return pairs.select(PAIR)
-    places = (pl.col("score").rank("dense", descending=True).over(side) for side in PAIR)
-    return pairs.filter(pl.min_horizontal(places) <= count).select(PAIR)
+    places = (_places(entities, pairs["score"].to_numpy()) for entities in sides(pairs))
+    return pairs.select(PAIR).filter(np.minimum(*places) < count)
+
+
+def _places(entities: Ids, scores: Scores) -> Ids:
+    """For each row, how many different higher scores its entity has. Scores are at most 1."""
+    falling = np.rint((1 - scores).clip(0) * 10**4).astype(np.uint64)
+    order, keys = ordered(entities.astype(np.uint64) << 36 | falling << 22)
+    steps, places = firsts(keys).cumsum(), np.empty(len(keys), np.intp)
+    places[order] = steps - np.maximum.accumulate(steps * firsts(keys >> 36))
+    return places
 
 
 def _affordable(names: pl.DataFrame, most: int, total: int) -> pl.DataFrame:

@@ -199,10 +199,14 @@ def _joined(
     pairs: pl.DataFrame, accepted: pl.DataFrame, these: pl.DataFrame, those: pl.DataFrame, *alike: str
 ) -> pl.LazyFrame:
     """Each pair with each `neighbour` of its source whose partner, `image`, is one of its target."""
+    these, those = _among(these, "node", pairs["source"]), _among(those, "node", pairs["target"])
     return (
         pairs.lazy()
         .join(these.lazy().select("node", "neighbour", "property", *alike), left_on="source", right_on="node")
-        .join(accepted.lazy().select(neighbour="source", image="target"), on="neighbour")
+        .join(
+            _among(accepted, "source", these["neighbour"]).lazy().select(neighbour="source", image="target"),
+            on="neighbour",
+        )
         .join(
             those.lazy(),
             left_on=["target", "image", *alike],
@@ -210,6 +214,11 @@ def _joined(
             how="semi",
         )
     )
+
+
+def _among(rows: pl.DataFrame, column: str, ids: pl.Series) -> pl.DataFrame:
+    """The rows with one of these ids. A table of ids is far quicker than a join, which hashes every row."""
+    return rows.filter(np.isin(rows[column].to_numpy(), ids.to_numpy(), kind="table"))
 
 
 def _met(
@@ -221,10 +230,9 @@ def _met(
     *alike: str,
 ) -> pl.DataFrame:
     """The rarest common neighbours of each pair, with their `name`."""
-    met = _joined(pairs, accepted, these, those, *alike)
-    crowds = these.lazy().group_by("neighbour").agg(crowd=pl.len())
-    met = met.join(crowds, on="neighbour").filter(_least(pl.col("crowd")))
-    rows = met.collect()
+    met = _joined(pairs, accepted, these, those, *alike).collect()
+    crowds = np.bincount(these["neighbour"].to_numpy())[met["neighbour"].to_numpy()]
+    rows = met.with_columns(crowd=crowds).filter(_least(pl.col("crowd")))
     this, that = pl.col("this"), pl.col("that")
     plain = [name.str.to_lowercase().str.replace_all("_", " ", literal=True) for name in (this, that)]
     return rows.with_columns(
