@@ -8,14 +8,17 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from graphkin.index import Task
-from graphkin.index.lexicon import SAME_STEM, SHORTEST_SLIP
+from graphkin.index.lexicon import Kinship
 from graphkin.index.pairs import crossed
+from graphkin.index.spelling import SAME_STEM, SHORTEST_SLIP
 from graphkin.index.vectors import Bag, Ids, Keys, Mask, Scores
 
 # A budget: the words that two names do not share are compared if they make no more pairs than this.
 MOST_WORD_PAIRS = 25
 # The likeness of a shortening to what it could stand for, such as "PC" to "personal computer".
 SHORTENED = 0.9
+# Even in a list with a slip in every name, one slip is at most this common beside the word that was meant.
+COMMONEST_SLIP = 0.1
 
 
 class Unshared(NamedTuple):
@@ -45,7 +48,7 @@ class Unshared(NamedTuple):
     def any(self, by_word: Mask) -> Mask:
         return np.bincount(self.rows[by_word], minlength=len(self.counts)) > 0
 
-    def sum(self, by_word: NDArray[np.number]) -> Scores:
+    def sum(self, by_word: NDArray[np.number] | Mask) -> Scores:
         return np.bincount(self.rows, by_word, len(self.counts)).astype(np.float32)
 
     def max(self, by_word: NDArray[np.number]) -> Scores:
@@ -63,6 +66,10 @@ class Counterparts(NamedTuple):
     """By row, whether two of the words are opposites."""
     contrast: Scores
     """By row, how often two of the words tell other entities apart."""
+    distinct: Scores
+    """By row, the chance that two of the words are different ones, however alike they look."""
+    established: Scores
+    """By row, the chance that each name has a word with no counterpart, and that both are in common use."""
 
 
 def unshared(task: Task, sources: Ids, targets: Ids) -> tuple[Unshared, Unshared]:
@@ -87,40 +94,93 @@ def counterparts(task: Task, left: Unshared, right: Unshared) -> Counterparts:
     lexicon, height = task.statistics.lexicon, len(left.counts)
     affordable = left.counts * right.counts <= MOST_WORD_PAIRS
     rows, ours, theirs = crossed((left.spans[0], left.counts * affordable), right.spans)
-    distinct, places = np.unique(
-        left.words[ours].astype(np.int64) << 32 | right.words[theirs], return_inverse=True
-    )
-    kinship = lexicon.compare(distinct >> 32, distinct & 0xFFFFFFFF)
-    likeness, contrast = kinship.likeness[places], kinship.contrast[places]
-    clipped, contracted = kinship.clipped[places], kinship.contracted[places]
     these, those = left.words[ours], right.words[theirs]
-    lengths = lexicon.lengths[these], lexicon.lengths[those]
-    stops = left.among(task.source.names.stopped)[ours], right.among(task.target.names.stopped)[theirs]
-    stopped = np.where(lengths[0] < lengths[1], *stops)
-    # Without a full stop, "comm" is no word of its own if the names agree otherwise, and if the input that
-    # writes "commerce" seldom writes "comm".
-    in_source, in_target = task.statistics.words.frequencies
-    seldom = np.where(
-        lengths[0] < lengths[1], in_target[these] < in_target[those], in_source[those] < in_source[these]
-    )
-    negates = lexicon.marks["negation"] | lexicon.marks["denial"]
-    in_context = (left.counts < left.sizes)[rows] & seldom & ~negates[these] & ~negates[those]
-    shortened = (clipped | contracted) & stopped | contracted & in_context
-    cut = clipped & in_context & (np.minimum(*lengths) >= SHORTEST_SLIP - 1) & (likeness >= 0)
-    likeness = np.maximum(likeness, np.where(shortened, SHORTENED, np.where(cut, SAME_STEM, -1)))
+    keys, places = np.unique(these.astype(np.int64) << 32 | those, return_inverse=True)
+    each_once = keys >> 32, keys & 0xFFFFFFFF
+    established = _established(task, *each_once)
+    kinship = Kinship._make(part[places] for part in lexicon.compare(*each_once, established))
+    shortened, cut = _shortenings(task, (left, right), (ours, theirs), kinship)
+    shortened |= kinship.same_number
+    likeness = np.maximum(kinship.likeness, np.where(shortened, SHORTENED, np.where(cut, SAME_STEM, -1)))
 
     initials = _initials(task, left, right) & (left.counts < left.sizes) | _spelled_out(task, left, right)
-    compounds = _compounds(task, (left, right), (ours[clipped], theirs[clipped]))
+    compounds = _compounds(task, (left, right), (ours[kinship.clipped], theirs[kinship.clipped]))
     runs = _acronyms(task, (left, right))
     credits, spelled = [], []
     for side, words, joined, run in zip((left, right), (ours, theirs), compounds, runs, strict=True):
         credit, initial = _largest(words, likeness, len(side.words)), initials[side.rows] | run
         credits.append(np.maximum.reduce([credit, initial * np.float32(SHORTENED), joined]))
         spelled.append(joined | initial | (_largest(words, shortened | cut, len(side.words)) > 0))
-    opposed = (
-        np.bincount(rows[(likeness < 0) & ~spelled[0][ours] & ~spelled[1][theirs]], minlength=height) > 0
+    open_ = ~spelled[0][ours] & ~spelled[1][theirs]
+    lone = 1 - np.maximum(credits[0][ours], credits[1][theirs])
+    return Counterparts(
+        credits,
+        spelled,
+        opposed=np.bincount(rows[(likeness < 0) & open_], minlength=height) > 0,
+        contrast=_largest(rows, kinship.contrast, height),
+        distinct=_largest(rows, np.minimum(kinship.distinct, lone), height),
+        established=_largest(rows, established[places] * lone, height),
     )
-    return Counterparts(credits, spelled, opposed, _largest(rows, contrast, height))
+
+
+def _established(task: Task, these: Ids, those: Ids) -> Scores:
+    """The chance that a source word and a target word are two words, by how else the inputs use them.
+
+    Neither is a slip if each recurs more than a slip would. Nor are they each input's own way to write one
+    word if an input has both.
+    """
+    in_source, in_target = task.statistics.words.frequencies
+    english = task.statistics.lexicon.spelling.english
+    if task.within_one:  # A slip may be copied to the duplicates of its row, so each half counts as an input.
+        counts = in_source[these] / 2, in_source[those] / 2
+        return _beyond_slips(np.minimum(*counts) - 1, np.maximum(*counts))
+    # An input repeats its own slips, so these do not make a word of what the dictionary would correct.
+    ours = in_target[these] + (in_source[these] - 1) * ((english[these] > 0) | (english[those] == 0))
+    theirs = in_source[those] + (in_target[those] - 1) * ((english[those] > 0) | (english[these] == 0))
+    has_both = (in_target[these] > 0) | (in_source[those] > 0)
+    return _beyond_slips(np.minimum(ours, theirs) * has_both, np.maximum(ours, theirs))
+
+
+def _beyond_slips(rarer: NDArray[np.number], commoner: NDArray[np.number]) -> Scores:
+    """From how often two words recur: 1/2 where the rarer does so as often as a slip for the other might."""
+    odds = (rarer.clip(0) / (COMMONEST_SLIP * commoner + 0.5)) ** 2
+    return np.asarray(odds / (odds + 1), np.float32)
+
+
+def _shortenings(
+    task: Task, sides: tuple[Unshared, Unshared], words: tuple[Ids, Ids], kinship: Kinship
+) -> tuple[Mask, Mask]:
+    """For pairs of unshared `words`, whether one is surely short for the other, and whether it may be."""
+    lexicon, (left, right), (ours, theirs) = task.statistics.lexicon, sides, words
+    rows, these, those = left.rows[ours], left.words[ours], right.words[theirs]
+    ours_is_short = lexicon.lengths[these] < lexicon.lengths[those]
+    length = np.minimum(lexicon.lengths[these], lexicon.lengths[those])
+    stops = left.among(task.source.names.stopped)[ours], right.among(task.target.names.stopped)[theirs]
+    fits = kinship.clipped | kinship.contracted
+    # Without a full stop, "comm" is no word of its own if the names agree otherwise, and if the input that
+    # writes "commerce" seldom writes "comm".
+    in_source, in_target = task.statistics.words.frequencies
+    seldom = np.where(ours_is_short, in_target[these] < in_target[those], in_source[those] < in_source[these])
+    negates = lexicon.marks["negation"] | lexicon.marks["denial"]
+    unmarked = fits & seldom & ~negates[these] & ~negates[those] & (kinship.likeness >= 0)
+    # Several words that are all cut short bear each other out, as in "J Am Chem Soc".
+    abridged = np.zeros(len(rows), bool)
+    for is_short in (ours_is_short, ~ours_is_short):
+        cuts = unmarked & is_short
+        covered = [
+            side.sum(_largest(places, cuts, len(side.words))) == side.counts
+            for side, places in zip(sides, words, strict=True)
+        ]
+        spelled = _largest(rows, length * cuts, len(left.counts)) >= SHORTEST_SLIP - 1
+        abridged |= (
+            cuts & (covered[0] & covered[1] & spelled & (np.minimum(left.counts, right.counts) > 1))[rows]
+        )
+    in_context = unmarked & (left.counts < left.sizes)[rows]
+    # So many consonants are not all found in another word by chance.
+    bare = lexicon.spelling.bare[np.where(ours_is_short, these, those)]
+    contracted = kinship.contracted & (in_context | unmarked & bare & (length >= SHORTEST_SLIP))
+    shortened = fits & np.where(ours_is_short, *stops) | contracted | abridged
+    return shortened, kinship.clipped & in_context & (length >= SHORTEST_SLIP - 1)
 
 
 def _largest(groups: Ids, values: NDArray[np.number] | Mask, count: int) -> Scores:

@@ -23,7 +23,7 @@ MOST_EDITS = 4
 
 # Equal names have all of these, and none of those.
 _LIKENESSES = ["words", "core", "contained"]
-_DIFFERENCES = ["conflict", "replaced", "contrast"]
+_DIFFERENCES = ["conflict", "replaced", "contrast", "established"]
 # The signals that take one name for another form of the other.
 _FORMS = ["core", "contained", "edits", "begins", "part", "synonyms"]
 
@@ -50,6 +50,8 @@ def name_signals(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     best = best.with_columns(_whole_names(task, best)).with_columns(
         pl.col(_FORMS) * (1 - pl.col("conflict") ** 2)
     )
+    # Nor is one word a slip for another.
+    best = best.with_columns(pl.col("edits") * (1 - pl.col("distinct") * ~pl.col("equal")))
     rows = pl.repeat(None, len(pairs), dtype=pl.UInt32, eager=True).scatter(
         best["pair"], np.arange(len(best))
     )

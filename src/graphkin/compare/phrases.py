@@ -14,7 +14,10 @@ REWORDED = 0.75
 # Once or twice may be chance.
 LEAST_REPEATS = 3
 # Such a word describes, whether it stands before its noun or after it, as in "cod dried" or in Latin.
-_ADJECTIVE = r"(?:[^e]ed|al|ic|ar|ary|ory|ive|ous|ior|ble|ish|[iu]s|um|ae|square|left|right|upper|lower)$"
+_ADJECTIVE = r"(?:[^e]ed|al|ic|ar|ary|ory|ive|ous|ior|ble|ish|[iu]s|um|ae)$"
+_PLACES = ["square", "left", "right", "upper", "lower"]
+# Whatever its ending, a word is a noun if its plural is at least this common beside it, as "guitars" is.
+PLURAL_SHARE = 0.05
 # Only a bare run of nouns has its head at the end for certain.
 _NOUNS = "^[A-Za-z]{3,}(?: [A-Za-z]{3,})+$"
 _OF = "^(?:[A-Za-z]{3,} )+[Oo]f(?: [A-Za-z]{3,})+$"
@@ -100,7 +103,10 @@ def _noun_heads(names: pl.DataFrame, certain: pl.Series) -> pl.Series:
     """The head of each name that is a run of nouns or whose head is `certain`, else null."""
     heads = _heads(names)
     plain = names["text"].str.contains(_NOUNS) & ~names["text"].str.contains("(?i) (?:and|the) ")
-    return pl.select(pl.when(certain | plain & ~heads.str.contains(_ADJECTIVE)).then(heads)).to_series()
+    plurals = heads.str.replace("(s|sh)$", "${1}e").str.replace("y$", "ie") + "s"
+    counted = pl.Series(text.english_counts(plurals) > PLURAL_SHARE * text.english_counts(heads))
+    noun = (counted | ~heads.str.contains(_ADJECTIVE)) & ~heads.is_in(_PLACES)
+    return pl.select(pl.when(certain | plain & noun).then(heads)).to_series()
 
 
 def _objections(task: Task, pairs: pl.DataFrame, side: int) -> Scores:

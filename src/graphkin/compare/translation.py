@@ -64,8 +64,8 @@ def false_friends(task: Task, translator: Translator) -> Ids:
     """The pairs that are spelled alike in two languages and mean other things, as "gift" and "Gift" do.
 
     An encoder takes equal spellings for equal meanings, so it is asked about the other names only. A pair is
-    false if that gives both entities another partner, or one of them a partner that is closer than most or
-    closer than its namesake.
+    false if that gives its entities two partners that are worth more together, or one of them a partner that
+    is closer than most or closer than its namesake.
     """
     found = [np.empty(0, np.int64)]
     for pool in task.shared_pools:
@@ -85,9 +85,9 @@ def false_friends(task: Task, translator: Translator) -> Ids:
         mutual &= ~(equal.any(axis=0) & equal.any(axis=1, keepdims=True))
         left, right = np.nonzero(equal)
         rivals = [(cosines * mutual).max(axis=axis)[ids] for axis, ids in ((1, left), (0, right))]
-        false = (np.minimum(*rivals) > 0) | (
-            np.maximum(*rivals) >= np.minimum(typical, closeness[left, right])
-        )
+        namesakes, strangers = closeness[left, right], np.median(closeness)
+        false = np.add(*rivals) - strangers > namesakes
+        false |= np.maximum(*rivals) >= np.minimum(typical, namesakes)
         false &= ~_in_one_language(task, sources[left], targets[right])
         found.append(sources[left[false]].astype(np.int64) << 32 | targets[right[false]])
     return np.concatenate(found)

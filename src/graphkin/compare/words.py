@@ -15,6 +15,8 @@ from graphkin.index.vectors import Bag, Ids, Mask, Scores
 COUNTERPART = 0.3
 # Where each name has such a word, one stands against the other, and being dispensable counts only this much.
 BOTH_OMIT = 0.2
+# The likeness of a slip or of another gender. Epithets that are less alike name other species.
+SAME_EPITHET = 0.8
 
 
 class Lack(NamedTuple):
@@ -40,7 +42,13 @@ def word_signals(task: Task, names: pl.DataFrame) -> dict[str, Scores]:
     lone = [side.any(credit < COUNTERPART) for side, credit in zip(sides, found.credits, strict=True)]
     omitted = np.where(lone[0] & lone[1], BOTH_OMIT, 1)
     asides = [side.among(task.indexes[at].names.asides) for at, side in enumerate(sides)]
-    ours, theirs = (_lack(task, at, sides, found.credits[at], omitted, asides[at]) for at in (0, 1))
+    # An aside only adds detail, unless the other name has another: "jaguar (car)" and "jaguar (animal)".
+    differ = [
+        side.any(aside & (credit < COUNTERPART))
+        for side, aside, credit in zip(sides, asides, found.credits, strict=True)
+    ]
+    details = [aside & ~(differ[0] & differ[1])[side.rows] for side, aside in zip(sides, asides, strict=True)]
+    ours, theirs = (_lack(task, at, sides, found.credits[at], omitted, details[at]) for at in (0, 1))
 
     total, missing, aside = (
         ours.whole + theirs.whole,
@@ -48,11 +56,13 @@ def word_signals(task: Task, names: pl.DataFrame) -> dict[str, Scores]:
         ours.aside + theirs.aside,
     )
     core = 1 - (missing - aside) / (total - aside)
-    one_apart = (np.maximum(left.counts, right.counts) <= 1) & (left.counts < left.sizes)
+    plain = [side.sum(~aside) for side, aside in zip(sides, asides, strict=True)]
+    one_apart = (np.maximum(*plain) <= 1) & (left.counts < left.sizes)
     clash = _reordered(task, *ids, left.counts + right.counts == 0) | found.opposed
     contained = 1 - np.minimum(ours.missing / ours.whole, theirs.missing / theirs.whole)
     marked, negated = _marked(task, sides, found.spelled, asides)
     negated |= _contradicted(task, *ids)
+    marked = np.maximum(marked, _other_species(task, sides, found.credits, plain))
     # A number tells names apart only as far as they are otherwise alike, and a negation as far as it is
     # about the other name.
     conflict = np.maximum(
@@ -65,7 +75,9 @@ def word_signals(task: Task, names: pl.DataFrame) -> dict[str, Scores]:
         "core": core,
         "contained": contained,
         "replaced": np.minimum(ours.rarest, theirs.rarest) / np.maximum(left.rarest, right.rarest),
-        "contrast": np.maximum.reduce([found.contrast, ours.distinctive, theirs.distinctive]),
+        "contrast": np.maximum.reduce([found.contrast, found.distinct, ours.distinctive, theirs.distinctive]),
+        "distinct": found.distinct,
+        "established": found.established,
     }
     return {name: signal.astype(np.float32) for name, signal in signals.items()}
 
@@ -91,6 +103,16 @@ def _lack(
         rarest=side.max(lack * ~aside),
         distinctive=side.max(doubt * lexicon.distinctive[side.words]),
     )
+
+
+def _other_species(
+    task: Task, sides: tuple[Unshared, Unshared], credits: list[Scores], plain: list[Scores]
+) -> Scores:
+    """1 if a Latin name has an epithet that the other has replaced, and a half if that only lacks it."""
+    found = np.zeros(len(sides[0].counts), bool)
+    for side, index, credit in zip(sides, task.indexes, credits, strict=True):
+        found |= side.any(side.among(index.names.epithets) & (credit < SAME_EPITHET))
+    return np.asarray(found * np.where(np.minimum(*plain) > 0, 1, 0.5), np.float32)
 
 
 def _reordered(task: Task, sources: Ids, targets: Ids, same_words: Mask) -> Mask:

@@ -1,15 +1,11 @@
 """How alike two words are: by spelling, by meaning, and by how the inputs themselves use them."""
 
-import operator
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-import Stemmer
 from numpy.typing import NDArray
-from rapidfuzz import process
-from rapidfuzz.distance import OSA, LCSseq, Prefix
 
 from graphkin import text
 from graphkin.execution.threads import once
@@ -17,22 +13,15 @@ from graphkin.index.dense import dense_products
 from graphkin.index.names import word_key
 from graphkin.index.prepared import Index
 from graphkin.index.runs import located
+from graphkin.index.spelling import SHORTEST_SLIP, Spelling
 from graphkin.index.usage import NOTHING, crossings
 from graphkin.index.vectors import Ids, Keys, Scores
 from graphkin.text.quantities import SYMBOLS
 
-# "Review" and "reviewer" are close, but seldom the same thing.
-SAME_STEM = 0.7
 # A swap that recurs between the inputs counts this much of one between two names of an entity.
 CROSSING = 0.5
-# Unrelated words reach these by chance, so likeness is counted from here up.
-CHANCE_SPELLING, CHANCE_MEANING = 0.6, 0.25
-# One letter in ten is a variant or a slip.
-SAME_SPELLING = 0.95
-# Shorter words are one letter apart by chance.
-SHORTEST_SLIP = 4
-# Shorter words that differ in their first letter only rhyme, as "garden" and "harden" do.
-SHORTEST_FIRST_SLIP = 7
+# Unrelated words reach this cosine by chance, so likeness is counted from here up.
+CHANCE_MEANING = 0.25
 # A budget: longer words are not tried as the initials of others.
 LONGEST_ACRONYM = 6
 
@@ -40,7 +29,7 @@ LONGEST_ACRONYM = 6
 _PREFIXES = "counter|hyper|hypo|micro|macro|inter|intra|extra|supra|infra|under|over|down|anti|endo|ecto|exo"
 _PREFIXES += "|pico|nano|milli|centi|deci|hecto|kilo|mega|giga|tera|mono|poly|semi|pseudo"
 _PREFIXES += "|post|pre|sub|non|dis|out|ant|ex|de|up|un|in|im|il|ir|ab|ad|an|a"
-_SUFFIXES = "less|ful|ate|ite|ide|ane|ene|yne"
+_SUFFIXES = "less|ful|ate|ite|ide|ane|ene|yne|ous|ic"
 _NUMBER = r"^(?:[0-9.]+|[a-z]|alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|lambda|sigma|omega)$"
 _SIDES = ["left", "right", "upper", "lower", "inner", "outer", "front", "rear", "over", "under"]
 _SIDES += ["north", "south", "east", "west", "anterior", "posterior", "male", "female"]
@@ -53,6 +42,7 @@ _NEGATIONS = [
     "predisposition",
     "resistance",
     "risk",
+    "screening",
     "suspected",
     "absence",
     "absent",
@@ -82,6 +72,10 @@ class Kinship(NamedTuple):
     """Whether one is the other with letters left out, as "mfg" and "intl" are."""
     contrast: Scores
     """How often the two alone tell the names of different entities apart."""
+    distinct: Scores
+    """The chance that they are two words, where only their letters would make them one."""
+    same_number: NDArray[np.bool_]
+    """Whether one is a Roman numeral such as "XL", which is read as one only beside its number."""
 
 
 class Lexicon:
@@ -92,27 +86,45 @@ class Lexicon:
         self._indexes, self._model, self._swaps = indexes, model, swaps
         words = pl.concat([index.names.vocabulary for index in indexes]).unique()
         self.words = words.gather(words.hash().arg_sort())
-        self._hashes = self.words.hash()
+        self._hashes, self.spelling = self.words.hash(), Spelling(self.words)
 
-    def compare(self, left: Ids, right: Ids) -> Kinship:
-        """How each word of `left` is related to its counterpart in `right`."""
-        alike, clipped, contracted = self._by_spelling(left, right)
+    def compare(self, left: Ids, right: Ids, established: Scores) -> Kinship:
+        """How each word of `left` is related to its counterpart in `right`.
+
+        `established` is the chance, by the inputs alone, that both are words in their own right.
+        """
+        spelled, english = self.spelling.compare(left, right), self.spelling.english
+        # An encoder knows a rare word only by its pieces, which is by its letters again.
+        short = np.minimum(self.lengths[left], self.lengths[right]) < SHORTEST_SLIP
+        rare = ((english[left] == 0) | (english[right] == 0)) & ~short
+        by_letters = ((spelled.alike > 0) | rare) & ~spelled.related
+        distinct, alike = np.maximum(spelled.two_words, established * by_letters), spelled.alike
         if self._model == "auto":
             used, rows = np.unique(np.r_[left, right], return_inverse=True)
             vectors, places = self._indexes[0].embed(self.words.gather(used), self._model)
             cosines = dense_products(vectors, places[rows[: len(left)]], vectors, places[rows[len(left) :]])
+            cosines *= spelled.related | ~self.spelling.share_a_piece(left, right)
             alike = np.maximum(alike, (cosines - CHANCE_MEANING) / (1 - CHANCE_MEANING))
-        sounds = (self._sounds[left] == self._sounds[right]) & (self.lengths[left] >= SHORTEST_SLIP)
-        alike = np.maximum(alike, sounds * np.float32(SAME_SPELLING))
-        alike[self._symbols[left] | self._symbols[right]] = 0
+        alike *= (1 - distinct) * ~(self.spelling.symbols[left] | self.spelling.symbols[right])
         same, swaps = self._seen(self._hashes.gather(left), self._hashes.gather(right))
         likeness = (alike + same * 2) / (1 + same + swaps)
         likeness = np.where(self._opposed(left, right) & (same < 1), -1, likeness).astype(np.float32)
-        return Kinship(likeness, clipped, contracted, ((swaps - same) / (swaps + 1)).astype(np.float32))
+        return Kinship(
+            likeness,
+            spelled.clipped,
+            spelled.contracted,
+            contrast=((swaps - same) / (swaps + 1)).astype(np.float32),
+            distinct=distinct * (same < 1),
+            same_number=self._numbers[left] == self._numbers[right],
+        )
+
+    @property
+    def lengths(self) -> Ids:
+        return self.spelling.lengths
 
     @once
-    def lengths(self) -> Ids:
-        return self.words.str.len_bytes().to_numpy().astype(np.int32)
+    def _numbers(self) -> Keys:
+        return text.as_numbers(self.words).hash().to_numpy()
 
     def find(self, keys: Keys) -> tuple[NDArray[np.bool_], pl.Series]:
         """Which of these keys of names are those of a single word, and those words."""
@@ -149,11 +161,6 @@ class Lexicon:
         return [*hashes, words.str.ends_with("less").to_numpy(), text.exclusive_sets(words).to_numpy()]
 
     @once
-    def _symbols(self) -> NDArray[np.bool_]:
-        """Numbers and Han characters, which are equal or nothing."""
-        return self.words.str.contains("^[^a-z]").to_numpy()
-
-    @once
     def marks(self) -> dict[str, NDArray[np.bool_]]:
         """By word, whether it is a small one that tells close things apart: a number, side or negation."""
         words = self.words
@@ -164,7 +171,7 @@ class Lexicon:
             "negation": words.is_in(_NEGATIONS),
             "sign": words.is_in(_SIGNS),
             "denial": words.is_in(text.DENIALS),
-            "choice": words == "or",
+            "choice": words.is_in(["or", "per"]),
         }
         return {name: marked.to_numpy() for name, marked in marks.items()}
 
@@ -199,57 +206,3 @@ class Lexicon:
             self._swaps, on=["word", "other"], how="left", maintain_order="left"
         )
         return seen["same"].fill_null(0).to_numpy(), seen["swap"].fill_null(0).to_numpy()
-
-    @once
-    def _ends(self) -> tuple[Ids, Ids, Ids]:
-        """By word, hashes of its first letter, its last letter and its last three letters."""
-        first, last, three = (
-            part.hash().to_numpy()
-            for part in (self.words.str.head(1), self.words.str.tail(1), self.words.str.tail(3))
-        )
-        return first, last, three
-
-    @once
-    def _sounds(self) -> Keys:
-        return text.sounds(self.words).hash().to_numpy()
-
-    @once
-    def _vowels(self) -> Ids:
-        """By word, how many vowels follow its first letter."""
-        return self.words.str.slice(1).str.count_matches("[aeiou]").to_numpy()
-
-    def _by_spelling(self, left: Ids, right: Ids) -> tuple[Scores, NDArray[np.bool_], NDArray[np.bool_]]:
-        """The likeness of variants, slips and words of one root; and which are clipped or contracted."""
-        first, last, ending = self._ends
-        alike, (clipped, contracted) = np.zeros(len(left), np.float32), np.zeros((2, len(left)), bool)
-        alliterate, gap = first[left] == first[right], np.abs(self.lengths[left] - self.lengths[right])
-        long = np.maximum(self.lengths[left], self.lengths[right]) >= SHORTEST_FIRST_SLIP
-        rhyme = (ending[left] == ending[right]) & (gap <= 1) & long
-        close = np.flatnonzero((alliterate | rhyme) & ~self._symbols[left] & ~self._symbols[right])
-        left, right, alliterate, gap = left[close], right[close], alliterate[close], gap[close]
-        these, those = self.words.gather(left), self.words.gather(right)
-        texts = these.to_list(), those.to_list()
-        common, prefix, edits = (
-            process.cpdist(*texts, scorer=scorer, dtype=np.int32)
-            for scorer in (LCSseq.similarity, Prefix.similarity, OSA.distance)
-        )
-        short = np.where(self.lengths[left] < self.lengths[right], left, right)
-        shorter = self.lengths[short]
-        rooted = (prefix >= SHORTEST_SLIP) & (prefix >= shorter - 2) & (2 * prefix >= shorter + gap)
-        # Stemming is slow, and leaves the first two letters of a word as they are.
-        unsure = ~rooted & (prefix >= 2)
-        stems = (
-            Stemmer.Stemmer("english").stemWords(side.filter(unsure).to_list()) for side in (these, those)
-        )
-        rooted[unsure] = list(map(operator.eq, *stems))
-        # One slip costs one letter, be it a swap of two. Words that begin otherwise are allowed no more.
-        letters = np.maximum(2 * common * alliterate, (2 * shorter + gap - 1.5) * (edits == 1)) / (
-            2 * shorter + gap
-        )
-        spelled = np.interp(letters * (shorter >= SHORTEST_SLIP), [CHANCE_SPELLING, SAME_SPELLING], [0, 1])
-        alike[close] = np.maximum(spelled, rooted * SAME_STEM)
-        clipped[close] = prefix == shorter
-        # A contraction drops the vowels, or else most of the middle.
-        skeleton = (self._vowels[short] == 0) | (last[left] == last[right]) & (gap >= shorter)
-        contracted[close] = (common == shorter) & alliterate & skeleton & (shorter > 1) & (prefix < shorter)
-        return alike, clipped, contracted

@@ -32,7 +32,7 @@ ROLE_WEIGHTS = {
 MOST_NAMES = 40
 # "hasEmail" and "email" name the same property.
 _AUXILIARY = r"^(?:(?:has|have|had|is|are|was|been|an?|the) )+(\S)"
-_ACRONYM = r"^(?:[A-Z]\.? ?){2,8}$"
+_ACRONYM = r"^(?:[A-Z][.&]? ?){2,8}$"
 _DIRECTIONS = ["to", "from", "into", "than", "without", "not", "non"]
 # Beside a label, a shorter end of an IRI is an id.
 SHORTEST_LOCAL_NAME = 4
@@ -114,6 +114,11 @@ class Names:
         )
 
     @once
+    def epithets(self) -> Bag:
+        """The word that says which species of its genus each Latin name is."""
+        return self._found(text.may_be_binomial(self.frame["text"]), text.epithets)
+
+    @once
     def denied(self) -> Bag:
         """The words that each name only denies, as "without milk" does."""
         return self._found(self._denies, _denied)
@@ -191,7 +196,8 @@ class Names:
 def _folded(texts: pl.Series) -> pl.Series:
     # "Peyer s patch" has lost an apostrophe, and "protein S level" has not.
     texts = amended(texts, " s ", lambda some: some.str.replace_all(" s ", "'s ", literal=True))
-    return text.spell_signs(spell_ratios(spell_quantities(text.spell_formulas(text.fold(texts)))))
+    folded = text.spell_symbols(text.fold(texts))
+    return text.spell_signs(spell_ratios(spell_quantities(text.spell_formulas(folded))))
 
 
 def _beyond(whole: pl.Series, part: pl.Series) -> pl.DataFrame:

@@ -45,7 +45,12 @@ def crossings(source: pl.DataFrame, target: pl.DataFrame) -> pl.DataFrame:
         .group_by("word", other="word_right")
         .agg(crossings=summable(1 / (pl.col("fillers") * pl.col("fillers_right"))).sum())
     )
-    return pl.concat([both, both.select(word="other", other="word", crossings="crossings")])
+    # Chance swaps two words either way, and a convention only one way. A word may be left out by both.
+    omitted = (pl.col("word") == NOTHING) | (pl.col("other") == NOTHING)
+    reverse = both.select(
+        word="other", other="word", crossings=pl.col("crossings") * pl.when(omitted).then(1).otherwise(-1)
+    )
+    return pl.concat([both, reverse]).group_by("word", "other").agg(pl.col("crossings").sum().abs())
 
 
 def word_swaps(gaps: pl.DataFrame) -> pl.DataFrame:

@@ -11,6 +11,7 @@ from graphkin.index import Index, Task
 from graphkin.index.encoders import MULTILINGUAL, multilingual_remedy
 from graphkin.index.languages import language_gap
 from graphkin.index.translator import Translator
+from graphkin.text.articles import with_articles
 from graphkin.text.compounds import split_compounds
 
 # Encoding takes minutes for large graphs, so it is left out once this share of the smaller side is settled.
@@ -66,6 +67,7 @@ def _texts(index: Index, settled: pl.Series, language: str) -> tuple[pl.Series, 
     if language == "de":
         # Its nouns have capitals, and without them the encoder knows few of them.
         terms = terms.with_columns(pl.col("text", "bare").str.to_titlecase())
+    terms = terms.with_columns(with_articles(terms["text"], language))
     names = pl.concat([terms, names.filter(proper)]).filter(~pl.col("entity").is_in(settled.implode()))
     listed = names.filter(~pl.col("title")).sort("entity")
     glosses = text.glosses(listed["bare"])

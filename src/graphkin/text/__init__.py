@@ -1,8 +1,10 @@
 """Turns text as people write it into comparable words."""
 
+from graphkin.text.dictionary import english_counts
 from graphkin.text.negation import DENIALS, affirmed, denied, has_denial
 from graphkin.text.normalise import (
     FUNCTION_WORDS,
+    as_numbers,
     fold,
     is_placeholder,
     joined,
@@ -11,20 +13,33 @@ from graphkin.text.normalise import (
     sounds,
     spell_formulas,
     spell_signs,
+    spell_symbols,
     spelling,
     unescape,
     words,
 )
 from graphkin.text.opposites import exclusive_sets
-from graphkin.text.phrases import glosses, has_aside, has_glosses, head_phrases, heads, without_asides
+from graphkin.text.phrases import (
+    epithets,
+    glosses,
+    has_aside,
+    has_glosses,
+    head_phrases,
+    heads,
+    may_be_binomial,
+    without_asides,
+)
 from graphkin.text.shortenings import capital_words, initials, stopped_words
 
 __all__ = [
     "DENIALS",
     "FUNCTION_WORDS",
     "affirmed",
+    "as_numbers",
     "capital_words",
     "denied",
+    "english_counts",
+    "epithets",
     "exclusive_sets",
     "fold",
     "glosses",
@@ -36,11 +51,13 @@ __all__ = [
     "initials",
     "is_placeholder",
     "joined",
+    "may_be_binomial",
     "normal_form",
     "readable",
     "sounds",
     "spell_formulas",
     "spell_signs",
+    "spell_symbols",
     "spelling",
     "stopped_words",
     "unescape",

@@ -5,7 +5,7 @@ import polars as pl
 from graphkin.text.edits import amended
 
 # These deny the words beside them.
-DENIALS = ["no", "non", "not", "neither", "nor", "without", "except", "excluding", "free"]
+DENIALS = ["no", "non", "not", "neither", "nor", "without", "except", "excluding", "free", "deny"]
 # These leave it open.
 _OPEN = r"\b(?:whether or not|with or without|or not|not (?:specified|stated|further))\b[^,;()]*"
 _FILLER = r"\b(not|without) (?:for|in|of|to|mention of) "
@@ -14,7 +14,7 @@ _FREE_OF = r"\bfree (?:of|from) "
 _PREPOSITION = r" (?:of|with|in|on|at|to|for|due|from|by|but) "
 _SCOPE = (
     r"\bnon[- ][a-z]+|[a-z]+[- ]free\b"
-    r"|\b(?:no|not|neither|without|excluding|other than) [^,;:()\[\]]*|\bexcept [^;:()\[\]]*"
+    r"|\b(?:no|not|neither|without|excluding|other than|denies) [^,;:()\[\]]*|\bexcept [^;:()\[\]]*"
 )
 
 
@@ -33,7 +33,7 @@ def affirmed(folded: pl.Series) -> pl.Series:
 
 
 def has_denial(texts: pl.Series) -> pl.Series:
-    return texts.str.contains(rf"(?i-u)(?:\b|_)(?:{'|'.join(DENIALS)}|other than)(?:[ _,-]|$)")
+    return texts.str.contains(rf"(?i-u)(?:\b|_)(?:{'|'.join(DENIALS)}|other than|denies)(?:[ _,-]|$)")
 
 
 def _clauses(folded: pl.Series) -> pl.Series:

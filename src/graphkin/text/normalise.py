@@ -20,6 +20,7 @@ _BEFORE_ARTICLE = ["and", "as", "at", "by", "for", "from", "has", "in", "is", "o
 _SIGNS = {
     r"([a-z0-9])\+\+": "$1 plus plus ",
     r"([a-z0-9])\+([^a-z0-9]|$)": "$1 plus $2",
+    r" \+$": " plus",
     "([a-z])#([^a-z0-9]|$)": "$1 sharp $2",
     r"((?:^| )[a-z])\*( |$)": "$1 star$2",
     "((?:^| )[a-z]{1,2}|[a-z][0-9]+)-( |$)": "$1 minus$2",
@@ -33,9 +34,17 @@ _FORMULAS = {
     r"\bn\.e\.[cs]\b\.?|[ (]ne[cs]\)?$|, all other$": " other",
     r"\bnot otherwise specified|\bn\.o\.s\b\.?|[ (]nos\)?$": " unspecified",
     r"\bw/o\b": "without",
+    r" (?:subsp|ssp|var)\. ": " ",
     r"\bno(?:\. ?| )([0-9])": "$1",
+    r"\b([1-9][0-9]{0,2}),([0-9]{3})(?:,([0-9]{3}))?([^0-9,-]|$)": "$1$2$3$4",
+    r"(^| )(\.[0-9])": "${1}0$2",
+    r"%|\bper cent\b": " percent ",
+    r"\b(type|stage|class|grade|phase|group) ([ivx]+)([a-h])\b": "$1 $2 $3",
 }
-_HAS_FORMULA = r"(?-u)\b(?:not [eo]|n\.[eo]\.|all other|ne[cs]\)?$|nos\)?$|w/o|no[. ]+[0-9])"
+_HAS_FORMULA = (
+    r"(?-u)\b(?:not [eo]|n\.[eo]\.|all other|ne[cs]\)?$|nos\)?$|w/o|no[. ]+[0-9]|per cent|[ivx]+[a-h]\b)"
+    r"|%| (?:subsp|ssp|var)\.|,[0-9]{3}|(?:^| )\.[0-9]"
+)
 
 _UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 _TENS = ["", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc"]
@@ -47,15 +56,14 @@ _CARDINAL = ["one", "two", "three", "four", "five", "six", "seven", "eight", "ni
 _CARDINAL += ["eleven", "twelve", *(word.removesuffix("th") for word in _ORDINAL[12:19]), "twenty"]
 _NUMERALS = {word: str(n) for words in (_ROMAN, _ORDINAL, _CARDINAL) for n, word in enumerate(words, 1)}
 # These are sizes, units and names more often.
-_NUMERALS = {
-    word: n for word, n in _NUMERALS.items() if word not in ("l", "xl", "li", "lv", "lx", "liv", "xc")
-}
+_DOUBTFUL_NUMERALS = {word: _NUMERALS[word] for word in ("l", "xl", "li", "lv", "lx", "liv", "xc")}
+_NUMERALS = {word: n for word, n in _NUMERALS.items() if word not in _DOUBTFUL_NUMERALS}
 
 _PLURALS = {"men": "man", "women": "woman", "children": "child", "teeth": "tooth", "feet": "foot"}
 _PLURALS |= {"mice": "mouse", "lice": "louse", "geese": "goose", "knives": "knife", "wives": "wife"}
 _PLURALS |= {f"{root}ves": f"{root}f" for root in ("lea", "cal", "hal", "wol", "shel", "loa", "hoo")}
 _PLURALS |= {f"{root}ices": f"{root}ex" for root in ("ind", "vert", "cort")} | {"matrices": "matrix"}
-_BASE_FORMS = _NUMERALS | _PLURALS
+_BASE_FORMS = _NUMERALS | _PLURALS | {"a.": "a"}
 
 # What spellings of one sound, in one language or in several, have in common; and Latin singulars.
 _SOUNDS = {
@@ -71,7 +79,9 @@ _SOUNDS = {
     "ae": "e",
 }
 _SOUNDS |= {letter * 2: letter for letter in "bdfglmnprst"} | {"cc": "k"}
-_LATIN = {"(...)i$": "${1}us", "(...)(?:ae|um)$": "${1}a"}
+# The ways in which Cyrillic is written in Latin letters.
+_SOUNDS = {"tch": "kh", "oyev": "ov", "yev": "ev", "yov": "ev"} | _SOUNDS
+_ENDINGS = {"sk(?:i|ii|iy|ij)$": "sky", "(...)i$": "${1}us", "(...)(?:ae|um)$": "${1}a"}
 
 # British spellings as American ones, and the two ways to name a power as one.
 _ROOTS = ["haem", "aemi", "oesoph", "oedem", "paed", "rrhoea", "pnoea", "aesth", "foet", "coeli", "caec"]
@@ -80,6 +90,10 @@ _RESPELLED = {root: re.sub("[ao]e", "e", root) for root in _ROOTS} | {"sulph": "
 _RESPELLED |= {"metre": "meter", "litre": "liter", "centre": "center", "fibre": "fiber", "theatre": "theater"}
 _RESPELLED |= {f"{root}our": f"{root}or" for root in ("col", "tum", "lab", "flav", "vap", "harb", "behavi")}
 _RESPELLED |= {"isation": "ization", "squared": "square", "cubed": "cubic"}
+_RESPELLED |= {f"{root}our": f"{root}or" for root in ("neighb", "hon", "fav", "arm", "od", "hum", "parl")}
+_RESPELLED |= {f"{root}ence": f"{root}ense" for root in ("lic", "def", "off")}
+_RESPELLED |= {"grey": "gray", "mould": "mold", "plough": "plow", "aluminium": "aluminum"}
+_RESPELLED |= {"yoghurt": "yogurt", "jewellery": "jewelry", "aeroplane": "airplane", "ageing": "aging"}
 
 # A Greek letter among Latin ones is a symbol to spell out; in a run of Greek it is just a letter.
 _LONE_GREEK = re.compile(r"(?<![Ͱ-Ͽ])[α-ω](?![Ͱ-Ͽ])")
@@ -88,7 +102,8 @@ _INLINE_TAGS, _BLOCK_TAGS = "a|b|i|u|em|strong|span|font|small|sub|sup|mark", "b
 # An opening tag alone may be notation, as in the names of alleles.
 _HAS_MARKUP = rf"(?i)<(?:/(?:{_INLINE_TAGS}|{_BLOCK_TAGS})|br ?/?)>"
 _HAN = "㐀-䶿一-鿿"
-_TOKEN = rf"[a-z]+|[0-9]+(?:\.[0-9]+|(?:st|nd|rd|th)(?-u:\b))?|'s(?-u:\b)|\(s\)|[{_HAN}]"
+# With a full stop, "a" is an initial.
+_TOKEN = rf"a\.|[a-z]+|[0-9]+(?:\.[0-9]+|(?:st|nd|rd|th)(?-u:\b))?|'s(?-u:\b)|\(s\)|[{_HAN}]"
 _HAS_HAN = re.compile(f"[{_HAN}]")
 _FOREIGN = re.compile(rf"[^\x00-\x7f{_HAN}]+")
 
@@ -184,6 +199,19 @@ def spell_formulas(folded: pl.Series) -> pl.Series:
     return amended(folded, _HAS_FORMULA, partial(_replaced, _FORMULAS))
 
 
+def spell_symbols(folded: pl.Series) -> pl.Series:
+    """With the names of its signs for a text that has nothing else.
+
+    >>> spell_symbols(pl.Series(["%", "5 %"])).to_list()
+    ['percent', '5 %']
+    """
+
+    def named(signs: str) -> str:
+        return " ".join(unicodedata.name(sign).lower().removesuffix(" sign") for sign in signs)
+
+    return rewritten(folded, "^[[:punct:]]{1,3}$", named)
+
+
 def _replaced(patterns: dict[str, str], texts: pl.Series) -> pl.Series:
     for pattern, word in patterns.items():
         texts = texts.str.replace_all(pattern, word)
@@ -225,13 +253,18 @@ def words(folded: pl.Series) -> pl.DataFrame:
     return tokens.select("row", word=_base_forms(tokens["token"]))
 
 
+def as_numbers(words: pl.Series) -> pl.Series:
+    """With digits even for the Roman numerals that `words` leaves, as they are more often something else."""
+    return words.replace(_DOUBTFUL_NUMERALS)
+
+
 def sounds(words: pl.Series) -> pl.Series:
     """A form that the variant spellings of a word share.
 
     >>> sounds(pl.Series(["mueller", "muller", "nuclei", "nucleus"])).to_list()
     ['muler', 'muler', 'nukleus', 'nukleus']
     """
-    return _replaced(_LATIN, words).str.replace_many(_SOUNDS, leftmost=True)
+    return _replaced(_ENDINGS, words).str.replace_many(_SOUNDS, leftmost=True)
 
 
 def _places(
@@ -266,7 +299,7 @@ def _base_forms(tokens: pl.Series) -> pl.Series:
 
 
 def _fold(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text)
+    text = unicodedata.normalize("NFKC", text).replace("×", "x")
     text = _simplifier()(text) if _HAS_HAN.search(text) else text
     text = _LONE_GREEK.sub(_letter_name, _GREEK_SEAM.sub(" ", text))
     return _FOREIGN.sub(lambda run: anyascii(run[0]), text).lower()

@@ -8,7 +8,9 @@ internal external; interior exterior; afferent efferent; ascending descending; s
 acute chronic; benign malignant; congenital acquired; systolic diastolic; dominant recessive;
 high low; higher lower; large small; greater lesser; long short; early late; old new; hot cold; wet dry;
 top bottom; before after; above below; horizontal vertical; latitude longitude; width height;
-northern southern eastern western; man woman; boy girl; father mother; son daughter; husband wife;
+northern southern eastern western; northeast northwest southeast southwest;
+northeastern northwestern southeastern southwestern;
+man woman; boy girl; father mother; son daughter; husband wife;
 maternal paternal; parent child; employer employee; buyer seller; sender receiver; arrival departure;
 public private; wholesale retail; urban rural; gross net; debit credit; open closed; fresh frozen dried;
 red white black green blue yellow; spring summer autumn winter; daily weekly monthly yearly;

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from graphkin.text.dictionary import english_counts
 from graphkin.text.edits import amended
 from graphkin.text.normalise import words
 
@@ -18,18 +19,20 @@ _HEAD_FIRST = ["ar", "ca", "es", "fr", "he", "id", "it", "pt", "ro", "vi"]
 _ASIDE = (
     r"\([^()]*\)|\[[^\[\]]*\]"
     r"|(?i:\b(?:whether or not|with or without|other than|excluding|including)\b[^,;]*"
-    r"|\b(?:not |un)specified as\b[^,;]*|\bexcept\b[^;]*"
+    r"|\b(?:not |un)specified as\b[^,;]*|\bexcept\b[^;]*|, (?:but )?not [^,;]*"
     r"|\bnot (?:elsewhere|otherwise) (?:classified|specified|included)|\bunspecified\b|\bn\.e\.[cs]\b\.?)"
-    r"|\s(?:NOS|NEC|nes)$|\s(?:subsp|ssp|spp?|var)\."
+    r"|\s(?:NOS|NEC|nes)$|\sspp?\."
 )
+# A genus, perhaps with a subgenus or the sign of a hybrid, and the epithet of a species.
+_BINOMIAL = r"^\p{Lu}\p{Ll}+ (?:\(\p{Lu}\p{Ll}+\) |[x×] )?\p{Ll}{4,}"
+_LATIN = "(?:[aeix]|[iuen]s|um|[eo]r|on)$"
 # The author after the name of a species, who is either abbreviated or has a year.
-_AUTHORITY = (
-    r"^(\p{Lu}\p{Ll}+ (?:\(\p{Lu}\p{Ll}+\) )?\p{Ll}{4,}(?: [\p{Ll}.]+)*) \(?\p{Lu}.*(?:\.|, ?[0-9]{4}\)?)$"
-)
+_AUTHORITY = rf"({_BINOMIAL}(?:[ -][\p{{Ll}}.]+)*) \(?\p{{Lu}}.*(?:\.|, ?[0-9]{{4}}\)?)$"
+_MIDDLE_INITIAL = r"^(\p{Lu}\p{Ll}+)(?: \p{Lu}\.)+( \p{Lu}\p{Ll})"
 # Far quicker to test than those two.
 _MAY_HAVE_ASIDE = (
     r"[(\[.]|[0-9]{4}$"
-    r"|(?i-u:or not|or without|other than|except|cluding|specified|elsewhere|otherwise| n[eo][cs]$)"
+    r"|(?i-u:(?:or|,|but) not|or without|other than|except|cluding|specified|elsewhere|otherwise| n[eo][cs]$)"
 )
 _SEPARATOR = r"\s*(?:[;/|，；、()\[\]]|[,:]\s|\sor\s|\s-\s)\s*"
 
@@ -64,6 +67,7 @@ def without_asides(texts: pl.Series) -> pl.Series:
 
     def bare(some: pl.Series) -> pl.Series:
         rest = amended(some, r"[.0-9)]$", lambda species: species.str.replace(_AUTHORITY, "$1"))
+        rest = amended(rest, r" \p{Lu}\. ", lambda people: people.str.replace(_MIDDLE_INITIAL, "$1$2"))
         rest = rest.str.replace_all(_ASIDE, " ").str.replace_all(r"\s+", " ").str.strip_chars(" ,;")
         return rest.zip_with(rest != "", some)
 
@@ -73,6 +77,26 @@ def without_asides(texts: pl.Series) -> pl.Series:
 def has_aside(texts: pl.Series) -> pl.Series:
     """Whether `without_asides` could change each name."""
     return texts.str.contains(_MAY_HAVE_ASIDE)
+
+
+def may_be_binomial(texts: pl.Series) -> pl.Series:
+    """Whether each name has two words as that of a species does, and nothing or an author after them."""
+    return texts.str.contains(rf"{_BINOMIAL}(?:$| [(\p{{Lu}}])")
+
+
+def epithets(binomials: pl.Series) -> pl.DataFrame:
+    """The second `word` of each `row` that names a species: it looks Latin, and neither word is English.
+
+    >>> epithets(pl.Series(["Sorex minutus L.", "Garden centre"]))["word"].to_list()
+    ['minutus']
+    """
+    both = binomials.str.extract(_BINOMIAL, 0).str.to_lowercase()
+    genus, epithet = both.str.extract("^[^ ]*", 0), both.str.extract("[^ ]*$", 0)
+    foreign = (english_counts(genus) == 0) & (english_counts(epithet) == 0)
+    latin = epithet.str.contains(_LATIN) & (pl.Series(foreign) | binomials.str.contains(_AUTHORITY))
+    rows = latin.arg_true()
+    found = words(epithet.gather(rows))
+    return found.with_columns(row=rows.gather(found["row"]))
 
 
 def has_glosses(texts: pl.Series) -> pl.Series:

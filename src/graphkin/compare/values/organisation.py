@@ -23,6 +23,7 @@ from graphkin.compare.values.base import (
     share,
 )
 from graphkin.compare.values.text import ends, leftovers, phrase_levels, plain_words, same_letters
+from graphkin.text import fold, initials
 from graphkin.text.edits import amended
 
 # In a list of firms, at least this share of the names has a legal form.
@@ -45,6 +46,7 @@ _SPELLED_FORMS = (
 )
 # The forms that stand before the name in their countries.
 _LEADING_FORMS = "ooo|oao|zao|pao|llc|[op]?jsc|pt|sarl|eurl|uab|ab|oy"
+_ACRONYM = "^[a-z]{2,8}$"
 _GENERIC = (
     "and of the group grp holding holdings international intl global worldwide enterprises industries "
     "services svcs solutions systems partners associates company sons bros brothers "
@@ -61,8 +63,6 @@ def _detected(sample: pl.DataFrame) -> pl.Series:
 @cache
 def _legal_forms() -> str:
     from cleanco import countrysources, typesources
-
-    from graphkin.text import fold
 
     terms = pl.Series([term for _, term in (*typesources(), *countrysources())])
     forms = _closed_up(fold(terms)).unique().sort()
@@ -86,7 +86,7 @@ def _canonical(texts: pl.Series, _: Format) -> pl.Series:
 
 
 def _levels(left: pl.Series, right: pl.Series, _: Format) -> Levels:
-    levels = phrase_levels(left, right)
+    levels, short_forms = phrase_levels(left, right), _acronym_levels(left, right)
     same_start = (left.str.head(3) == right.str.head(3)).to_numpy()
     rows = np.flatnonzero(((levels > DIFFERENT) | same_start) & (left + right).str.contains(" ").to_numpy())
     left, right = left[rows], right[rows]
@@ -111,6 +111,18 @@ def _levels(left: pl.Series, right: pl.Series, _: Format) -> Levels:
         (ours | theirs, PARTIAL),
         (spelled >= DIFFERENT, CLOSE),
     )
+    return np.maximum(levels, short_forms)
+
+
+def _acronym_levels(left: pl.Series, right: pl.Series) -> Levels:
+    """CLOSE where one name is the initials of the other, or is the acronym that the other ends with."""
+    levels = np.full(len(left), DIFFERENT, np.int8)
+    for short, long in ((left, right), (right, left)):
+        fits = short.str.contains(_ACRONYM) & (short.str.head(1) == long.str.head(1))
+        rows = (fits & long.str.contains(" ", literal=True)).arg_true()
+        short, long = short.gather(rows), long.gather(rows)
+        forms = [*initials(long), long.str.extract("[^ ]*$", 0)]
+        levels[rows.to_numpy()[np.any([(form == short).to_numpy() for form in forms], axis=0)]] = CLOSE
     return levels
 
 

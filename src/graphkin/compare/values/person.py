@@ -15,6 +15,7 @@ from graphkin.compare.values.base import (
     EQUAL,
     FAINT,
     LEFT,
+    LONGER,
     MISSING,
     PARTIAL,
     RIGHT,
@@ -36,6 +37,7 @@ from graphkin.compare.values.base import (
 )
 from graphkin.compare.values.date import BIRTH
 from graphkin.compare.values.text import ends, word_levels
+from graphkin.text import sounds
 from graphkin.text.edits import amended
 
 # The list of given names is English, so even among English speakers it knows only about half of them.
@@ -65,6 +67,8 @@ _GENERATIONS = {
 }
 _SUFFIX = f"[, ]+({'|'.join(_GENERATIONS.values())}) ?(,|$)"
 _PARTICLES = "van|von|der|den|de|del|della|di|da|dos|du|la|le|ter|ten|al|el|bin|ibn|st|mc|mac"
+# Spellings of one name differ in these, and in no vowel at its end.
+_SILENT = "[aeiouh]+([^aeiouh])|[eh]$"
 _NAME = r"[a-z][a-z'.-]*(?:,? [a-z][a-z'.-]*){1,4}"
 
 
@@ -212,6 +216,8 @@ def _given_levels(left: pl.Series, right: pl.Series) -> Levels:
     )
     nickname = either_way(lambda one, other: (one + " " + other).is_in(familiar))
     spelled = pl.col("first").clip(DIFFERENT, VARIANT)
+    two_names = _two_names(first, other_first, pairs["first"].is_between(CLOSE, VARIANT))
+    spelled = pl.when(two_names).then(PARTIAL).otherwise(spelled)
     two_nicknames = pl.lit(_formal(first) == _formal(other_first))
     level = pl.when(nickname).then(VARIANT).when(two_nicknames).then(spelled.clip(PARTIAL)).otherwise(spelled)
     return graded(
@@ -222,6 +228,21 @@ def _given_levels(left: pl.Series, right: pl.Series) -> Levels:
         (pl.col("by_middle") & (SHORTER > 1), level.clip(PARTIAL)),
         (level > DIFFERENT, level),
     )
+
+
+def _two_names(left: pl.Series, right: pl.Series, alike: pl.Series) -> pl.Series:
+    """Which `alike` given names are both known and sound otherwise, as "Mark" and "Mary" do."""
+    known = _nicknames()["name"].implode()
+    rows = (alike & left.is_in(known) & right.is_in(known)).arg_true()
+    these, those = left.gather(rows), right.gather(rows)
+    ours, theirs = (
+        sounds(side.str.replace("lle$", "la")).str.replace_all(_SILENT, "$1") for side in (these, those)
+    )
+    # "Chris" is short for any name that it begins, while "Carla" is the sister of "Carl".
+    short = pl.DataFrame({"left": these, "right": those}).select(
+        either_way(lambda one, other: one.str.starts_with(other)) & (LONGER > SHORTER + 2)
+    )
+    return pl.repeat(False, len(left), eager=True).scatter(rows, (ours != theirs) & ~short.to_series())
 
 
 def _family_levels(left: pl.Series, right: pl.Series) -> Levels:
