@@ -3,24 +3,14 @@
 import numpy as np
 import polars as pl
 
-from graphkin import text
 from graphkin.alignment import PAIR
 from graphkin.index import Index, Task
-from graphkin.index.usage import MOST_FILLERS, NOTHING
+from graphkin.index.heads import head_words
+from graphkin.index.usage import NOTHING
 from graphkin.index.vectors import Ids, Keys, Scores
 
 # From this share of words with a counterpart on, unlike letters are only another way to write the name.
 REWORDED = 0.75
-# Once or twice may be chance.
-LEAST_REPEATS = 3
-# Such a word describes, whether it stands before its noun or after it, as in "cod dried" or in Latin.
-_ADJECTIVE = r"(?:[^e]ed|al|ic|ar|ary|ory|ive|ous|ior|ble|ish|[iu]s|um|ae)$"
-_PLACES = ["square", "left", "right", "upper", "lower"]
-# Whatever its ending, a word is a noun if its plural is at least this common beside it, as "guitars" is.
-PLURAL_SHARE = 0.05
-# Only a bare run of nouns has its head at the end for certain.
-_NOUNS = "^[A-Za-z]{3,}(?: [A-Za-z]{3,})+$"
-_OF = "^(?:[A-Za-z]{3,} )+[Oo]f(?: [A-Za-z]{3,})+$"
 # A verb such as "owns", and no plural such as "owners".
 _ACTIVE = "^[a-z]+[^r]s$"
 _USED = [*PAIR, "source_name", "target_name", "pool", "implied"]
@@ -51,7 +41,7 @@ def with_heads_compared(task: Task, names: pl.DataFrame, pools: pl.Series) -> pl
     if rows.is_empty() or task.of_records or task.keyed:
         return names
     both = names.select("source_name", "target_name")[rows].with_columns(row=rows, pool=pools.gather(rows))
-    both = both.join(_turned(task), on=["source_name", "target_name"])
+    both = both.join(task.statistics.turned, on=["source_name", "target_name"])
     rows = both.filter(pl.col("with_of") | (pl.col("pool") == "class"))["row"]
     turned = pl.repeat(False, len(names), eager=True).scatter(rows, True)
     return names.with_columns(exact=pl.col("exact") & ~turned, conflict=pl.max_horizontal("conflict", turned))
@@ -70,43 +60,6 @@ def with_voices_compared(task: Task, names: pl.DataFrame, pools: pl.Series) -> p
     inverse |= theirs.str.ends_with(" by") & ours.str.contains(_ACTIVE)
     inverse = pl.repeat(False, len(names), eager=True).scatter(rows.filter(inverse), True)
     return names.with_columns(conflict=pl.max_horizontal("conflict", pl.col("contained") * inverse))
-
-
-def _turned(task: Task) -> pl.DataFrame:
-    """The pairs of names with the same nouns under another head, unless one input regularly does so.
-
-    Whoever writes "fracture rib" and "fracture jaw" has left out "of".
-    """
-    sources, targets = (index.names.frame for index in task.indexes)
-    these, those = (
-        side.select("name", "key", "joined").unique("joined", keep="first") for side in (sources, targets)
-    )
-    pairs = these.join(those, on="key").filter(pl.col("joined") != pl.col("joined_right"))
-    these, those = sources[pairs["name"]], targets[pairs["name_right"]]
-    with_of = these["text"].str.contains(_OF) & those["text"].str.contains(_OF)
-    pairs = pairs.with_columns(
-        ours=_noun_heads(these, with_of), theirs=_noun_heads(those, with_of), with_of=with_of
-    )
-    repeats = pl.max_horizontal(pl.col("key").n_unique().over(head) for head in ("ours", "theirs"))
-    # In parts of inputs repeats are not counted, or a pair would depend on what else is in its part.
-    pairs = pairs.filter(pl.col("ours") != pl.col("theirs")).filter(
-        (repeats < LEAST_REPEATS) | bool(task.whole.words)
-    )
-    return (
-        pairs.select("joined", "joined_right", "with_of")
-        .join(sources.select("joined", source_name="name"), on="joined")
-        .join(targets.select(joined_right="joined", target_name="name"), on="joined_right")
-    )
-
-
-def _noun_heads(names: pl.DataFrame, certain: pl.Series) -> pl.Series:
-    """The head of each name that is a run of nouns or whose head is `certain`, else null."""
-    heads = _heads(names)
-    plain = names["text"].str.contains(_NOUNS) & ~names["text"].str.contains("(?i) (?:and|the) ")
-    plurals = heads.str.replace("(s|sh)$", "${1}e").str.replace("y$", "ie") + "s"
-    counted = pl.Series(text.english_counts(plurals) > PLURAL_SHARE * text.english_counts(heads))
-    noun = (counted | ~heads.str.contains(_ADJECTIVE)) & ~heads.is_in(_PLACES)
-    return pl.select(pl.when(certain | plain & noun).then(heads)).to_series()
 
 
 def _objections(task: Task, pairs: pl.DataFrame, side: int) -> Scores:
@@ -133,7 +86,7 @@ def _objections(task: Task, pairs: pl.DataFrame, side: int) -> Scores:
     implied = pairs["implied"].to_numpy() > 0
     # "Name" of a ship is "ship name", whatever else has a name.
     parts[implied & (pairs["pool"] == "property").to_numpy()] = False
-    is_head[:] = _heads(longer.names.frame[names.filter(rows)]).eq_missing(words).to_numpy() & ~implied
+    is_head[:] = head_words(longer.names.frame[names.filter(rows)]).eq_missing(words).to_numpy() & ~implied
     row, _, fillers = _fillers(shorter, slots, others)
     other_kinds[row[fillers != NOTHING]] = True
     same_kind[row[fillers == words.hash().to_numpy()[row]]] = True
@@ -143,15 +96,8 @@ def _objections(task: Task, pairs: pl.DataFrame, side: int) -> Scores:
 
 def _fillers(index: Index, slots: pl.Series, entities: Ids) -> tuple[Ids, Ids, Keys]:
     """Each row with each other entity of its kind that is named by its slot and at most one word more."""
-    filled = index.slots.filter(pl.col("slot").is_in(slots.implode()))
-    # A few fillers of a crowded slot say as much as all, which would meet every pair that has the slot.
-    filled = filled.filter(pl.col("word").rank("max").over("slot") <= MOST_FILLERS)
-    found = slots.to_frame("slot").with_row_index().join(filled, on="slot")
+    found = slots.to_frame("slot").with_row_index().join(index.fillers.having(slots), on="slot")
     rows, others, words = (found[name].to_numpy() for name in ("index", "entity", "word"))
     kinds = index.graph.entities["kind"].to_physical().to_numpy()
     rival = (others != entities[rows]) & (kinds[others] == kinds[entities[rows]])
     return rows[rival], others[rival].astype(np.intp), words[rival]
-
-
-def _heads(names: pl.DataFrame) -> pl.Series:
-    return text.heads(text.fold(names["text"]), names["language"])

@@ -14,6 +14,16 @@ TRUST = 0.7
 # A stated identity counts beyond the scale, so that it outweighs unlike names.
 STATED = 3.0
 
+_SHARED = pl.Schema(
+    {
+        "source": pl.UInt32(),
+        "target": pl.UInt32(),
+        "rarest": pl.UInt64(),
+        "identifier": pl.Float32(),
+        "cited": pl.Float32(),
+    }
+)
+
 
 def shared_identifiers(source: Index, target: Index) -> pl.DataFrame:
     """The pairs that share a cross-reference or code, and how surely (`identifier`) it singles them out.
@@ -21,6 +31,8 @@ def shared_identifiers(source: Index, target: Index) -> pl.DataFrame:
     `rarest` is the row of the source's identifiers that does so best. Where one entity gives the id of the
     other, `cited` is 1, or less if that id has several citers or the citer gives several.
     """
+    if source.identifiers.is_empty() or target.identifiers.is_empty():
+        return _SHARED.to_frame()
     is_stem, least = pl.col("code").str.ends_with("-"), 1 + (source is target)
     these, those = (
         index.identifiers.lazy()

@@ -12,7 +12,7 @@ from graphkin.execution.threads import once
 from graphkin.index.dense import dense_products
 from graphkin.index.names import word_key
 from graphkin.index.prepared import Index
-from graphkin.index.runs import located
+from graphkin.index.runs import located, ordered
 from graphkin.index.spelling import SHORTEST_SLIP, Spelling
 from graphkin.index.usage import NOTHING, crossings
 from graphkin.index.vectors import Ids, Keys, Scores
@@ -86,7 +86,7 @@ class Lexicon:
         self._indexes, self._model, self._swaps = indexes, model, swaps
         words = pl.concat([index.names.vocabulary for index in indexes]).unique()
         self.words = words.gather(words.hash().arg_sort())
-        self._hashes, self.spelling = self.words.hash(), Spelling(self.words)
+        self._hashes, self.spelling = self.words.hash().to_numpy(), Spelling(self.words)
 
     def compare(self, left: Ids, right: Ids, established: Scores) -> Kinship:
         """How each word of `left` is related to its counterpart in `right`.
@@ -100,13 +100,14 @@ class Lexicon:
         by_letters = ((spelled.alike > 0) | rare) & ~spelled.related
         distinct, alike = np.maximum(spelled.two_words, established * by_letters), spelled.alike
         if self._model == "auto":
-            used, rows = np.unique(np.r_[left, right], return_inverse=True)
-            vectors, places = self._indexes[0].embed(self.words.gather(used), self._model)
-            cosines = dense_products(vectors, places[rows[: len(left)]], vectors, places[rows[len(left) :]])
+            used = np.bincount(np.r_[left, right], minlength=len(self.words)) > 0
+            vectors, rows = self._indexes[0].embed(self.words.filter(used), self._model)
+            places = used.cumsum() - 1
+            cosines = dense_products(vectors, rows[places[left]], vectors, rows[places[right]])
             cosines *= spelled.related | ~self.spelling.share_a_piece(left, right)
             alike = np.maximum(alike, (cosines - CHANCE_MEANING) / (1 - CHANCE_MEANING))
         alike *= (1 - distinct) * ~(self.spelling.symbols[left] | self.spelling.symbols[right])
-        same, swaps = self._seen(self._hashes.gather(left), self._hashes.gather(right))
+        same, swaps = self._seen(self._hashes[left], self._hashes[right])
         likeness = (alike + same * 2) / (1 + same + swaps)
         likeness = np.where(self._opposed(left, right) & (same < 1), -1, likeness).astype(np.float32)
         return Kinship(
@@ -198,11 +199,23 @@ class Lexicon:
         return np.asarray((swaps - same) / (swaps + 1), np.float32)
 
     @once
-    def _omissions(self) -> tuple[Ids, Ids]:
-        return self._seen(self._hashes, pl.repeat(NOTHING, len(self.words), dtype=pl.UInt64, eager=True))
+    def _omissions(self) -> Scores:
+        return self._seen(self._hashes, np.full_like(self._hashes, NOTHING))
 
-    def _seen(self, words: pl.Series, others: pl.Series) -> tuple[Ids, Ids]:
-        seen = pl.DataFrame({"word": words, "other": others}).join(
-            self._swaps, on=["word", "other"], how="left", maintain_order="left"
-        )
-        return seen["same"].fill_null(0).to_numpy(), seen["swap"].fill_null(0).to_numpy()
+    def _seen(self, words: Keys, others: Keys) -> Scores:
+        """Two rows: how often each word and its other name one entity, and how often they swap at all."""
+        keys, counts = self._swap_counts
+        found, places = located(_swap_keys(words, others), keys)
+        seen = np.zeros((2, len(words)), np.float32)
+        seen[:, found] = counts[places].T
+        return seen
+
+    @once
+    def _swap_counts(self) -> tuple[Keys, Scores]:
+        order, keys = ordered(_swap_keys(self._swaps["word"].to_numpy(), self._swaps["other"].to_numpy()))
+        return keys, self._swaps["same", "swap"].cast(pl.Float32).to_numpy()[order]
+
+
+def _swap_keys(words: Keys, others: Keys) -> Keys:
+    """Nearly in the order of the words. So are the pairs to compare, which makes them quick to find."""
+    return words ^ others >> np.uint64(20)

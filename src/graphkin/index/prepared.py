@@ -17,8 +17,9 @@ from graphkin.index.copies import fingerprints
 from graphkin.index.edges import Fans, edges
 from graphkin.index.embeddings import Embeddings
 from graphkin.index.hierarchy import Hierarchy
+from graphkin.index.keyed import Keyed
 from graphkin.index.names import Names
-from graphkin.index.usage import slots, word_swaps
+from graphkin.index.usage import fillers, slots, word_swaps
 from graphkin.index.vectors import Bag, Ids, Keys, Scores
 
 # A large table may do without the second list.
@@ -101,6 +102,10 @@ class Index:
     @once
     def slots(self) -> pl.DataFrame:
         return slots(self.names)
+
+    @once
+    def fillers(self) -> Keyed:
+        return fillers(self.slots)
 
     @once
     def cells(self) -> Cells:

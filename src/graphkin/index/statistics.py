@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from graphkin.execution.threads import once
+from graphkin.index.heads import turned
 from graphkin.index.identifiers import shared_identifiers, ties
 from graphkin.index.lexicon import Lexicon, joint_swaps
 from graphkin.index.prepared import Index
@@ -74,6 +75,10 @@ class Statistics:
             source, target = (index.sample if self.sampled and index.sample else index for index in indexes)
             swaps = joint_swaps(source, target, self.background)
         return Lexicon(indexes, self.model, swaps)
+
+    @once
+    def turned(self) -> pl.DataFrame:
+        return turned(self.source.names, self.target.names, whole=not self.whole.words)
 
     @once
     def identifiers(self) -> pl.DataFrame:

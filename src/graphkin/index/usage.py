@@ -6,6 +6,7 @@ if they name two. A name that is another less one word shows in the same way whe
 
 import polars as pl
 
+from graphkin.index.keyed import Keyed
 from graphkin.index.names import Names, word_key
 from graphkin.index.pairs import summable
 
@@ -27,6 +28,13 @@ def slots(names: Names) -> pl.DataFrame:
     )
     whole = firm.select("entity", slot="key", word=pl.lit(NOTHING, pl.UInt64))
     return pl.concat([gaps.filter(pl.col("slot") != 0), whole])
+
+
+def fillers(gaps: pl.DataFrame) -> Keyed:
+    """The `slots` by slot. A few fillers of a crowded one say as much as all, and meet far fewer pairs."""
+    crowded = gaps.select(pl.len().over("slot") > MOST_FILLERS).to_series()
+    few = gaps.filter(crowded).filter(pl.col("word").rank("max").over("slot") <= MOST_FILLERS)
+    return Keyed(pl.concat([gaps.filter(~crowded), few]), "slot")
 
 
 def crossings(source: pl.DataFrame, target: pl.DataFrame) -> pl.DataFrame:

@@ -10,8 +10,8 @@ from graphkin import text
 from graphkin.formats.vocabulary import OWL, RDF
 from graphkin.graph import Graph
 from graphkin.index import Index
+from graphkin.index.keyed import Keyed
 from graphkin.index.vectors import Mask
-from graphkin.lookup.keyed import Keyed
 
 # Every entity has the type of its kind, which lets a client ask for all of one kind.
 KIND_TYPES = {

@@ -14,8 +14,8 @@ from graphkin.compare.fields.aligning import stated_fields
 from graphkin.execution.threads import once
 from graphkin.graph import VALUES
 from graphkin.index import Index, Task
+from graphkin.index.keyed import Keyed
 from graphkin.index.vectors import id_pairs
-from graphkin.lookup.keyed import Keyed
 from graphkin.lookup.queries import NAME, Query
 from graphkin.model.fellegi_sunter import column_signals, unfitted
 

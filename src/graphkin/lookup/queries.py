@@ -9,6 +9,7 @@ import polars as pl
 from graphkin.graph import ENTITIES, NAMES, VALUES, Graph
 from graphkin.index import Index, documents
 from graphkin.index.cells import Cells
+from graphkin.index.keyed import Keyed
 from graphkin.index.names import Names
 from graphkin.index.vectors import Bag
 
@@ -17,7 +18,7 @@ LIMIT = 5
 # The column that holds the text of a query. No property of a target has this id.
 NAME = 2**32 - 1
 
-_NO_SLOTS = pl.DataFrame(schema={"entity": pl.UInt32, "slot": pl.UInt64, "word": pl.UInt64})
+_NO_FILLERS = Keyed(pl.DataFrame(schema={"entity": pl.UInt32, "slot": pl.UInt64, "word": pl.UInt64}), "slot")
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def indexed(texts: Sequence[str], values: pl.DataFrame, target: Index, twice: bo
         names=names,
         sample=None,
         has_records=not values.is_empty(),
-        slots=_NO_SLOTS,
+        fillers=_NO_FILLERS,
         context_words=nothing,
         definitions=nothing,
         instance_words=nothing,

@@ -15,12 +15,12 @@ from graphkin.compare.measure import measure
 from graphkin.graph import Graph
 from graphkin.index import Index, Task
 from graphkin.index.identifiers import shared_identifiers
+from graphkin.index.keyed import Keyed
 from graphkin.index.names import Names
 from graphkin.index.runs import run_starts
 from graphkin.index.vectors import Bag, Mask, Scores, sides, top_products
 from graphkin.lookup.catalogue import Catalogue
 from graphkin.lookup.facts import MOST_HOLDERS, Facts, as_values
-from graphkin.lookup.keyed import Keyed
 from graphkin.lookup.queries import LIMIT, Query, indexed
 from graphkin.lookup.views import Prepared, Vocabulary
 from graphkin.model.competition import CERTAIN

@@ -12,15 +12,25 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from graphkin.index import Index
+from graphkin.index.keyed import Keyed
 from graphkin.index.names import Names
 from graphkin.index.runs import distinct, located
 from graphkin.index.statistics import Frequencies
 from graphkin.index.usage import NOTHING
 from graphkin.index.vectors import Bag, Counts, Ids, Keys, Scores, inverse_frequencies, unit_rows
-from graphkin.lookup.keyed import Keyed
 
 # The bags of `Names` that take longer to compute for a few names than to cut from those of all.
-PHRASE_PARTS = ("stopped", "asides", "divisors", "glosses", "initials", "capitals", "denied", "unaffirmed")
+PHRASE_PARTS = (
+    "stopped",
+    "asides",
+    "divisors",
+    "glosses",
+    "initials",
+    "capitals",
+    "denied",
+    "unaffirmed",
+    "epithets",
+)
 
 
 @dataclass(frozen=True)
@@ -60,12 +70,13 @@ class Prepared:
         self.has_codes = not index.identifiers["code"].str.contains(":", literal=True).all()
         """Whether a name could hold one of its identifiers, as a model number. References have a prefix."""
         self._values = Counts.of(index.attribute_words.amounts, index.attribute_words.features)
-        self._swaps, self._slots = Keyed(index.word_swaps, "word"), Keyed(index.slots, "slot")
+        self._swaps = Keyed(index.word_swaps, "word")
         self._names, self._name_words = Keyed(names.frame, "entity"), Keyed(names.words, "name")
         self._phrases = {part: getattr(names, part) for part in PHRASE_PARTS}
         self._nothing = Bag.empty(len(index.graph))
         # Each narrowed copy shares what has been computed by now.
         _ = index.sample, index.is_table, index.has_records, index.context_words, index.hierarchy.ancestors
+        _ = index.fillers
 
     def narrowed(self, entities: Ids, queries: Index) -> Index:
         """The target with only what these entities have, and its own store of embeddings."""
@@ -78,7 +89,6 @@ class Prepared:
         )
         return self.index.with_parts(
             names=names,
-            slots=self._slots.having(pl.concat([frame["key"], queries.names.frame["key"]])),
             identifiers=self.codes.having(queries.identifiers["key"]),
             attribute_words=_only(self.index.attribute_words, distinct(entities)),
             # A query has none of these to compare.
