@@ -15,7 +15,7 @@ import psutil  # type: ignore[import-untyped]
 from benchmarks.generate import tables
 from benchmarks.harness import GRAPHKIN, print_table, run_process, work_option
 from benchmarks.harness.processes import MEGABYTE
-from graphkin.execution.cluster.dealing import MOST_SEARCHED_ROWS
+from graphkin.execution.parts.dealing import MOST_SEARCHED_ROWS
 
 # The least that is matched in parts. What that costs, imports above all, is taken off.
 FEW_ROWS = MOST_SEARCHED_ROWS

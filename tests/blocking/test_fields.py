@@ -33,7 +33,7 @@ def proposed(monkeypatch, many_rows):
 
 
 @pytest.mark.parametrize(("many_rows", "one_is_enough"), [(ROWS, True), (ROWS // 2, False)])
-def test_large_tables_need_a_second_field_or_words_in_common(monkeypatch, many_rows, one_is_enough):
+def test_large_tables_need_a_second_field(monkeypatch, many_rows, one_is_enough):
     pairs = proposed(monkeypatch, many_rows)
-    assert {(f"r{row}", f"r{row}") for row in range(ROWS) if row != 1} <= pairs
+    assert {(f"r{row}", f"r{row}") for row in range(2, ROWS)} <= pairs
     assert (("r1", "r1") in pairs) == one_is_enough

@@ -15,10 +15,18 @@ from graphkin import pipeline
 from graphkin.alignment import Alignment
 from graphkin.api.arguments import check_arguments
 from graphkin.api.batches import check_destination, named_as_before, saved, with_saved_fit
-from graphkin.api.clusters import check_shareable, divided, of_whole_task, on_whole_copies
+from graphkin.api.clusters import (
+    MOST_WHOLE_CELLS,
+    check_shareable,
+    divided,
+    may_be_divided,
+    of_whole_task,
+    on_whole_copies,
+)
 from graphkin.compare.fields.required import refusing
 from graphkin.errors import GraphkinError
-from graphkin.execution.cluster import Indivisible, check_reachable
+from graphkin.execution.cluster import check_reachable
+from graphkin.execution.parts import Indivisible
 from graphkin.formats import read
 from graphkin.formats.alignments import GivenAlignment, known_alignments
 from graphkin.formats.alignments.publishing import published
@@ -68,7 +76,7 @@ def match(source: Input, target: Input, *, keep: str | Sequence[str] = (), **opt
 
 def aligned(task: Task, keep: Sequence[str] = (), why_read: str = ROWS_WRITTEN) -> tuple[Run, Alignment]:
     """A run with its alignment. On a cluster, the summary says `why_read` if large tables were read here."""
-    if not _may_be_divided(task):
+    if not may_be_divided(task):
         done = run(task)
         return done, done.alignment(keep)
     with divided(task, why_read) as (done, executor):
@@ -125,6 +133,8 @@ def _read_all(inputs: Sequence[tuple[Input, str | None]], encoding: str | None, 
         return Index(read(item, id_column=id_column, encoding=encoding), file=file)
 
     def meanwhile(index: Future[Index]) -> None:
+        if len(index.result().graph.values) > MOST_WHOLE_CELLS / 2:
+            return
         for compute in takewhile(lambda _: not all(each.done() for each in reading), index.result().parts()):
             compute()
 
@@ -211,12 +221,8 @@ def run(task: Task) -> Run:
     return done if task.save_to is None else saved(task, done, task.save_to)
 
 
-def _may_be_divided(task: Task) -> bool:
-    return task.cluster is not None and not (task.settings.judge or task.settings.fitted or task.save_to)
-
-
 def _run_within(task: Task) -> Run:
-    if not _may_be_divided(task):
+    if not may_be_divided(task):
         return _run(task)
     with divided(task, ROWS_WRITTEN) as (done, _):
         # A clustering has the user's task, which lacks the note on the cluster.

@@ -27,8 +27,8 @@ class Executor(Protocol):
         """`work(task, some_pairs, *arguments)` for shares of the pairs, with the results stacked.
 
         `work` may read only its own pairs' entities, the samples and the statistics, since its task may
-        hold just a part of two tables, under ids of its own. Only the columns `source` and `target` are
-        renumbered. If the result keeps them, sorted pairs come back in order; otherwise any order may.
+        hold just a part of two tables, under ids of its own. Only the columns `source`, `target`,
+        `source_name` and `target_name` are renumbered.
         """
 
     def per_pair(self, task: Task, work: Callable[..., np.ndarray], pairs: pl.DataFrame) -> np.ndarray:
@@ -59,7 +59,8 @@ class Threads:
         return work(*task.indexes, pairs)
 
     def per_entity(self, task: Task, works: Sequence[EntityWork], side: int) -> list[pl.DataFrame]:
-        return [work(given, task.indexes[side], side) for work, given in works]
+        calls = (partial(work, given, task.indexes[side], side) for work, given in works)
+        return parallel_map(calls, not task.is_small)
 
     def in_parts(self, task: Task, search: Callable[..., Result], *arguments: Any) -> list[Result]:
         return [search(task, *arguments, slice(None))]

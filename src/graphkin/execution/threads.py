@@ -1,14 +1,14 @@
 """Work on several cores at once, which Polars, numpy and SciPy allow by letting go of Python's lock."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from math import ceil
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 Result = TypeVar("Result")
 
@@ -51,14 +51,18 @@ else:
         def __get__(self, instance: Any, owner: type | None = None) -> Any:
             if instance is None:
                 return self
-            key = id(instance), self.attrname
-            with _COMPUTING.setdefault(key, Lock()):
-                try:
-                    if self.attrname not in vars(instance):
-                        vars(instance)[self.attrname] = self.func(instance)
-                finally:
-                    _COMPUTING.pop(key, None)
-            return vars(instance)[self.attrname]
+            return computed_once(vars(instance), self.attrname, partial(self.func, instance))
 
 
-_COMPUTING: dict[tuple[int, str], Lock] = {}
+def computed_once(results: dict[Any, Any], key: Hashable, compute: Callable[[], Result]) -> Result:
+    """What `results` has under a key. If it is not there yet, one thread computes it while others wait."""
+    with _COMPUTING.setdefault((id(results), key), Lock()):
+        try:
+            if key not in results:
+                results[key] = compute()
+        finally:
+            _COMPUTING.pop((id(results), key), None)
+    return cast("Result", results[key])
+
+
+_COMPUTING: dict[tuple[int, Hashable], Lock] = {}

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -12,6 +12,7 @@ from graphkin import text
 from graphkin.compare.values import TYPES, Format, canonical, detect_types, learn_formats
 from graphkin.compare.values.date import DATED
 from graphkin.compare.values.number import AMOUNT
+from graphkin.execution.threads import computed_once
 from graphkin.graph import Graph
 from graphkin.index.attributes import attribute_values
 from graphkin.index.runs import distinct
@@ -78,9 +79,7 @@ class Cells:
 
     def cached(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """Something that follows from these cells alone, computed once."""
-        if key not in self._computed:
-            self._computed[key] = compute()
-        return cast("Result", self._computed[key])
+        return computed_once(self._computed, key, compute)
 
     def spelled(self, values: pl.DataFrame) -> pl.DataFrame:
         """Folded values of these properties with their `type` and canonical `text`."""

@@ -21,7 +21,7 @@ VERDICTS = pl.Schema({"source": pl.UInt32, "target": pl.UInt32, "known": pl.Bool
 SUBSUMPTIONS = pl.Schema({"source": pl.UInt32, "target": pl.UInt32, "relation": pl.String})
 
 
-# Keys need rows with this many words, on average, that the sample of the other table has too.
+# Keys need rows with this many words, on average, that the other table has too.
 SHARED_WORDS = 2.5
 
 # With fewer entities than this, threads would mostly wait for each other.
@@ -91,11 +91,11 @@ class Task:
             return False
         space = Space.of(*(sample.attribute_words for sample in self.samples))
         shared = np.multiply(*space.frequencies) > 0
-        if any(
-            shared[side.indices].sum() < SHARED_WORDS * filled_rows(side)
-            for side in (space.source, space.target)
-        ):
-            return False
+        for side, counts in zip((space.source, space.target), space.frequencies, strict=True):
+            # Samples miss rare words, so those that both have are set against those that recur in one.
+            in_common = shared[side.indices].sum() / max(counts[counts > 1].sum(), 1)
+            if min(in_common, 1) * side.nnz < SHARED_WORDS * filled_rows(side):
+                return False
         return not self.has_links and (settings.model == "none" or not language_gap(*self.samples))
 
     @property

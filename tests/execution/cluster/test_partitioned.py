@@ -12,7 +12,9 @@ from polars.testing import assert_frame_equal
 from benchmarks.generate import tables as generated
 from graphkin import Alignment, GraphkinError, api, find_duplicates, join, match, pipeline
 from graphkin.cli import cli
-from graphkin.execution.cluster import connection, dealing, partitioned, rows
+from graphkin.execution.cluster import connection, jobs, partitioned
+from graphkin.execution.parts import dealing, tiles
+from graphkin.execution.parts import jobs as local_jobs
 from graphkin.index import prepared, task
 
 ROWS = 4_200
@@ -79,9 +81,9 @@ def assert_same(alignment, other):
     assert alignment.notes == other.notes
 
 
-@pytest.mark.parametrize("part_rows", [rows.MOST_PART_ROWS, 1_100])
+@pytest.mark.parametrize("part_rows", [jobs.MOST_PART_ROWS, 1_100])
 def test_the_output_is_that_of_a_local_run(address, tables, alone, unread, monkeypatch, part_rows):
-    monkeypatch.setattr(rows, "MOST_PART_ROWS", part_rows)
+    monkeypatch.setattr(jobs, "MOST_PART_ROWS", part_rows)
     assert_same(match(*tables, keep="price", cluster=address), alone)
 
 
@@ -95,26 +97,46 @@ def test_the_command_writes_what_a_local_one_does(address, tables, request):
 
 
 def test_a_worker_holds_only_its_parts_and_the_client_only_survivors(client, address, tables, monkeypatch):
-    seen, run = {}, pipeline.run
+    seen = {}
 
-    def look(task, executor, blocker):
-        done = run(task, executor, blocker)
-        tiles = [placed[0].tile for placed in executor.placed]
-        seen["tiles"] = client.gather(client.map(lambda tile: tile.task.source.counts["instance"], tiles))
-        seen["holders"] = {worker for workers in client.who_has(tiles).values() for worker in workers}
-        seen["client"] = (
-            len(done.candidates),
-            *(each.graph.values["entity"].n_unique() for each in task.indexes),
-        )
-        return done
+    def look(executor, jobs, held):
+        seen["rows"] = client.gather(client.map(lambda rows: len(rows.entities), held[0].parts))
+        seen["holders"] = {worker for workers in client.who_has(held[0].parts).values() for worker in workers}
+        start(executor, jobs, held)
 
-    monkeypatch.setattr(pipeline, "run", look)
+    start, run = tiles.Tiles.__init__, pipeline.run
+    monkeypatch.setattr(tiles.Tiles, "__init__", look)
+    monkeypatch.setattr(pipeline, "run", lambda *given: seen.setdefault("run", run(*given)))
     match(*tables, cluster=address)
-    assert seen["tiles"] == [ROWS // 2] * 2
+    assert seen["rows"] == [ROWS // 2] * 2
     assert len(seen["holders"]) == 2
-    candidates, *sampled = seen["client"]
-    assert candidates < 10 * ROWS
-    assert max(sampled) < 2_000
+    assert len(seen["run"].candidates) < 2 * ROWS
+    assert max(each.graph.values["entity"].n_unique() for each in seen["run"].task.indexes) < 2_000
+
+
+@pytest.fixture
+def huge(monkeypatch):
+    """Call it, and any table is too large to prepare whole."""
+
+    def from_now_on():
+        for module in (api.clusters, api.matching):
+            monkeypatch.setattr(module, "MOST_WHOLE_CELLS", 1)
+        monkeypatch.setattr(local_jobs, "LOCAL_PART_ROWS", 1_500)
+
+    return from_now_on
+
+
+def test_one_machine_matches_huge_tables_in_parts_with_the_same_result(tables, alone, huge):
+    huge()
+    whole = api.prepare(*tables)
+    assert_same(api.matching.aligned(whole, ["price"])[1], alone)
+    assert not {"names", "cells"} & {part for index in whole.indexes for part in vars(index)}
+
+
+def test_huge_tables_that_cannot_be_divided_are_named(frames, huge):
+    huge()
+    notes = match(*(frame.head(50) for frame in frames), top=2).notes
+    assert "The tables were prepared whole, because --top needs them." in notes
 
 
 @pytest.mark.parametrize("waits_before", [4, 16])  # While the tiles are made; while fields are compared.
@@ -170,14 +192,17 @@ def test_a_join_is_that_of_a_local_run_and_the_client_prepares_no_whole_table(ad
     assert not {"names", "cells"} & {part for index in tasks[0].indexes for part in vars(index)}
 
 
-def test_duplicates_are_those_of_a_local_run(address, frames):
+def test_duplicates_are_those_of_whole_tables(address, frames, huge):
     table = pl.concat([frames[0].head(2_500), frames[1].head(2_500)], how="diagonal_relaxed")
     table = table.select("name", "code", "aliases", id=pl.int_range(pl.len()))
-    shared, local = (find_duplicates(table, cluster=at) for at in (address, None))
-    assert len(local.pairs()) > ROWS / 10
-    assert_frame_equal(shared.rows(), local.rows(), check_exact=True)
-    assert_frame_equal(shared.pairs().frame, local.pairs().frame, check_exact=True)
-    assert set(shared.notes) - set(local.notes) == {DEALT.format("it writes them")}
+    whole = find_duplicates(table)
+    assert len(whole.pairs()) > ROWS / 10
+    huge()
+    for at, notes in (address, {DEALT.format("it writes them")}), (None, set()):
+        found = find_duplicates(table, cluster=at)
+        assert_frame_equal(found.rows(), whole.rows(), check_exact=True)
+        assert_frame_equal(found.pairs().frame, whole.pairs().frame, check_exact=True)
+        assert set(found.notes) - set(whole.notes) == notes
 
 
 def test_a_repeated_id_is_named_as_in_a_local_run(address, frames, tables, tmp_path):

@@ -1,39 +1,46 @@
 """Starts the jobs of a run in parts, each on the worker that holds its part."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from operator import getitem
+from math import ceil
 from typing import Any
 
-from graphkin.execution.cluster.connection import Connection, Pending
+from graphkin.execution.cluster.connection import Connection, Pending, connect
 from graphkin.execution.cluster.worker import alone
+from graphkin.execution.parts.jobs import Future, Jobs
 
-Future = Any
+# A budget: a part of this size takes some GB. Each sends a piece to every other, so few parts make few jobs.
+MOST_PART_ROWS = 1_000_000
+
+
+@contextmanager
+def cluster_jobs(address: str) -> Iterator[Jobs]:
+    with connect(address) as connection:
+        yield _ClusterJobs(connection, connection.workers())
 
 
 @dataclass(frozen=True)
-class Jobs:
-    """Starts jobs whose results stay with the workers. Dask does again what a lost worker held."""
+class _ClusterJobs(Jobs):
+    """A part has its own worker for as long as that lives. Dask does again what a lost worker held."""
 
     connection: Connection
     workers: list[str]
 
-    def start(self, part: int, job: Callable[..., Any], *arguments: Any) -> Future:
-        """A job that belongs with a part, which has its own worker for as long as that lives."""
+    def part_size(self, height: int) -> int:
+        """All workers have equally many parts."""
+        return ceil(height / (len(self.workers) * ceil(height / len(self.workers) / MOST_PART_ROWS)))
+
+    def start(self, part: int | None, job: Callable[..., Any], *arguments: Any) -> Future:
+        if part is None:
+            return self.connection.submit(job, *arguments).future
         worker = self.workers[part % len(self.workers)]
         return self.connection.submit(
             alone, job, *arguments, workers=[worker], allow_other_workers=True
         ).future
 
-    def each(
-        self, job: Callable[..., Any], *by_part: Sequence[Any], then: Sequence[Any] = ()
-    ) -> list[Future]:
-        """A job for each part, with its own arguments and `then` those of all."""
-        return [self.start(part, job, *own, *then) for part, own in enumerate(zip(*by_part, strict=True))]
+    def send(self, value: object) -> Future:
+        return self.connection.send(value)
 
-    def exchanged(self, lists: Sequence[Future], count: int) -> list[list[Future]]:
-        """Each part has a list with a piece for each of `count` others, which get the pieces for them."""
-        return [[self.connection.submit(getitem, own, at).future for own in lists] for at in range(count)]
-
-    def results(self, futures: Sequence[Future]) -> list[Any]:
-        return [Pending(self.connection, future).result() for future in futures]
+    def results(self, started: Sequence[Future]) -> list[Any]:
+        return [Pending(self.connection, future).result() for future in started]

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from graphkin.errors import GraphkinError
-from graphkin.execution.cluster.rows import Outline, Part, Rows
-from graphkin.execution.cluster.sharing import Indivisible
+from graphkin.execution.parts import Indivisible
+from graphkin.execution.parts.rows import Outline, Rows
 from graphkin.formats.tables import table_graph
 from graphkin.formats.tables.columns import Layout
 from graphkin.formats.tables.partitions import number_rows, read_rows, signature
@@ -65,12 +65,12 @@ def sampled(stretch: Stretch, table: Table) -> Stretch:
 def rows_by_part(stretch: Stretch, table: Table, layout: Layout, outline: Outline) -> list[Rows]:
     graph = table_graph(stretch.cells[table.id_header], stretch.cells, layout)
     numbers = np.append(np.arange(outline.columns), stretch.ranks.to_numpy() + outline.columns)
-    return outline.deal(Rows.of(graph).renumbered(np.arange(len(graph)), numbers))
+    return outline.deal(Rows.concat([Rows.of(graph).renumbered(numbers)]))
 
 
-def named(part: Part, ids: pl.Series) -> Rows:
+def named(rows: Rows, ids: pl.Series) -> Rows:
     """The rows that the table knows by these ids."""
-    return part.rows(part.index.graph.entities["iri"].is_in(ids.implode()).arg_true().to_numpy())
+    return rows.where(rows.entities["iri"].is_in(ids.implode()))
 
 
 def _check_same(table: Table) -> None:

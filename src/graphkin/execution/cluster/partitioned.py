@@ -10,13 +10,12 @@ from graphkin import pipeline
 from graphkin.alignment import PAIR, Alignment
 from graphkin.errors import GraphkinError
 from graphkin.execution.cluster import parquet
-from graphkin.execution.cluster.connection import connect
-from graphkin.execution.cluster.dealing import check_height, check_keyed, check_options
-from graphkin.execution.cluster.jobs import Jobs
+from graphkin.execution.cluster.jobs import cluster_jobs
 from graphkin.execution.cluster.parquet import Table
-from graphkin.execution.cluster.rows import Outline, Part, numbered, part_size
-from graphkin.execution.cluster.sharing import Indivisible
-from graphkin.execution.cluster.tiles import Held, Tiles
+from graphkin.execution.parts import Indivisible, Jobs
+from graphkin.execution.parts.dealing import check_height, check_keyed, check_options
+from graphkin.execution.parts.rows import Outline, Part, Rows, numbered
+from graphkin.execution.parts.tiles import Held, Tiles
 from graphkin.formats.tables import is_parquet, table_graph
 from graphkin.formats.tables.columns import find_layout
 from graphkin.formats.tables.partitions import count_rows, id_header, signature
@@ -39,20 +38,19 @@ def match_in_parts(
         if not is_parquet(file.path):
             raise Indivisible(f"{file.path} is not a Parquet table")
     check_options(settings)
-    with connect(address) as connection:
-        jobs = Jobs(connection, connection.workers())
+    with cluster_jobs(address) as jobs:
         with stage("read"):
-            tables = [_table(file, len(jobs.workers)) for file in files]
+            tables = [_table(file, jobs) for file in files]
             held = [_read(jobs, table, side) for side, table in enumerate(tables)]
             task = Task(_sampled_index(held[0].outline), _sampled_index(held[1].outline), settings)
             check_keyed(task)
             task = _with_known(jobs, task, held, stated)
         check_columns(task, keep)
-        tiles = Tiles(jobs, held, task)
+        tiles = Tiles(jobs, held)
         return pipeline.run(task, tiles, tiles.propose).alignment(keep, tiles)
 
 
-def _table(file: File, workers: int) -> Table:
+def _table(file: File, jobs: Jobs) -> Table:
     try:
         height = count_rows(file.path)
         check_height(str(file.path), height)
@@ -62,7 +60,7 @@ def _table(file: File, workers: int) -> Table:
     if header is None:
         raise Indivisible(f"{file.path} has no plain column of ids, or a column without a header")
     return Table(
-        file.path.absolute(), str(file.path), signature(file.path), header, height, part_size(height, workers)
+        file.path.absolute(), str(file.path), signature(file.path), header, height, jobs.part_size(height)
     )
 
 
@@ -81,9 +79,9 @@ def _read(jobs: Jobs, table: Table, side: int) -> Held:
         id_column=table.id_header,
     )
     outline = Outline(sample, len(layout.columns), table.height, table.size)
-    sent = jobs.connection.send(outline)
+    sent = jobs.send(outline)
     rows = jobs.each(parquet.rows_by_part, stretches, then=[table, layout, sent])
-    return Held(outline, sent, jobs.each(Part, jobs.exchanged(rows, len(rows)), then=[sent]))
+    return Held(outline, sent, jobs.each(Rows.concat, jobs.exchanged(rows, len(rows))))
 
 
 def _sampled_index(outline: Outline) -> Index:

@@ -22,10 +22,6 @@ from graphkin.index.pairs import blocks
 HELD_BACK = ("source", "target", "background")
 
 
-class Indivisible(Exception):
-    """The inputs cannot be read or matched in parts. Its message follows "because"."""
-
-
 @contextmanager
 def whole_copies(address: str) -> Iterator["WholeCopies"]:
     """An executor for one run, after which the workers free its inputs."""

@@ -1,17 +1,13 @@
-"""Matches two large tables that the client has read. It deals out their rows, and prepares only samples."""
+"""Matches large tables that this process has read. It deals out their rows, and prepares only samples."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 import polars as pl
 
 from graphkin import pipeline
-from graphkin.execution.cluster.connection import connect
-from graphkin.execution.cluster.jobs import Jobs
-from graphkin.execution.cluster.rows import Outline, Part, Rows, part_size
-from graphkin.execution.cluster.sharing import Indivisible
-from graphkin.execution.cluster.tiles import Held, Tiles
+from graphkin.execution.parts.jobs import Jobs
+from graphkin.execution.parts.rows import Outline, Rows
+from graphkin.execution.parts.tiles import Held, Tiles
 from graphkin.graph import sample_spacing
 from graphkin.index import Index, Task
 from graphkin.index.prepared import MANY_ROWS
@@ -21,6 +17,10 @@ from graphkin.settings import Settings
 
 # Up to this size, rows also search all others for their neighbours.
 MOST_SEARCHED_ROWS = 2 * MANY_ROWS
+
+
+class Indivisible(Exception):
+    """The inputs cannot be read or matched in parts. Its message follows "because"."""
 
 
 def check_options(settings: Settings) -> None:
@@ -60,28 +60,22 @@ def check_divisible(task: Task) -> None:
     check_keyed(task)
 
 
-@contextmanager
-def dealt_out(task: Task, address: str) -> Iterator[tuple[Run, Tiles]]:
-    """The run that one machine would give, though of a task with only samples; and where its rows are."""
-    with connect(address) as connection:
-        jobs = Jobs(connection, connection.workers())
-        source, ours = _dealt(jobs, task.source)
-        target, theirs = (source, ours) if task.within_one else _dealt(jobs, task.target)
-        if task.within_one:
-            source = target = source.with_parts(fingerprints=task.source.fingerprints)
-        task = replace(task, source=source, target=target)
-        tiles = Tiles(jobs, [ours, theirs], task)
-        yield pipeline.run(task, tiles, tiles.propose), tiles
+def dealt_out(task: Task, jobs: Jobs) -> tuple[Run, Tiles]:
+    """The run that whole tables would give, though of a task with only samples; and where its rows are."""
+    indexes, tables = zip(*(_dealt(jobs, index) for index in task.indexes[task.within_one :]), strict=True)
+    if task.within_one:
+        indexes = (indexes[0].with_parts(fingerprints=task.source.fingerprints),)
+    tiles = Tiles(jobs, tables)
+    return pipeline.run(replace(task, source=indexes[0], target=indexes[-1]), tiles, tiles.propose), tiles
 
 
 def _dealt(jobs: Jobs, index: Index) -> tuple[Index, Held]:
-    """What stays with the client, and what the workers get."""
+    """What the decision needs of a table, and what the jobs do."""
     assert index.sample and index.sample.whole_rows
-    graph, height = index.graph, index.sample.whole_rows
+    graph, height = index.sample.graph, index.sample.whole_rows
     columns = len(graph) - height
     row = graph.entities["id"].cast(pl.Int64) - columns
     sample = restricted(graph, (row < 0) | (row % sample_spacing(height) == 0))
-    outline = Outline(sample, columns, height, part_size(height, len(jobs.workers)))
-    sent = jobs.connection.send(outline)
-    held = jobs.each(Part, [[rows] for rows in outline.deal(Rows.of(graph))], then=[sent])
-    return Index(index.sample.graph), Held(outline, sent, held)
+    outline = Outline(sample, columns, height, jobs.part_size(height))
+    parts = [jobs.send(rows) for rows in outline.deal(Rows.of(index.graph))]
+    return Index(graph).with_parts(sample=index.sample), Held(outline, jobs.send(outline), parts)
