@@ -96,20 +96,16 @@ class Neighbourhood:
 
         first = held(starts, edges["node"])
         second = held(self._anchors, edges["neighbour"][first.row])
-        rows = first.row[second.row]
-        joins = pl.DataFrame(
-            {
-                "ends": first.col[second.row].astype(np.int64) << 32 | second.col,
-                "relation": edges["relation"][rows],
-                "weight": edges["weight"][rows] * second.data * first.data[second.row],
-            }
+        rows, ends = first.row[second.row], first.col[second.row].astype(np.int64) << 32 | second.col
+        heard = ~edges["mirror"][rows] | self._namesakes[second.col]
+        ranked = np.sort(ends[heard])
+        heard &= ~np.isin(ends, ranked[MOST_PARALLEL:][ranked[MOST_PARALLEL:] == ranked[:-MOST_PARALLEL]])
+        weights = edges["weight"][rows] * second.data * first.data[second.row]
+        joins = pl.DataFrame({"ends": ends, "relation": edges["relation"][rows], "weight": weights}).filter(
+            heard
         )
-        return (
-            joins.filter(~edges["mirror"][rows] | self._namesakes[second.col])
-            .filter(pl.len().over("ends") <= MOST_PARALLEL)
-            .with_columns(summable(pl.col("weight")))
-            .with_columns(uses=pl.col("weight").sum().over("relation") + 1)
-        )
+        joins = joins.with_columns(summable(pl.col("weight")))
+        return joins.with_columns(uses=pl.col("weight").sum().over("relation") + 1)
 
     def _aligned_relations(self) -> pl.DataFrame:
         """The relations that are the same, are matched as properties, or agree in use."""

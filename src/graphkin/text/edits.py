@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 import polars as pl
 
 
@@ -14,8 +15,7 @@ def amended(texts: pl.Series, which: str | pl.Series, amend: Callable[[pl.Series
     chosen = texts.str.contains(which) if isinstance(which, str) else which
     if not chosen.any():
         return texts
-    places = chosen.arg_true()
-    return texts.clone().scatter(places, amend(texts.gather(places)))
+    return texts.clone().scatter(np.flatnonzero(chosen.to_numpy()), amend(texts.filter(chosen)))
 
 
 def rewritten(texts: pl.Series, which: str | pl.Series, rewrite: Callable[[str], str]) -> pl.Series:

@@ -46,7 +46,8 @@ def retired(st: Statements, deprecated: Mask) -> pl.DataFrame:
 
 def _named(st: Statements, predicates: tuple[str, ...]) -> pl.DataFrame:
     """The subjects of these predicates, and the terms that they name by an IRI or by an id as text."""
-    rows = st.rows(*predicates)
+    if not len(rows := st.rows(*predicates)):
+        return RETIRED.to_frame()
     named = st.texts(rows).str.strip_chars().fill_null(st.iris.gather(st.object[rows]))
     frame = pl.DataFrame({"iri": st.iris.gather(st.subject[rows]), "name": named})
     name, owner = pl.col("name"), pl.col("iri")
