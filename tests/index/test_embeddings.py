@@ -3,6 +3,7 @@ import polars as pl
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from graphkin.index.dense import Vectors
 from graphkin.index.embeddings import Embeddings
 from graphkin.index.encoders import load_encoder
 
@@ -16,5 +17,7 @@ def test_a_text_has_the_vector_it_has_alone_whatever_came_before(batches):
     found = [kept.of(pl.Series(texts, dtype=pl.String)) for texts in batches]
     for texts, (vectors, rows) in zip(batches, found, strict=True):
         for text, row in zip(texts, rows, strict=True):
-            np.testing.assert_array_equal(vectors[row], encoder.encode([text])[0])
-    assert not found or len(found[-1][0]) == len(set().union(*batches))
+            alone = encoder.encode([text])
+            assert (vectors[[row]] == Vectors.of(alone)[[0]]).all()
+            np.testing.assert_allclose(vectors[[row]], alone, atol=0.003)
+    assert not found or len(found[-1][0].codes) == len(set().union(*batches))

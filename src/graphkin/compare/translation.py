@@ -4,11 +4,11 @@ import numpy as np
 import polars as pl
 
 from graphkin.index import Task
-from graphkin.index.dense import dense_products
+from graphkin.index.dense import Vectors, dense_products
 from graphkin.index.pairs import crossed, in_places
 from graphkin.index.runs import Spans
 from graphkin.index.translator import Translator
-from graphkin.index.vectors import Ids, Mask, Scores, sides
+from graphkin.index.vectors import Ids, Mask, sides
 
 
 def translation(task: Task, pairs: pl.DataFrame) -> pl.Series:
@@ -49,7 +49,7 @@ def prominence(candidates: pl.DataFrame) -> pl.Series:
 
 def _glosses(
     task: Task, translator: Translator, side: int, entities: Ids
-) -> tuple[Scores, Ids, tuple[Ids, Ids]]:
+) -> tuple[Vectors, Ids, tuple[Ids, Ids]]:
     """A table of vectors, the rows in it of these entities' names and glosses, and each one's run of rows."""
     wanted = pl.Series("entity", entities, pl.UInt32).unique()
     listed = translator.glosses[side].filter(pl.col("entity").is_in(wanted.implode()))

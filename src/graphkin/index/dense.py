@@ -2,15 +2,19 @@
 
 import sys
 from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from graphkin.index.vectors import Ids, Scores
 
 # Blocks of this many products take 16 MB and 256 MB.
 BLOCK, GPU_BLOCK = 4_000_000, 64_000_000
+# So many vectors stay in the cache.
+CACHED_ROWS = 1024
 # With this many groups of columns for each winner, few others are as good as the last group's best.
 GROUPS = 4
 # Products this close are equal but for rounding.
@@ -23,13 +27,41 @@ REACH = 0.1
 CROWD = 16
 
 
-def dense_products(left: Scores, left_rows: Ids, right: Scores, right_rows: Ids) -> Scores:
+@dataclass(frozen=True, eq=False)
+class Vectors:
+    """Rows of 8 bits with a scale for each. They take a quarter of the memory, and move a cosine by 0.001."""
+
+    codes: NDArray[np.int8]
+    scales: Scores
+
+    @classmethod
+    def of(cls, rows: Scores) -> Self:
+        codes, scales = np.empty(rows.shape, np.int8), np.empty(len(rows), np.float32)
+        for block in _blocks(len(rows)):
+            scales[block] = np.abs(rows[block]).max(axis=1).clip(1e-12) / 127
+            codes[block] = np.rint(rows[block] / scales[block, None])
+        return cls(codes, scales)
+
+    def __getitem__(self, rows: Ids) -> Scores:
+        return self.codes[rows] * self.scales[rows, None]
+
+
+def dense_products(
+    left: Scores | Vectors, left_rows: Ids, right: Scores | Vectors, right_rows: Ids
+) -> Scores:
     """The dot product of `left[left_rows[n]]` and `right[right_rows[n]]` for each n."""
-    products = np.empty(len(left_rows), np.float32)
-    for start in range(0, len(products), 1024):
-        block = slice(start, start + 1024)
-        products[block] = np.einsum("ij,ij->i", left[left_rows[block]], right[right_rows[block]])
+    products, tables = np.ones(len(left_rows), np.float32), []
+    for table, rows in (left, left_rows), (right, right_rows):
+        tables.append(table.codes if isinstance(table, Vectors) else table)
+        products *= table.scales[rows] if isinstance(table, Vectors) else 1
+    for block in _blocks(len(products)):
+        these, those = tables[0].take(left_rows[block], 0), tables[1].take(right_rows[block], 0)
+        products[block] *= np.vecdot(these, those, dtype=np.float32)
     return products
+
+
+def _blocks(height: int) -> list[slice]:
+    return [slice(start, start + CACHED_ROWS) for start in range(0, height, CACHED_ROWS)]
 
 
 def dense_nearest(queries: Scores, corpus: Scores, count: int) -> tuple[Ids, Ids]:

@@ -14,13 +14,14 @@ from graphkin.graph import Graph, sample_spacing
 from graphkin.index import documents
 from graphkin.index.cells import Cells
 from graphkin.index.copies import fingerprints
+from graphkin.index.dense import Vectors
 from graphkin.index.edges import Fans, edges
 from graphkin.index.embeddings import Embeddings
 from graphkin.index.hierarchy import Hierarchy
 from graphkin.index.keyed import Keyed
 from graphkin.index.names import Names
 from graphkin.index.usage import fillers, slots, word_swaps
-from graphkin.index.vectors import Bag, Ids, Keys, Scores
+from graphkin.index.vectors import Bag, Ids, Keys
 
 # A large table may do without the second list.
 FIRST_PARTS = ["names", "cells", "attribute_words", "identifiers"]
@@ -163,6 +164,6 @@ class Index:
         for compute in self.parts():
             compute()
 
-    def embed(self, texts: pl.Series, model: str) -> tuple[Scores, Ids]:
+    def embed(self, texts: pl.Series, model: str) -> tuple[Vectors, Ids]:
         """A table of vectors, and each text's row in it. No text is encoded twice."""
         return self._embedded.setdefault(model, Embeddings(model)).of(texts)

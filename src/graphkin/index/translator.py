@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
+from graphkin.index.dense import Vectors
 from graphkin.index.prepared import Index
-from graphkin.index.vectors import Ids, Mask, Scores
+from graphkin.index.vectors import Ids, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,6 @@ class Translator:
     def covers(self, side: int, entities: Ids) -> Mask:
         return self.texts[side].is_not_null().to_numpy()[entities]
 
-    def embed(self, indexes: tuple[Index, Index], side: int, entities: Ids) -> tuple[Scores, Ids]:
+    def embed(self, indexes: tuple[Index, Index], side: int, entities: Ids) -> tuple[Vectors, Ids]:
         """A table of multilingual vectors, and the row in it of each of these entities."""
         return indexes[side].embed(self.texts[side].gather(entities), self.model)
