@@ -33,11 +33,11 @@ def test_a_subclass_is_no_rival_for_the_bare_name(modifier):
     assert below > modifier(["tempering oven"], ["oven"], term("x", "annealing oven"))
 
 
-@pytest.mark.parametrize(
-    ("kind", "other"), [("brick oven", "oven brick"), ("oven of brick", "brick of oven")]
-)
-def test_an_added_head_counts_for_less_than_an_added_modifier(modifier, kind, other):
-    assert modifier([kind], ["oven"]) > modifier([other], ["oven"])
+def test_an_added_head_counts_for_less_than_an_added_modifier(modifier):
+    assert modifier(["brick oven"], ["oven"]) > modifier(["oven brick"], ["oven"])
+    # "Of" leaves no doubt which is the head, so that pair is in conflict.
+    assert modifier(["oven of brick"], ["oven"]) > 0
+    assert modifier(["brick of oven"], ["oven"]) is None
 
 
 def test_the_order_of_words_decides_between_two_names_that_have_the_same(match):

@@ -61,10 +61,93 @@ def test_a_slip_in_a_short_name_is_closer_than_another_name(signals):
     assert min(s["edits"] for s in slips.values()) > max(s["edits"] for s in others.values())
 
 
+@pytest.mark.parametrize("as_rows", [False, True])
+def test_words_that_are_all_cut_short_bear_each_other_out(signals, as_rows):
+    pairs = [
+        ("J Am Chem Soc", "Journal of the American Chemical Society"),
+        ("Cust Svc", "Customer Service"),
+        ("Mktg", "Marketing"),
+        ("Shaker Hts.", "Shaker Heights"),
+        ("R&D", "Research and Development"),
+        ("mg/L", "milligram per litre"),
+        ("Bowl XL", "Bowl 40"),
+    ]
+    assert not lacking(signals(pairs, as_rows), lambda s: s["words"] > 0.85 and s["conflict"] == 0)
+
+
+def test_a_lone_word_is_not_short_for_whatever_holds_its_letters(signals):
+    assert not lacking(signals([("Sega", "Seguidilla"), ("Bus", "Business")]), lambda s: s["words"] == 0)
+
+
+def test_two_words_of_the_dictionary_are_no_slip(signals):
+    pairs = [("Niger", "Nigeria"), ("Iceland", "Ireland"), ("Gambia", "Zambia"), ("Methanol", "Ethanol")]
+    assert not lacking(signals(pairs), lambda s: max(s["words"], s["edits"]) < 0.1 and s["contrast"] > 0.9)
+
+
+def test_a_slip_for_a_word_of_the_dictionary_is_that_word(signals):
+    pairs = [("Irno", "Iron"), ("nausia", "Nausea"), ("ortugal", "Portugal")]
+    assert not lacking(signals(pairs), lambda s: s["words"] > 0.9 and s["contrast"] == 0)
+
+
+def test_forms_of_one_word_stay_close_though_the_dictionary_has_both(signals):
+    pairs = [("carpus", "carpal"), ("chair", "chairman"), ("Albania", "Albanian"), ("disc", "disk")]
+    assert not lacking(signals(pairs), lambda s: s["words"] > 0.65 and s["contrast"] == 0)
+
+
+def test_two_names_that_both_inputs_use_are_no_slip(signals):
+    pair = "Anna Berskov", "Anna Bertkov"
+    given = ["Boris", "Carla", "Dmitri", "Elif"]
+    others = [(f"{name} {last}",) * 2 for name, last in zip(given, ["Berskov", "Bertkov"] * 2, strict=True)]
+    alone, crowded = (signals([pair, *more], as_rows=True)[pair] for more in ([], others))
+    assert alone["edits"] > 0.7 and alone["contrast"] == alone["established"] == 0
+    assert crowded["edits"] < 0.2 and min(crowded["contrast"], crowded["established"]) > 0.8
+
+
+def test_a_spelling_that_one_input_keeps_to_is_still_the_other(signals):
+    pairs = [(f"Berskov {part}", f"Bertkov {part}") for part in ("valve", "pump", "filter")]
+    assert not lacking(signals(pairs), lambda s: s["words"] > 0.9 and s["established"] == 0)
+
+
+def test_a_slip_beside_its_word_in_one_list_tells_nothing_apart(signals):
+    pairs = [("San Fransisco", "San Francisco"), ("san francisco", "San Diego")]
+    assert signals(pairs, as_rows=True)[pairs[0]]["contrast"] == 0
+
+
+def test_a_nickname_stands_for_the_given_name_in_lists_of_people(signals):
+    pairs = [("Bill Hartigan", "William Hartigan"), ("Peggy Okonjo", "Margaret Okonjo")]
+    pairs += [("Alice Thorn", "Alice Thorn"), ("Simon Reyes", "Simon Reyes")]
+    assert not lacking(signals(pairs, as_rows=True), lambda s: s["words"] > 0.9)
+
+
+def test_another_epithet_is_another_species_and_a_slip_or_gender_is_not(signals):
+    other = [("Sorex minutus", "Sorex minutissimus Zimmermann, 1780"), ("Salix alba", "Salix albida Schl.")]
+    same = [("Sibon nebulatus", "Sibon nebulata"), ("Falco peregrinnus", "Falco peregrinus Tunstall, 1771")]
+    assert not lacking(signals(other, as_rows=True), lambda s: s["conflict"] == 1)
+    assert not lacking(signals(same, as_rows=True), lambda s: s["conflict"] == 0)
+
+
+def test_something_of_a_class_is_not_that_class_but_may_be_that_place(signals):
+    classes = signals([("carrier of cystic fibrosis", "cystic fibrosis")])
+    places = signals([("Principality of Monaco", "Monaco")], as_rows=True)
+    assert not lacking(classes, lambda s: s["conflict"] > 0)
+    assert not lacking(places, lambda s: s["conflict"] == 0)
+
+
+def test_asides_count_where_both_names_have_their_own(signals):
+    both, one = signals([("Jaguar (car)", "Jaguar (animal)"), ("Mercury", "Mercury (planet)")]).values()
+    assert both["core"] < 0.5 < 0.99 < one["core"]
+
+
+def test_a_side_conflicts_with_its_opposite_and_not_with_its_own_adjective(signals):
+    other, same = signals([("Northgate Mill", "Southgate Mill"), ("North Quay", "Northern Quay")]).values()
+    assert (other["conflict"], same["conflict"]) == (1, 0)
+
+
 def test_what_is_added_in_passing_leaves_the_core_of_a_name(signals):
     pairs = [
         ("Pica pica", "Pica pica (Linnaeus, 1758)"),
         ("Bellis perennis", "Bellis perennis L."),
+        ("Robert Hale", "Robert E. Hale"),
         ("Lentils", "Lentils, whether or not split"),
         ("Sprain", "Sprain, not elsewhere classified"),
     ]
@@ -74,6 +157,9 @@ def test_what_is_added_in_passing_leaves_the_core_of_a_name(signals):
 def test_the_order_of_words_matters_for_a_head_and_a_ratio(signals):
     pairs = [
         ("house boat", "boat house"),
+        ("school bus", "bus school"),
+        ("table wine", "wine table"),
+        ("fish oil", "oil fish"),
         ("miles per gallon", "gallons per mile"),
         ("history of science", "science of history"),
         ("kg/m", "m/kg"),
@@ -140,6 +226,15 @@ def test_plurals_numerals_and_units_are_one_name_however_they_are_written(signal
         ("horseshoes", "horseshoe"),
         ("Bowl XLVII", "Bowl 47"),
         ("Nineteenth century", "19th century"),
+        ("Ward Twenty-One", "Ward 21"),
+        ("XIIe siècle", "12e siècle"),
+        ("glycogenosis type IIb", "glycogenosis type 2B"),
+        ("Vitad 1,000 IU .5%", "Vitad 1000IU 0.5 per cent"),
+        ("reciprocal metre", "per meter"),
+        ("leprosy, susceptibility to", "susceptibility to leprosy"),
+        ("Motacilla alba subsp. yarrellii", "Motacilla alba yarrellii"),
+        ("grey mould", "gray mold"),
+        ("%", "%"),
         ("litre/hour", "liter per hour"),
     ]
     assert not lacking(signals(pairs), lambda s: s["exact"] == 1)

@@ -7,6 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from graphkin.compare.values.person import are_nicknames
 from graphkin.index import Task
 from graphkin.index.lexicon import Kinship
 from graphkin.index.pairs import crossed
@@ -62,6 +63,8 @@ class Counterparts(NamedTuple):
     """For each side, by word, how well something in the other name stands for it."""
     spelled: list[Mask]
     """Likewise, whether the other name has that very word, only shortened or spaced otherwise."""
+    related: list[Mask]
+    """Likewise, whether it has the word in some form."""
     opposed: Mask
     """By row, whether two of the words are opposites."""
     contrast: Scores
@@ -100,27 +103,37 @@ def counterparts(task: Task, left: Unshared, right: Unshared) -> Counterparts:
     established = _established(task, *each_once)
     kinship = Kinship._make(part[places] for part in lexicon.compare(*each_once, established))
     shortened, cut = _shortenings(task, (left, right), (ours, theirs), kinship)
-    shortened |= kinship.same_number
+    shortened |= kinship.one_value | _nicknamed(task, *each_once)[places]
     likeness = np.maximum(kinship.likeness, np.where(shortened, SHORTENED, np.where(cut, SAME_STEM, -1)))
 
     initials = _initials(task, left, right) & (left.counts < left.sizes) | _spelled_out(task, left, right)
     compounds = _compounds(task, (left, right), (ours[kinship.clipped], theirs[kinship.clipped]))
     runs = _acronyms(task, (left, right))
-    credits, spelled = [], []
+    credits, spelled, related = [], [], []
     for side, words, joined, run in zip((left, right), (ours, theirs), compounds, runs, strict=True):
         credit, initial = _largest(words, likeness, len(side.words)), initials[side.rows] | run
         credits.append(np.maximum.reduce([credit, initial * np.float32(SHORTENED), joined]))
         spelled.append(joined | initial | (_largest(words, shortened | cut, len(side.words)) > 0))
+        related.append(spelled[-1] | (_largest(words, kinship.related, len(side.words)) > 0))
     open_ = ~spelled[0][ours] & ~spelled[1][theirs]
     lone = 1 - np.maximum(credits[0][ours], credits[1][theirs])
     return Counterparts(
         credits,
         spelled,
+        related,
         opposed=np.bincount(rows[(likeness < 0) & open_], minlength=height) > 0,
         contrast=_largest(rows, kinship.contrast, height),
         distinct=_largest(rows, np.minimum(kinship.distinct, lone), height),
         established=_largest(rows, established[places] * lone, height),
     )
+
+
+def _nicknamed(task: Task, these: Ids, those: Ids) -> Mask:
+    """Whether one word is a familiar form of the other, where a table names people."""
+    if not any(index.is_table and "person" in index.cells.types.values() for index in task.indexes):
+        return np.zeros(len(these), bool)
+    words = task.statistics.lexicon.words
+    return are_nicknames(words.gather(these), words.gather(those))
 
 
 def _established(task: Task, these: Ids, those: Ids) -> Scores:

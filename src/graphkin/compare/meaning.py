@@ -5,6 +5,7 @@ import polars as pl
 
 from graphkin.index import Task
 from graphkin.index.dense import dense_products
+from graphkin.index.spelling import SAME_SPELLING
 from graphkin.settings import KINDS
 
 
@@ -22,7 +23,9 @@ def meaning(task: Task, pairs: pl.DataFrame) -> pl.Series:
         target = task.target.embed(
             task.target.names.frame["text"].gather(named["target_name"]), task.settings.model
         )
-        cosines[named["pair"].to_numpy()] = (
-            np.where(named["exact"] > 0, 1, dense_products(*source, *target)) * named["weight"].to_numpy()
-        )
+        found = np.where(named["exact"] > 0, 1, dense_products(*source, *target)) * named["weight"].to_numpy()
+        # An encoder does not know a mistyped word.
+        slip = (pl.col("edits") > 0) & (pl.col("words") > (SAME_SPELLING - 0.01) * pl.col("weight"))
+        as_meant = named.select(pl.col("words") * slip).to_series().to_numpy()
+        cosines[named["pair"].to_numpy()] = np.where(as_meant > 0, np.maximum(found, as_meant), found)
     return pl.Series("meaning", cosines, nan_to_null=True)

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from graphkin.compare.counterparts import Unshared, counterparts, unshared
+from graphkin.compare.counterparts import Counterparts, Unshared, counterparts, unshared
 from graphkin.index import Task
 from graphkin.index.names import Names
 from graphkin.index.vectors import Bag, Ids, Mask, Scores
@@ -60,9 +60,10 @@ def word_signals(task: Task, names: pl.DataFrame) -> dict[str, Scores]:
     one_apart = (np.maximum(*plain) <= 1) & (left.counts < left.sizes)
     clash = _reordered(task, *ids, left.counts + right.counts == 0) | found.opposed
     contained = 1 - np.minimum(ours.missing / ours.whole, theirs.missing / theirs.whole)
-    marked, negated = _marked(task, sides, found.spelled, asides)
+    marked, negated = _marked(task, sides, found, asides)
     negated |= _contradicted(task, *ids)
     marked = np.maximum(marked, _other_species(task, sides, found.credits, plain))
+    marked = np.maximum(marked, _only_about(task, sides, found.credits, lone) / 2)
     # A number tells names apart only as far as they are otherwise alike, and a negation as far as it is
     # about the other name.
     conflict = np.maximum(
@@ -115,6 +116,23 @@ def _other_species(
     return np.asarray(found * np.where(np.minimum(*plain) > 0, 1, 0.5), np.float32)
 
 
+def _only_about(
+    task: Task, sides: tuple[Unshared, Unshared], credits: list[Scores], lone: list[Mask]
+) -> Mask:
+    """Whether a class is named as something of the other, as "carrier of malaria" is.
+
+    An individual may well be: the Principality of Monaco is Monaco.
+    """
+    found = np.zeros(len(sides[0].counts), bool)
+    for side, index, credit, other_lacks in zip(sides, task.indexes, credits, lone[::-1], strict=True):
+        if not index.is_table:
+            kinds = index.graph.entities["kind"].gather(index.names.frame["entity"].gather(side.names))
+            doubt = 1 - np.maximum(credit, task.statistics.lexicon.dispensable[side.words])
+            governs = side.any(side.among(index.names.governors) & (doubt > 1 - COUNTERPART))
+            found |= governs & ~other_lacks & (kinds == "class").to_numpy()
+    return found
+
+
 def _reordered(task: Task, sources: Ids, targets: Ids, same_words: Mask) -> Mask:
     """Whether words stand in another order where that matters, as in "1:2" and "2:1", or in a ratio."""
     ours, theirs = (index.names for index in task.indexes)
@@ -145,13 +163,15 @@ def _has_outside(words: Bag, names: Ids, other: Names, part: Bag, others: Ids) -
 
 
 def _marked(
-    task: Task, sides: tuple[Unshared, Unshared], spelled: list[Mask], asides: list[Mask]
+    task: Task, sides: tuple[Unshared, Unshared], counterparts: Counterparts, asides: list[Mask]
 ) -> tuple[Scores, Mask]:
     """1 if each has its own number, unit or side, a half if one is narrower; and whether one is negated."""
 
     def found(mark: str) -> tuple[Mask, Mask, Mask]:
         marked = task.statistics.lexicon.marks[mark]
-        marks = [marked[side.words] & ~same for side, same in zip(sides, spelled, strict=True)]
+        # "Northern" is the side that "north" is, but only its very spelling is a number.
+        stood_for = counterparts.related if mark in ("side", "negation") else counterparts.spelled
+        marks = [marked[side.words] & ~same for side, same in zip(sides, stood_for, strict=True)]
         ours, theirs = (side.any(each) for side, each in zip(sides, marks, strict=True))
         # A year in brackets or a "whether or not" adds detail, and contradicts only another one.
         plain = sides[0].any(marks[0] & ~asides[0]) | sides[1].any(marks[1] & ~asides[1])
@@ -165,4 +185,5 @@ def _marked(
     narrower = number | side | denial & ~denials | choice
     both_negated, _, negated = found("negation")
     marked = np.maximum(numbers | both_sides | found("unit")[0], narrower / 2).astype(np.float32)
-    return marked, negated & ~both_negated | found("sign")[2]
+    both_signed, _, signed = found("sign")
+    return marked, negated & ~both_negated | both_signed | signed

@@ -8,7 +8,8 @@ from graphkin.index.names import Names
 # Once or twice may be chance.
 LEAST_REPEATS = 3
 # Such a word describes, whether it stands before its noun or after it, as in "cod dried" or in Latin.
-_ADJECTIVE = r"(?:[^e]ed|al|ic|ar|ary|ory|ive|ous|ior|ble|ish|[iu]s|um|ae)$"
+_ADJECTIVE = r"(?:[^e]ed|al|ic|ar|ary|ory|ive|ous|ior|ble|...ish)$"
+_LATIN = "(?:[iu]s|um|ae)$"
 _PLACES = ["square", "left", "right", "upper", "lower"]
 # Whatever its ending, a word is a noun if its plural is at least this common beside it, as "guitars" is.
 PLURAL_SHARE = 0.05
@@ -47,8 +48,10 @@ def _noun_heads(names: pl.DataFrame, certain: pl.Series) -> pl.Series:
     heads = head_words(names)
     plain = names["text"].str.contains(_NOUNS) & ~names["text"].str.contains("(?i) (?:and|the) ")
     plurals = heads.str.replace("(s|sh)$", "${1}e").str.replace("y$", "ie") + "s"
-    counted = pl.Series(text.english_counts(plurals) > PLURAL_SHARE * text.english_counts(heads))
-    noun = (counted | ~heads.str.contains(_ADJECTIVE)) & ~heads.is_in(_PLACES)
+    counts = text.english_counts(heads)
+    counted = pl.Series(text.english_counts(plurals) > PLURAL_SHARE * counts)
+    describes = heads.str.contains(_ADJECTIVE) | heads.str.contains(_LATIN) & pl.Series(counts == 0)
+    noun = (counted | ~describes) & ~heads.is_in(_PLACES)
     return pl.select(pl.when(certain | plain & noun).then(heads)).to_series()
 
 

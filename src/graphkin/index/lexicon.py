@@ -16,7 +16,7 @@ from graphkin.index.runs import located, ordered
 from graphkin.index.spelling import SHORTEST_SLIP, Spelling
 from graphkin.index.usage import NOTHING, crossings
 from graphkin.index.vectors import Ids, Keys, Scores
-from graphkin.text.quantities import SYMBOLS
+from graphkin.text.quantities import SYMBOLS, as_units
 
 # A swap that recurs between the inputs counts this much of one between two names of an entity.
 CROSSING = 0.5
@@ -28,13 +28,14 @@ LONGEST_ACRONYM = 6
 # Words that differ only in these are opposites, or different members of one family such as the salts.
 _PREFIXES = "counter|hyper|hypo|micro|macro|inter|intra|extra|supra|infra|under|over|down|anti|endo|ecto|exo"
 _PREFIXES += "|pico|nano|milli|centi|deci|hecto|kilo|mega|giga|tera|mono|poly|semi|pseudo"
+_PREFIXES += "|north|south|east|west"
 _PREFIXES += "|post|pre|sub|non|dis|out|ant|ex|de|up|un|in|im|il|ir|ab|ad|an|a"
 _SUFFIXES = "less|ful|ate|ite|ide|ane|ene|yne|ous|ic"
-_NUMBER = r"^(?:[0-9.]+|[a-z]|alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|lambda|sigma|omega)$"
+_NUMBER = r"^(?:[0-9.]+|[a-z]|alpha|beta|x+[sl]|gamma|delta|epsilon|zeta|theta|kappa|lambda|sigma|omega)$"
 _SIDES = ["left", "right", "upper", "lower", "inner", "outer", "front", "rear", "over", "under"]
 _SIDES += ["north", "south", "east", "west", "anterior", "posterior", "male", "female"]
 _SIDES += ["minimum", "maximum", "min", "max", "positive", "negative", "start", "end", "birth", "death"]
-_SIDES += ["square", "cubic"]
+_SIDES += ["northern", "southern", "eastern", "western", "square", "cubic"]
 _SIGNS = ["plus", "minus", "sharp"]
 # These make a name stand for something other than what its remaining words name.
 _NEGATIONS = [
@@ -74,8 +75,10 @@ class Kinship(NamedTuple):
     """How often the two alone tell the names of different entities apart."""
     distinct: Scores
     """The chance that they are two words, where only their letters would make them one."""
-    same_number: NDArray[np.bool_]
-    """Whether one is a Roman numeral such as "XL", which is read as one only beside its number."""
+    one_value: NDArray[np.bool_]
+    """Whether they could be one number or one unit, as "XL" and "40" or "mg" and "milligram" could."""
+    related: NDArray[np.bool_]
+    """Whether they are spellings or forms of one word."""
 
 
 class Lexicon:
@@ -108,6 +111,8 @@ class Lexicon:
             alike = np.maximum(alike, (cosines - CHANCE_MEANING) / (1 - CHANCE_MEANING))
         alike *= (1 - distinct) * ~(self.spelling.symbols[left] | self.spelling.symbols[right])
         same, swaps = self._seen(self._hashes[left], self._hashes[right])
+        # A list of entries has a word beside its slips, which tell nothing apart.
+        swaps = np.where(spelled.mistyped, same + (swaps - same) * established, swaps)
         likeness = (alike + same * 2) / (1 + same + swaps)
         likeness = np.where(self._opposed(left, right) & (same < 1), -1, likeness).astype(np.float32)
         return Kinship(
@@ -116,7 +121,8 @@ class Lexicon:
             spelled.contracted,
             contrast=((swaps - same) / (swaps + 1)).astype(np.float32),
             distinct=distinct * (same < 1),
-            same_number=self._numbers[left] == self._numbers[right],
+            one_value=np.any([each[left] == each[right] for each in self._values], axis=0),
+            related=spelled.related & (likeness > 0),
         )
 
     @property
@@ -124,8 +130,8 @@ class Lexicon:
         return self.spelling.lengths
 
     @once
-    def _numbers(self) -> Keys:
-        return text.as_numbers(self.words).hash().to_numpy()
+    def _values(self) -> list[Keys]:
+        return [read(self.words).hash().to_numpy() for read in (text.as_numbers, as_units)]
 
     def find(self, keys: Keys) -> tuple[NDArray[np.bool_], pl.Series]:
         """Which of these keys of names are those of a single word, and those words."""
@@ -172,7 +178,7 @@ class Lexicon:
             "negation": words.is_in(_NEGATIONS),
             "sign": words.is_in(_SIGNS),
             "denial": words.is_in(text.DENIALS),
-            "choice": words.is_in(["or", "per"]),
+            "choice": words.is_in(["or", "per", "like"]),
         }
         return {name: marked.to_numpy() for name, marked in marks.items()}
 

@@ -33,6 +33,8 @@ MOST_NAMES = 40
 # "hasEmail" and "email" name the same property.
 _AUXILIARY = r"^(?:(?:has|have|had|is|are|was|been|an?|the) )+(\S)"
 _ACRONYM = r"^(?:[A-Z][.&]? ?){2,8}$"
+_FRENCH_ORDINAL = r"([IVX0-9])(?:e|ème|er|ère) ([a-z])"
+_GOVERNOR = r"^(?:[A-Za-z]+ )?([A-Za-z]+) [Oo]f "
 _DIRECTIONS = ["to", "from", "into", "than", "without", "not", "non"]
 # Beside a label, a shorter end of an IRI is an id.
 SHORTEST_LOCAL_NAME = 4
@@ -112,6 +114,15 @@ class Names:
         return self._found(
             qualified, lambda texts: _beyond(_folded(texts), _folded(text.without_asides(texts)))
         )
+
+    @once
+    def governors(self) -> Bag:
+        """The word before the first "of" of each name that has it near its start."""
+
+        def find(texts: pl.Series) -> pl.DataFrame:
+            return text.words(text.fold(texts.str.extract(_GOVERNOR)))
+
+        return self._found(self.frame["text"].str.contains(_GOVERNOR), find)
 
     @once
     def epithets(self) -> Bag:
@@ -196,7 +207,8 @@ class Names:
 def _folded(texts: pl.Series) -> pl.Series:
     # "Peyer s patch" has lost an apostrophe, and "protein S level" has not.
     texts = amended(texts, " s ", lambda some: some.str.replace_all(" s ", "'s ", literal=True))
-    folded = text.spell_symbols(text.fold(texts))
+    texts = amended(texts, _FRENCH_ORDINAL, lambda some: some.str.replace_all(_FRENCH_ORDINAL, "$1 $2"))
+    folded = text.upright(text.spell_symbols(text.fold(texts)))
     return text.spell_signs(spell_ratios(spell_quantities(text.spell_formulas(folded))))
 
 

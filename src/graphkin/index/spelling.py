@@ -44,6 +44,8 @@ class Resemblance(NamedTuple):
     """Whether they are spellings or forms of one word, however well each is established."""
     two_words: Scores
     """Where they are alike and not related, the chance by the dictionary that neither is a slip."""
+    mistyped: Mask
+    """Whether one is a slip away from the other, and the dictionary has only the other."""
     clipped: Mask
     """Whether one is the start of the other."""
     contracted: Mask
@@ -126,7 +128,7 @@ class Spelling:
         skeleton = bare | (last[left] == last[right]) & (gap >= shorter)
         kept = (common == shorter) | bare & self._plurals[short] & (common == shorter - 1) & (prefix < common)
         contracted = kept & alliterate & skeleton & (shorter > 1) & ~clipped
-        return Resemblance(alike.astype(np.float32), related, two_words, clipped, contracted)
+        return Resemblance(alike.astype(np.float32), related, two_words, mistyped, clipped, contracted)
 
     def share_a_piece(self, left: Ids, right: Ids) -> Mask:
         """Whether two words begin alike, or end alike in less than a whole word and more than a suffix."""

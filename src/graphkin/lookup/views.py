@@ -30,6 +30,7 @@ PHRASE_PARTS = (
     "denied",
     "unaffirmed",
     "epithets",
+    "governors",
 )
 
 

@@ -27,6 +27,7 @@ from graphkin.text.phrases import (
     head_phrases,
     heads,
     may_be_binomial,
+    upright,
     without_asides,
 )
 from graphkin.text.shortenings import capital_words, initials, stopped_words
@@ -61,6 +62,7 @@ __all__ = [
     "spelling",
     "stopped_words",
     "unescape",
+    "upright",
     "without_asides",
     "words",
 ]

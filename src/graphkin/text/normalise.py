@@ -20,7 +20,8 @@ _BEFORE_ARTICLE = ["and", "as", "at", "by", "for", "from", "has", "in", "is", "o
 _SIGNS = {
     r"([a-z0-9])\+\+": "$1 plus plus ",
     r"([a-z0-9])\+([^a-z0-9]|$)": "$1 plus $2",
-    r" \+$": " plus",
+    r" \+$|\(\+\)": " plus ",
+    r"\(-\)": " minus ",
     "([a-z])#([^a-z0-9]|$)": "$1 sharp $2",
     r"((?:^| )[a-z])\*( |$)": "$1 star$2",
     "((?:^| )[a-z]{1,2}|[a-z][0-9]+)-( |$)": "$1 minus$2",
@@ -55,6 +56,9 @@ _ORDINAL += ["eighteenth", "nineteenth", "twentieth"]
 _CARDINAL = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _CARDINAL += ["eleven", "twelve", *(word.removesuffix("th") for word in _ORDINAL[12:19]), "twenty"]
 _NUMERALS = {word: str(n) for words in (_ROMAN, _ORDINAL, _CARDINAL) for n, word in enumerate(words, 1)}
+_DECADES = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80}
+_DECADES |= {"ninety": 90}
+_NUMERALS |= {word: str(n) for tens, n in _DECADES.items() for word in (tens, tens[:-1] + "ieth")}
 # These are sizes, units and names more often.
 _DOUBTFUL_NUMERALS = {word: _NUMERALS[word] for word in ("l", "xl", "li", "lv", "lx", "liv", "xc")}
 _NUMERALS = {word: n for word, n in _NUMERALS.items() if word not in _DOUBTFUL_NUMERALS}
@@ -94,6 +98,13 @@ _RESPELLED |= {f"{root}our": f"{root}or" for root in ("neighb", "hon", "fav", "a
 _RESPELLED |= {f"{root}ence": f"{root}ense" for root in ("lic", "def", "off")}
 _RESPELLED |= {"grey": "gray", "mould": "mold", "plough": "plow", "aluminium": "aluminum"}
 _RESPELLED |= {"yoghurt": "yogurt", "jewellery": "jewelry", "aeroplane": "airplane", "ageing": "aging"}
+
+_RESPELLED |= {
+    f"{tens}-{unit}": str(n + m)
+    for tens, n in _DECADES.items()
+    for units in (_ORDINAL, _CARDINAL)
+    for m, unit in enumerate(units[:9], 1)
+}
 
 # A Greek letter among Latin ones is a symbol to spell out; in a run of Greek it is just a letter.
 _LONE_GREEK = re.compile(r"(?<![Ͱ-Ͽ])[α-ω](?![Ͱ-Ͽ])")
@@ -187,7 +198,7 @@ def spell_signs(folded: pl.Series) -> pl.Series:
     >>> spell_signs(pl.Series(["c#", "-5 v"])).to_list()
     ['c sharp ', ' minus 5 v']
     """
-    return amended(folded, "[+#<>*]|-(?:[ 0-9]|$)", partial(_replaced, _SIGNS))
+    return amended(folded, "[+#<>*]|-(?:[ 0-9)]|$)", partial(_replaced, _SIGNS))
 
 
 def spell_formulas(folded: pl.Series) -> pl.Series:
@@ -235,9 +246,8 @@ def words(folded: pl.Series) -> pl.DataFrame:
     >>> words(fold(pl.Series(["Arteries of type II"])))["word"].to_list()
     ['artery', 'type', '2']
     """
-    folded = amended(
-        folded, folded.str.contains_any(list(_RESPELLED)), lambda some: some.str.replace_many(_RESPELLED)
-    )
+    respelled = folded.str.contains_any(list(_RESPELLED))
+    folded = amended(folded, respelled, lambda some: some.str.replace_many(_RESPELLED, leftmost=True))
     lists = folded.str.extract_all(_TOKEN)
     tokens = lists.to_frame("token").with_row_index("row").explode("token").drop_nulls()
     rows, found = tokens["row"].to_numpy(), tokens["token"]

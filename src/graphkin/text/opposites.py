@@ -6,9 +6,9 @@ _SETS = """
 major minor; primary secondary tertiary; superior inferior; medial lateral; dorsal ventral; proximal distal;
 internal external; interior exterior; afferent efferent; ascending descending; superficial deep;
 acute chronic; benign malignant; congenital acquired; systolic diastolic; dominant recessive;
-high low; higher lower; large small; greater lesser; long short; early late; old new; hot cold; wet dry;
-top bottom; before after; above below; horizontal vertical; latitude longitude; width height;
-northern southern eastern western; northeast northwest southeast southwest;
+high low; higher lower; large medium small; greater lesser; long short; early late; old new;
+hot cold; wet dry; top bottom; before after; above below; horizontal vertical; latitude longitude;
+width height; northern southern eastern western; northeast northwest southeast southwest;
 northeastern northwestern southeastern southwestern;
 man woman; boy girl; father mother; son daughter; husband wife;
 maternal paternal; parent child; employer employee; buyer seller; sender receiver; arrival departure;

@@ -12,7 +12,8 @@ _TAIL = (
     r"|[,;]\s|\s\(|\s-\s).*"
 )
 # An index writes "hearing, loss of" for "loss of hearing".
-_INVERTED = r"^(.+), ([^,]+ (?:of|to|for|with|in))(?: the)?$"
+_DANGLING = r" (?:of|to|for|with|in)"
+_INVERTED = rf"^([^,].*?), ([^,]+{_DANGLING})(?: the)?(,.*)?$"
 _HEAD_FIRST = ["ar", "ca", "es", "fr", "he", "id", "it", "pt", "ro", "vi"]
 
 # Brackets, and the clauses with which a classification says what else it does or does not cover.
@@ -39,8 +40,18 @@ _SEPARATOR = r"\s*(?:[;/|，；、()\[\]]|[,:]\s|\sor\s|\s-\s)\s*"
 
 def head_phrases(folded: pl.Series) -> pl.Series:
     """Each name up to the end of its head."""
-    upright = amended(folded, ", ", lambda some: some.str.replace(_INVERTED, "$2 $1"))
-    return upright.str.replace(_TAIL, "")
+    return upright(folded).str.replace(_TAIL, "")
+
+
+def upright(folded: pl.Series) -> pl.Series:
+    """With the names that an index has inverted in the order of speech.
+
+    >>> upright(pl.Series(["leprosy, susceptibility to, 2"]))[0]
+    'susceptibility to leprosy, 2'
+    """
+    return amended(
+        folded, f"{_DANGLING}(?: the)?(?:,|$)", lambda some: some.str.replace(_INVERTED, "$2 $1$3")
+    )
 
 
 def heads(folded: pl.Series, languages: pl.Series) -> pl.Series:

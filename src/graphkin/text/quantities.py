@@ -50,6 +50,7 @@ _CUSTOMARY = {
     "min": ("mins?|minutes?", "s", "minute"),
     "h": ("h|hrs?|hours?", "s", "hour"),
 }
+_TIMES = {"hour": "h", "hr": "h", "minute": "min", "sec": "s"}
 
 
 def _metric_units() -> dict[str, tuple[str, int]]:
@@ -71,6 +72,7 @@ SYMBOLS = [prefix.strip().lower() + base for base, (prefixes, _) in _METRIC.item
 _QUANTITY = rf"(?-u:\b)[0-9]+(?:[.,][0-9]+)*[ -]{{0,2}}(?:{_METRIC_UNIT})(?-u:\b)"
 _MEASURE = rf"(?:{UNIT}|(?:[mnu]|milli|micro|nano)?mol(?:es?)?|days?|years?)"
 _RATE = rf"(?-u:\b)({_MEASURE}[23]?) ?/ ?((?:square |cubic )?{_MEASURE}[23]?)(?-u:\b)"
+_RECIPROCAL = rf"^reciprocal ((?:square |cubic )?{_MEASURE})$"
 _PARTS = re.compile(r"([0-9.,]+)[ -]*(.+)")
 
 
@@ -98,11 +100,21 @@ def spell_ratios(folded: pl.Series) -> pl.Series:
 
     def spelled(texts: pl.Series) -> pl.Series:
         texts = amended(texts, "[a-z][23]? ?/ ?[a-z]", lambda some: some.str.replace_all(_RATE, "$1 per $2"))
+        texts = amended(texts, _RECIPROCAL, lambda some: some.str.replace(_RECIPROCAL, "per $1"))
         return amended(
             texts, r"\bratio\b", lambda some: some.str.replace("([a-z0-9]) ?[/:] ?([a-z])", "$1 to $2")
         )
 
-    return amended(folded, "[/:]", spelled)
+    return amended(folded, "[/:]|^reciprocal ", spelled)
+
+
+def as_units(words: pl.Series) -> pl.Series:
+    """With one form for a unit's name and its symbol.
+
+    >>> as_units(pl.Series(["milligram", "mg", "hour", "h"])).to_list()
+    ['g-3', 'g-3', 'h', 'h']
+    """
+    return words.replace({unit: f"{base}{power}" for unit, (base, power) in _UNITS.items()} | _TIMES)
 
 
 def _respelled(quantity: str) -> str:

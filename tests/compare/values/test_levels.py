@@ -117,6 +117,8 @@ CASES = {
         ("Halvorn Comm Grp", "Halvorn Communications Group", VARIANT),
         ("Oskerry Holdings", "Oskerry International Ltd", CLOSE),
         ("IBM", "International Business Machines Corp.", CLOSE),
+        ("N.A.S.A.", "National Aeronautics and Space Administration", CLOSE),
+        ("OECD", "Organisation for Economic Co-operation and Development (OECD)", CLOSE),
         ("Oskerry", "Oskerry Shipping", PARTIAL),
         ("First National Bank of Harlow", "First National Bank of Tenby", FAINT),
         ("Brenlow Capital Management LLC", "Tarvick Capital Management LLC", DIFFERENT),
@@ -137,6 +139,8 @@ CASES = {
         ("John A. Smith", "John B. Smith", (FAINT, EQUAL)),
         ("Edgar Voss Jr.", "Edgar Voss Sr.", (DIFFERENT, EQUAL)),
         ("Amos Tilden II", "Amos Tilden III", (DIFFERENT, EQUAL)),
+        ("Mark Lund", "Mary Lund", (PARTIAL, EQUAL)),
+        ("Sara Lund", "Sarah Lund", (VARIANT, EQUAL)),
         ("Mei Tanaka", "Ken Tanaka", (DIFFERENT, EQUAL)),
     ],
     "title": [

@@ -84,6 +84,7 @@ _RESPELLED = {
     "^(?:flat |unit |apt |suite )?([0-9]+[a-z]?) ?/ ?([0-9])": "flat $1 $2",
     "(?:floor|level|fl|etage|piso) ([0-9]+)(,|$)|([0-9]+)(?:st|nd|rd|th|e)? (?:floor|fl|etage)": "$1${3}fl$2",
     r"(^| )([a-z])\.([a-z])": "$1$2$3",
+    "^([0-9]+) ?- ?([0-9]+ [a-z])": "$1-$2",
     "^c[/.] ?": "calle ",
     r"^([0-9]+[a-z]?,? )?(?:r\.?|rua) ": "${1}rue ",
 }

@@ -8,6 +8,7 @@ from functools import cache
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from graphkin.compare.values.base import (
     CLOSE,
@@ -79,6 +80,21 @@ def _nicknames() -> pl.DataFrame:
 
     pairs = {(short, formal) for formal, _, nickname in name_triplets() for short in (formal, nickname)}
     return pl.DataFrame(sorted(pairs), ["name", "formal"], orient="row")
+
+
+def are_nicknames(these: pl.Series, those: pl.Series) -> NDArray[np.bool_]:
+    """Whether one of each two given names is a familiar form of the other.
+
+    >>> are_nicknames(pl.Series(["bill", "bill"]), pl.Series(["william", "jill"])).tolist()
+    [True, False]
+    """
+    known, found = _nicknames(), np.zeros(len(these), bool)
+    names = known["name"].implode()
+    rows = (these.is_in(names) & those.is_in(names)).arg_true()
+    familiar = (known["name"] + " " + known["formal"]).implode()
+    these, those = these.gather(rows), those.gather(rows)
+    found[rows] = ((these + " " + those).is_in(familiar) | (those + " " + these).is_in(familiar)).to_numpy()
+    return found
 
 
 def _known(pattern: str) -> pl.Expr:
@@ -205,8 +221,6 @@ def _given_levels(left: pl.Series, right: pl.Series) -> Levels:
     (first, middle), (other_first, other_middle) = (
         side.str.splitn(" ", 2).struct.unnest() for side in (ours, theirs)
     )
-    known = _nicknames()
-    familiar = (known["name"] + " " + known["formal"]).implode()
     pairs = pl.DataFrame({"left": first, "right": other_first}).with_columns(
         first=_name_levels(first, other_first),
         middle=_name_levels(middle, other_middle),
@@ -214,7 +228,7 @@ def _given_levels(left: pl.Series, right: pl.Series) -> Levels:
         by_middle=(first == other_middle) | (middle == other_first),
         joined=ours.str.replace_all(" ", "", literal=True) == theirs.str.replace_all(" ", "", literal=True),
     )
-    nickname = either_way(lambda one, other: (one + " " + other).is_in(familiar))
+    nickname = pl.lit(pl.Series(are_nicknames(first, other_first)))
     spelled = pl.col("first").clip(DIFFERENT, VARIANT)
     two_names = _two_names(first, other_first, pairs["first"].is_between(CLOSE, VARIANT))
     spelled = pl.when(two_names).then(PARTIAL).otherwise(spelled)
