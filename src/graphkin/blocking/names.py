@@ -13,6 +13,8 @@ from graphkin.index.vectors import Ids, Scores, sides
 # Budgets. Namesakes add at most this many pairs, or one for each name of a side: they grow as the square of
 # an input. Two names that are only alike stand for at most this many.
 SPARE_PAIRS, MOST_NEAR_NAMESAKES = 100_000, 100
+# Linked inputs get this share of that budget, since their neighbours propose the right ones of a crowd.
+LINKED_SHARE = 0.1
 # Below this, two names share little but common endings.
 LEAST_LIKENESS = 0.15
 # Among this many names few trigrams are rare, and names of this many words keep one spelled right.
@@ -26,7 +28,7 @@ def equal_names(task: Task) -> pl.DataFrame:
     # A name that one side has once costs no more than its holders on the other.
     lone = pl.min_horizontal("len", "len_right") == 1
     keys = pl.concat(
-        [counts.filter(lone), _affordable(counts.filter(~lone), SPARE_PAIRS, len(source) + len(target))]
+        [counts.filter(lone), _affordable(task, counts.filter(~lone), SPARE_PAIRS, len(source) + len(target))]
     )
     return source.join(keys, on="key").join(target, on="key").select(source="entity", target="entity_right")
 
@@ -39,7 +41,7 @@ def by_name(task: Task, sources: Ids, targets: Ids, count: int, executor: Execut
     for holders, side in zip((source, target), PAIR, strict=True):
         names = names.join(holders.group_by(pl.col("name").alias(side)).len(), on=side)
     pairs = (
-        _affordable(names, MOST_NEAR_NAMESAKES, len(source) + len(target))
+        _affordable(task, names, MOST_NEAR_NAMESAKES, len(source) + len(target))
         .join(source, left_on="source", right_on="name")
         .join(target, left_on="target", right_on="name")
         .group_by(source="entity", target="entity_right")
@@ -60,11 +62,12 @@ def _places(entities: Ids, scores: Scores) -> Ids:
     return places
 
 
-def _affordable(names: pl.DataFrame, most: int, total: int) -> pl.DataFrame:
+def _affordable(task: Task, names: pl.DataFrame, most: int, total: int) -> pl.DataFrame:
     """The pairs of names, with `len` and `len_right` holders, less the most crowded of them."""
     pairs = (names["len"].cast(pl.Int64) * names["len_right"]).clip(upper_bound=most + 1).to_numpy()
     extra = np.bincount(pairs, pairs - 1, most + 1)[: most + 1].cumsum()
-    return names.filter(pairs < np.searchsorted(extra, max(total // 2, SPARE_PAIRS), side="right"))
+    budget = max(total // 2, SPARE_PAIRS) * (LINKED_SHARE if task.has_links else 1)
+    return names.filter(pairs < np.searchsorted(extra, budget, side="right"))
 
 
 def _namesakes(names: Names, entities: Ids) -> pl.DataFrame:
