@@ -113,8 +113,10 @@ def counterparts(task: Task, left: Unshared, right: Unshared) -> Counterparts:
     for side, words, joined, run in zip((left, right), (ours, theirs), compounds, runs, strict=True):
         credit, initial = _largest(words, likeness, len(side.words)), initials[side.rows] | run
         credits.append(np.maximum.reduce([credit, initial * np.float32(SHORTENED), joined]))
-        spelled.append(joined | initial | (_largest(words, shortened | cut, len(side.words)) > 0))
-        related.append(spelled[-1] | (_largest(words, kinship.related, len(side.words)) > 0))
+        spelled.append(joined | initial)
+        spelled[-1][words[shortened | cut]] = True
+        related.append(spelled[-1].copy())
+        related[-1][words[kinship.related]] = True
     open_ = ~spelled[0][ours] & ~spelled[1][theirs]
     lone = 1 - np.maximum(credits[0][ours], credits[1][theirs])
     return Counterparts(
@@ -164,36 +166,39 @@ def _shortenings(
     task: Task, sides: tuple[Unshared, Unshared], words: tuple[Ids, Ids], kinship: Kinship
 ) -> tuple[Mask, Mask]:
     """For pairs of unshared `words`, whether one is surely short for the other, and whether it may be."""
-    lexicon, (left, right), (ours, theirs) = task.statistics.lexicon, sides, words
+    lexicon, (left, right) = task.statistics.lexicon, sides
+    fits = np.flatnonzero(kinship.clipped | kinship.contracted)
+    ours, theirs, clipped = words[0][fits], words[1][fits], kinship.clipped[fits]
     rows, these, those = left.rows[ours], left.words[ours], right.words[theirs]
     ours_is_short = lexicon.lengths[these] < lexicon.lengths[those]
     length = np.minimum(lexicon.lengths[these], lexicon.lengths[those])
-    stops = left.among(task.source.names.stopped)[ours], right.among(task.target.names.stopped)[theirs]
-    fits = kinship.clipped | kinship.contracted
+    stops = (
+        task.source.names.stopped.has(left.names[rows], left.hashes[ours]),
+        task.target.names.stopped.has(right.names[rows], right.hashes[theirs]),
+    )
     # Without a full stop, "comm" is no word of its own if the names agree otherwise, and if the input that
     # writes "commerce" seldom writes "comm".
     in_source, in_target = task.statistics.words.frequencies
     seldom = np.where(ours_is_short, in_target[these] < in_target[those], in_source[those] < in_source[these])
     negates = lexicon.marks["negation"] | lexicon.marks["denial"]
-    unmarked = fits & seldom & ~negates[these] & ~negates[those] & (kinship.likeness >= 0)
+    unmarked = seldom & ~negates[these] & ~negates[those] & (kinship.likeness[fits] >= 0)
     # Several words that are all cut short bear each other out, as in "J Am Chem Soc".
-    abridged = np.zeros(len(rows), bool)
+    abridged, height = np.zeros(len(rows), bool), len(left.counts)
     for is_short in (ours_is_short, ~ours_is_short):
         cuts = unmarked & is_short
-        covered = [
-            side.sum(_largest(places, cuts, len(side.words))) == side.counts
-            for side, places in zip(sides, words, strict=True)
-        ]
-        spelled = _largest(rows, length * cuts, len(left.counts)) >= SHORTEST_SLIP - 1
-        abridged |= (
-            cuts & (covered[0] & covered[1] & spelled & (np.minimum(left.counts, right.counts) > 1))[rows]
-        )
+        all_cut = _largest(rows, length * cuts, height) >= SHORTEST_SLIP - 1
+        for side, places in ((left, ours), (right, theirs)):
+            covered = np.bincount(side.rows[np.unique(places[cuts])], minlength=height)
+            all_cut &= (covered == side.counts) & (covered > 1)
+        abridged |= cuts & all_cut[rows]
     in_context = unmarked & (left.counts < left.sizes)[rows]
     # So many consonants are not all found in another word by chance.
     bare = lexicon.spelling.bare[np.where(ours_is_short, these, those)]
-    contracted = kinship.contracted & (in_context | unmarked & bare & (length >= SHORTEST_SLIP))
-    shortened = fits & np.where(ours_is_short, *stops) | contracted | abridged
-    return shortened, kinship.clipped & in_context & (length >= SHORTEST_SLIP - 1)
+    contracted = ~clipped & (in_context | unmarked & bare & (length >= SHORTEST_SLIP))
+    shortened, cut = np.zeros((2, len(words[0])), bool)
+    shortened[fits] = np.where(ours_is_short, *stops) | contracted | abridged
+    cut[fits] = clipped & in_context & (length >= SHORTEST_SLIP - 1)
+    return shortened, cut
 
 
 def _largest(groups: Ids, values: NDArray[np.number] | Mask, count: int) -> Scores:

@@ -77,14 +77,10 @@ def _whole_names(task: Task, names: pl.DataFrame) -> list[pl.Series]:
     unequal = ~names["verbatim"].to_numpy()
     source, target = (index.names for index in task.indexes)
     ours, theirs = (names[f"{side}_name"].to_numpy()[unequal] for side in PAIR)
-    these, those = (
-        side.frame["spelling"].gather(ids).str.strip_suffix("s")
-        for side, ids in ((source, ours), (target, theirs))
-    )
-    edits = process.cpdist(these.to_list(), those.to_list(), scorer=OSA.distance, score_cutoff=MOST_EDITS)
-    these, those = (
-        side.frame["spelling"].gather(ids) + " " for side, ids in ((source, ours), (target, theirs))
-    )
+    these, those = source.frame["spelling"].gather(ours), target.frame["spelling"].gather(theirs)
+    singulars = (side.str.strip_suffix("s").to_list() for side in (these, those))
+    edits = process.cpdist(*singulars, scorer=OSA.distance, score_cutoff=MOST_EDITS)
+    these, those = these + " ", those + " "
     found = {
         # As a share of the shorter name too, or any two short names would be close.
         "edits": np.maximum(1 - edits / np.minimum(MOST_EDITS + 1, _length(these, those) / 2), 0),

@@ -112,7 +112,8 @@ def _other_species(
     """1 if a Latin name has an epithet that the other has replaced, and a half if that only lacks it."""
     found = np.zeros(len(sides[0].counts), bool)
     for side, index, credit in zip(sides, task.indexes, credits, strict=True):
-        found |= side.any(side.among(index.names.epithets) & (credit < SAME_EPITHET))
+        if index.names.epithets.amounts.nnz:
+            found |= side.any(side.among(index.names.epithets) & (credit < SAME_EPITHET))
     return np.asarray(found * np.where(np.minimum(*plain) > 0, 1, 0.5), np.float32)
 
 
@@ -125,7 +126,7 @@ def _only_about(
     """
     found = np.zeros(len(sides[0].counts), bool)
     for side, index, credit, other_lacks in zip(sides, task.indexes, credits, lone[::-1], strict=True):
-        if not index.is_table:
+        if index.counts.get("class"):
             kinds = index.graph.entities["kind"].gather(index.names.frame["entity"].gather(side.names))
             doubt = 1 - np.maximum(credit, task.statistics.lexicon.dispensable[side.words])
             governs = side.any(side.among(index.names.governors) & (doubt > 1 - COUNTERPART))

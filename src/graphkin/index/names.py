@@ -110,10 +110,12 @@ class Names:
     @once
     def asides(self) -> Bag:
         """The words that each name has only in brackets or in clauses that qualify it."""
-        qualified = text.has_aside(self.frame["text"])
-        return self._found(
-            qualified, lambda texts: _beyond(_folded(texts), _folded(text.without_asides(texts)))
-        )
+
+        def find(texts: pl.Series) -> pl.DataFrame:
+            folded = _folded(pl.concat([texts, text.without_asides(texts)]))
+            return _beyond(folded.head(len(texts)), folded.tail(len(texts)))
+
+        return self._found(text.has_aside(self.frame["text"]), find)
 
     @once
     def governors(self) -> Bag:
@@ -214,7 +216,9 @@ def _folded(texts: pl.Series) -> pl.Series:
 
 def _beyond(whole: pl.Series, part: pl.Series) -> pl.DataFrame:
     """The words that each folded text has and its part lacks."""
-    return text.words(whole).join(text.words(part), on=["row", "word"], how="anti")
+    words, count = text.words(pl.concat([whole, part])), len(whole)
+    in_part = words.filter(pl.col("row") >= count).with_columns(pl.col("row") - count)
+    return words.filter(pl.col("row") < count).join(in_part, on=["row", "word"], how="anti")
 
 
 def _denied(texts: pl.Series) -> pl.DataFrame:

@@ -38,11 +38,8 @@ def has_denial(texts: pl.Series) -> pl.Series:
 
 def _clauses(folded: pl.Series) -> pl.Series:
     def cut(some: pl.Series) -> pl.Series:
-        return (
-            some.str.replace_all(_OPEN, ";")
-            .str.replace_all(_FILLER, "$1 ")
-            .str.replace_all(_FREE_OF, "without ")
-            .str.replace_all(_PREPOSITION, ";")
-        )
+        left_open = pl.lit(some).str.replace_all(_OPEN, ";").str.replace_all(_FILLER, "$1 ")
+        clauses = left_open.str.replace_all(_FREE_OF, "without ").str.replace_all(_PREPOSITION, ";")
+        return pl.select(clauses).to_series()
 
     return amended(folded, " ", cut)

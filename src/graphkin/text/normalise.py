@@ -68,6 +68,7 @@ _PLURALS |= {"mice": "mouse", "lice": "louse", "geese": "goose", "knives": "knif
 _PLURALS |= {f"{root}ves": f"{root}f" for root in ("lea", "cal", "hal", "wol", "shel", "loa", "hoo")}
 _PLURALS |= {f"{root}ices": f"{root}ex" for root in ("ind", "vert", "cort")} | {"matrices": "matrix"}
 _BASE_FORMS = _NUMERALS | _PLURALS | {"a.": "a"}
+_BASE_COLUMNS = pl.Series(list(_BASE_FORMS)), pl.Series(list(_BASE_FORMS.values()))
 
 # What spellings of one sound, in one language or in several, have in common; and Latin singulars.
 _SOUNDS = {
@@ -224,9 +225,11 @@ def spell_symbols(folded: pl.Series) -> pl.Series:
 
 
 def _replaced(patterns: dict[str, str], texts: pl.Series) -> pl.Series:
+    """As one query. The texts are folded, so ASCII word boundaries will do, which are far quicker."""
+    replaced = pl.lit(texts)
     for pattern, word in patterns.items():
-        texts = texts.str.replace_all(pattern, word)
-    return texts
+        replaced = replaced.str.replace_all(pattern.replace(r"\b", r"(?-u:\b)"), word)
+    return pl.select(replaced).to_series()
 
 
 def joined(folded: pl.Series) -> pl.Series:
@@ -301,10 +304,12 @@ def _singular(tokens: pl.Series) -> pl.Series:
 
 def _base_forms(tokens: pl.Series) -> pl.Series:
     def plain(numbers: pl.Series) -> pl.Series:
-        return numbers.str.replace(r"(?:st|nd|rd|th|\.0+)$", "").str.replace(r"^0+(\d)", "$1")
+        return _replaced({r"(?:st|nd|rd|th|\.0+)$": "", "^0+([0-9])": "$1"}, numbers)
 
-    tokens = amended(tokens, tokens < "a", lambda numbers: amended(numbers, r"^0\d|[a-z]|\.0+$", plain))
-    tokens = amended(tokens, tokens.is_in(list(_BASE_FORMS)), lambda some: some.replace(_BASE_FORMS))
+    tokens = amended(tokens, tokens < "a", lambda numbers: amended(numbers, r"^0[0-9]|[a-z]|\.0+$", plain))
+    tokens = amended(
+        tokens, tokens.is_in(_BASE_COLUMNS[0].implode()), lambda some: some.replace(*_BASE_COLUMNS)
+    )
     return amended(tokens, tokens.str.ends_with("s"), _singular)
 
 

@@ -25,10 +25,10 @@ _ASIDE = (
     r"|\s(?:NOS|NEC|nes)$|\sspp?\."
 )
 # A genus, perhaps with a subgenus or the sign of a hybrid, and the epithet of a species.
-_BINOMIAL = r"^\p{Lu}\p{Ll}+ (?:\(\p{Lu}\p{Ll}+\) |[x×] )?\p{Ll}{4,}"
+_BINOMIAL = r"^[A-Z][a-z]+ (?:\([A-Z][a-z]+\) |[x×] )?[a-zë]{4,}"
 _LATIN = "(?:[aeix]|[iuen]s|um|[eo]r|on)$"
 # The author after the name of a species, who is either abbreviated or has a year.
-_AUTHORITY = rf"({_BINOMIAL}(?:[ -][\p{{Ll}}.]+)*) \(?\p{{Lu}}.*(?:\.|, ?[0-9]{{4}}\)?)$"
+_AUTHORITY = rf"({_BINOMIAL}(?:[ -][a-z.]+)*) \(?\p{{Lu}}.*(?:\.|, ?[0-9]{{4}}\)?)$"
 _MIDDLE_INITIAL = r"^(\p{Lu}\p{Ll}+)(?: \p{Lu}\.)+( \p{Lu}\p{Ll})"
 # Far quicker to test than those two.
 _MAY_HAVE_ASIDE = (
@@ -92,7 +92,7 @@ def has_aside(texts: pl.Series) -> pl.Series:
 
 def may_be_binomial(texts: pl.Series) -> pl.Series:
     """Whether each name has two words as that of a species does, and nothing or an author after them."""
-    return texts.str.contains(rf"{_BINOMIAL}(?:$| [(\p{{Lu}}])")
+    return texts.str.contains(rf"{_BINOMIAL}(?:$| [^a-z])")
 
 
 def epithets(binomials: pl.Series) -> pl.DataFrame:
@@ -101,13 +101,18 @@ def epithets(binomials: pl.Series) -> pl.DataFrame:
     >>> epithets(pl.Series(["Sorex minutus L.", "Garden centre"]))["word"].to_list()
     ['minutus']
     """
-    both = binomials.str.extract(_BINOMIAL, 0).str.to_lowercase()
-    genus, epithet = both.str.extract("^[^ ]*", 0), both.str.extract("[^ ]*$", 0)
-    foreign = (english_counts(genus) == 0) & (english_counts(epithet) == 0)
-    latin = epithet.str.contains(_LATIN) & (pl.Series(foreign) | binomials.str.contains(_AUTHORITY))
-    rows = latin.arg_true()
-    found = words(epithet.gather(rows))
-    return found.with_columns(row=rows.gather(found["row"]))
+    name = pl.col("name")
+    both = name.str.extract(_BINOMIAL, 0).str.to_lowercase().str.split(" ")
+    found = binomials.to_frame("name").with_row_index("row")
+    found = found.select(
+        "row", genus=both.list.first(), word=both.list.last(), authored=name.str.contains(_AUTHORITY)
+    )
+    foreign = (english_counts(found["genus"]) == 0) & (english_counts(found["word"]) == 0)
+    found = found.filter(pl.col("word").str.contains(_LATIN), pl.col("authored") | pl.Series(foreign))
+    if found.is_empty():
+        return found
+    forms = words(found["word"])
+    return forms.with_columns(row=found["row"].gather(forms["row"]))
 
 
 def has_glosses(texts: pl.Series) -> pl.Series:

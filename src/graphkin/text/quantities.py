@@ -65,6 +65,7 @@ def _metric_units() -> dict[str, tuple[str, int]]:
 
 
 _UNITS = _metric_units()
+_ONE_FORM = {unit: f"{base}{power}" for unit, (base, power) in _UNITS.items()} | _TIMES
 _METRIC_UNIT = "|".join(sorted(_UNITS, key=lambda unit: (-len(unit), unit)))
 UNIT = "|".join([_METRIC_UNIT, *(spellings for spellings, *_ in _CUSTOMARY.values())])
 # The units as `spell_quantities` writes them.
@@ -100,7 +101,7 @@ def spell_ratios(folded: pl.Series) -> pl.Series:
 
     def spelled(texts: pl.Series) -> pl.Series:
         texts = amended(texts, "[a-z][23]? ?/ ?[a-z]", lambda some: some.str.replace_all(_RATE, "$1 per $2"))
-        texts = amended(texts, _RECIPROCAL, lambda some: some.str.replace(_RECIPROCAL, "per $1"))
+        texts = amended(texts, "^reciprocal ", lambda some: some.str.replace(_RECIPROCAL, "per $1"))
         return amended(
             texts, r"\bratio\b", lambda some: some.str.replace("([a-z0-9]) ?[/:] ?([a-z])", "$1 to $2")
         )
@@ -114,7 +115,7 @@ def as_units(words: pl.Series) -> pl.Series:
     >>> as_units(pl.Series(["milligram", "mg", "hour", "h"])).to_list()
     ['g-3', 'g-3', 'h', 'h']
     """
-    return words.replace({unit: f"{base}{power}" for unit, (base, power) in _UNITS.items()} | _TIMES)
+    return words.replace(_ONE_FORM)
 
 
 def _respelled(quantity: str) -> str:
