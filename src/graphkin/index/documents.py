@@ -10,8 +10,9 @@ from graphkin import text
 from graphkin.graph import Graph
 from graphkin.index.cells import Cells
 from graphkin.index.names import Names
-from graphkin.index.runs import ordered, run_starts
-from graphkin.index.vectors import Bag, Ids
+from graphkin.index.pairs import crossed
+from graphkin.index.runs import Spans, ordered, run_starts
+from graphkin.index.vectors import Bag, Ids, Keys
 from graphkin.text.edits import amended
 
 # Text fades by this factor with each link that it travels, and travels this many.
@@ -69,17 +70,27 @@ def _cell_words(cells: Cells, names: Names) -> tuple[Ids, pl.Series]:
         first[named], np.flatnonzero(named)
     )
     rest = frame.filter(~named)
-    own = text.words(rest["text"])
+    rows, own = _hashed_words(rest["text"])
     words = pl.concat(
         [
             names.words.select(
                 cell=by_name.gather(names.words["name"]), word=pl.col("word").hash()
             ).drop_nulls(),
             whole.select("cell", word=pl.col("text").str.replace("^([0-9-]{10}) .*", "$1").hash()),
-            own.select(cell=rest["cell"].gather(own["row"]), word=pl.col("word").hash()),
+            pl.DataFrame({"cell": rest["cell"].gather(rows), "word": own}),
         ]
     )
     return words["cell"].to_numpy(), words["word"]
+
+
+def _hashed_words(texts: pl.Series) -> tuple[Ids, Keys]:
+    """The row and the hash of each word. Cells repeat, so each distinct text is split once."""
+    order, hashes = ordered(texts.hash().to_numpy())
+    starts = run_starts(hashes)
+    words = text.words(texts.gather(order[starts]))
+    spans = Spans(words["row"].to_numpy()).of(np.arange(len(starts)))
+    _, rows, places = crossed((starts, np.diff(starts, append=len(order))), spans)
+    return order[rows], words["word"].hash().to_numpy()[places]
 
 
 def _nearby(graph: Graph) -> csr_array | None:
