@@ -92,6 +92,11 @@ def test_columns_are_aligned_in_the_summary_and_written_only_on_request(match):
     assert ids(match(*tables, kinds=["property"])) == paired("name=item price=cost")
 
 
+def test_the_summary_names_the_columns_that_were_compared(match):
+    found = match(*map(table, CASES["split names"]))
+    assert "Columns aligned: name = first, name = last." in found.notes
+
+
 @pytest.mark.parametrize("numbers", [[1, 2, 3, 4], [101, 102, 103, 104], ["R01", "R02", "R03", "R04"]])
 def test_running_numbers_and_the_order_of_rows_are_no_evidence(match, numbers):
     tools = pl.DataFrame({"id": numbers, "line": numbers, "name": ["Anvil", "Tongs", "Bellows", "Crucible"]})

@@ -19,7 +19,7 @@ from graphkin.index.vectors import Bag, Counts, Ids, Keys, Scores, row_products,
 # How two rows met: only by keys that crowds have, by a rarer one, or as the only two with a code or name.
 IN_A_CROWD, BY_KEY, ALONE = range(3)
 # A budget: pairs whose words give them lower log odds than this are not measured.
-LEAST_ODDS = -5.0
+LEAST_ODDS = -4.0
 # Matches differ in how much they share. So the share is taken as at most this, and only so many words count
 # against a pair.
 MOST_SHARED, MOST_LACKING = 0.8, 8

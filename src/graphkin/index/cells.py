@@ -98,8 +98,7 @@ class Cells:
         if len(rows):
             loose_types, loose_texts = _one_by_one(folded.gather(rows))
             types, texts = types.scatter(rows, loose_types), texts.clone().scatter(rows, loose_texts)
-        number = pl.when(type="number").then(pl.col("text")).cast(pl.Float64, strict=False)
-        return values.with_columns(folded=folded, text=texts, type=types).with_columns(number=number)
+        return values.with_columns(folded=folded, text=texts, type=types)
 
     def _formats(self) -> dict[int, Format]:
         formats: dict[int, Format] = {}

@@ -71,9 +71,10 @@ class Run:
             how="diagonal_relaxed",
         )
         order = ["source", "rank", "target"] if top else [-pl.col("confidence"), "source", "target"]
+        fields = self.fit.columns.fields if self.fit and self.fit.columns else ()
         found = Alignment.of(
             rows.filter(pl.col("kind").is_in(task.kinds)).sort(order),
-            notes=summary(task, rows) + self.notes + self.conflicts,
+            notes=summary(task, rows, fields) + self.notes + self.conflicts,
         )
         return as_stated(task, found)
 

@@ -1,9 +1,10 @@
 """The sentences that tell a user what was read and found."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 
+from graphkin.compare.fields.field import Field, shown_properties
 from graphkin.index import Index, Task
 from graphkin.results.types import listed_types
 from graphkin.settings import KINDS
@@ -15,19 +16,17 @@ _PLURALS = {"class": "classes", "property": "properties"}
 _IN_TABLES = {"property": "column", "instance": "row"}
 
 
-def summary(task: Task, rows: pl.DataFrame) -> tuple[str, ...]:
-    """`rows` are the correspondences of all kinds, wanted or not."""
+def summary(task: Task, rows: pl.DataFrame, fields: Sequence[Field] = ()) -> tuple[str, ...]:
+    """`rows` are the correspondences of all kinds, wanted or not, and `fields` those that were compared."""
     notes = [note for index in task.indexes for note in reading_notes(index.graph.origin, index)]
     notes += task.notes
     wanted = rows.filter(pl.col("kind").is_in(task.kinds))
     if task.settings.top:
         return (*notes, f"Ranked {len(wanted):,} candidates for {wanted['source'].n_unique():,} sources.")
     if "property" not in task.kinds and task.of_tables:
-        columns = rows.filter(pl.col("kind") == "property").sort("source", "target")
-        aligned = ", ".join(
-            f"{source} = {target}" for source, target in columns.select("source", "target").rows()
-        )
-        notes.append(f"Columns aligned: {aligned or 'none'}.")
+        matched_columns = map(" = ".join, rows.filter(kind="property").select("source", "target").rows())
+        aligned = {_columns_of(task, field) for field in fields} or set(matched_columns)
+        notes.append(f"Columns aligned: {', '.join(sorted(aligned)) or 'none'}.")
     placed = wanted.filter(pl.col("relation") != "=") if "relation" in wanted else wanted.clear()
     wanted = wanted.join(placed, on=["source", "target"], how="anti")
     matched = _by_kind(dict(wanted["kind"].value_counts().rows()), task.of_tables)
@@ -49,6 +48,17 @@ def summary(task: Task, rows: pl.DataFrame) -> tuple[str, ...]:
     elif len(wanted) <= (few := min(FEW_PAIRS, FEW_SHARE * smaller)) and task.settings.method == "auto":
         notes.append(_why_so_few(task, few))
     return tuple(notes)
+
+
+def _columns_of(task: Task, field: Field) -> str:
+    """Such as "lat + lon = place", or "colour in title"."""
+    headers = [
+        " + ".join(index.graph.entities["iri"].gather(shown_properties(field, index, side)))
+        for side, index in enumerate(task.indexes)
+    ]
+    if field.container is None:
+        return " = ".join(headers)
+    return f"{headers[1 - field.container]} in {headers[field.container]}"
 
 
 def _why_so_few(task: Task, few: float) -> str:

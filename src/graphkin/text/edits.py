@@ -18,6 +18,12 @@ def amended(texts: pl.Series, which: str | pl.Series, amend: Callable[[pl.Series
     return texts.clone().scatter(np.flatnonzero(chosen.to_numpy()), amend(texts.filter(chosen)))
 
 
+def trimmed(texts: pl.Series) -> pl.Series:
+    """Without white space at their ends. Those that have none go on sharing their memory."""
+    padded = texts.str.strip_chars().str.len_bytes() < texts.str.len_bytes()
+    return amended(texts, padded, lambda some: some.str.strip_chars())
+
+
 def rewritten(texts: pl.Series, which: str | pl.Series, rewrite: Callable[[str], str]) -> pl.Series:
     """Apply a Python function to only those texts that need it, once for each."""
 

@@ -127,7 +127,7 @@ def readable(texts: pl.Series) -> pl.Series:
     ['GPS Receiver', 'dining car', 'Renée']
     """
     spaced = amended(unescape(texts), r"^[^ ]*[^ ]\p{Lu}[^ ]*$", _split_camel_case)
-    return spaced.str.replace_all("_", " ", literal=True).alias("text")
+    return amended(spaced, "_", lambda some: some.str.replace_all("_", " ", literal=True)).alias("text")
 
 
 def _split_camel_case(texts: pl.Series) -> pl.Series:

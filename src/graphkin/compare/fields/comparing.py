@@ -103,7 +103,9 @@ def _values(field: Field, index: Index, side: int) -> _Values:
         values = read(index.cells, *reading).with_columns(hash=pl.col("text").hash())
         aspects = TYPES[field.type].aspects
         compared = aspects[field.aspect](values["text"]) if aspects else values["text"]
-        values = values.with_columns(key=compared.hash() if aspects else "hash").filter(compared.is_not_null())
+        values = values.with_columns(key=compared.hash() if aspects else "hash").filter(
+            compared.is_not_null()
+        )
         entity = pl.col("entity")
         if values.select((entity == entity.shift()).any()).item():
             values = values.sort("entity", "key", "hash").unique(["entity", "key"], maintain_order=True)

@@ -28,7 +28,7 @@ from graphkin.compare.values.base import (
     nearly_all,
     with_edits,
 )
-from graphkin.text.edits import amended
+from graphkin.text.edits import amended, trimmed
 from graphkin.text.quantities import UNIT, spell_quantities
 
 # A budget: the start of a long text says what it is about.
@@ -79,7 +79,7 @@ def plain_words(folded: pl.Series) -> pl.Series:
         texts = amended(texts, "[0-9]", numbered).str.replace_all(r"[^a-z0-9_\p{Han}]+", " ")
         return texts.str.replace_all("_", ".", literal=True)
 
-    return amended(folded, "[^a-z ]|  ", bare).str.strip_chars()
+    return trimmed(amended(folded, "[^a-z ]|  ", bare))
 
 
 def _canonical(folded: pl.Series, format_: Format) -> pl.Series:

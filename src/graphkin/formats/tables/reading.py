@@ -7,9 +7,10 @@ from typing import Any
 import polars as pl
 
 from graphkin.formats.tables.columns import Ids, Layout, find_ids, find_layout
-from graphkin.formats.tables.sheet import Sheet
+from graphkin.formats.tables.sheet import Sheet, is_filled
 from graphkin.formats.tables.sources import read_sheet
 from graphkin.graph import ENTITIES, NAMES, VALUES, Graph, in_schema, sample_spacing
+from graphkin.text.edits import trimmed
 
 
 def read_table(
@@ -60,18 +61,19 @@ def _texts(column: pl.Series, layout: Layout) -> pl.DataFrame:
     frame = column.to_frame("text").with_row_index("entity", offset=len(layout.columns))
     if column.dtype == pl.List:
         frame = frame.explode("text")
-    return frame.filter(pl.col("text").str.strip_chars() != "")
+    return frame.filter(is_filled(frame["text"]))
 
 
 def _names(cells: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     by_role = [("synonym", _split_synonyms(cells[header])) for header in layout.synonyms]
     if layout.labels:
-        parts = (cells[header] for header in layout.labels)
-        by_role.insert(0, ("label", pl.select(pl.concat_str(parts, separator=" ", ignore_nulls=True))[:, 0]))
+        first, *rest = (cells[header] for header in layout.labels)
+        whole = pl.concat_str(first, *rest, separator=" ", ignore_nulls=True)
+        by_role.insert(0, ("label", pl.select(whole).to_series() if rest else first))
     headers = pl.DataFrame({"text": layout.columns}).with_row_index("entity")
     rows = [in_schema(_texts(column, layout), NAMES, role=role) for role, column in by_role]
     names = pl.concat([in_schema(headers, NAMES, role="label"), *rows], rechunk=True)
-    return names.with_columns(pl.col("text").str.strip_chars())
+    return names.with_columns(trimmed(names["text"]))
 
 
 def _split_synonyms(column: pl.Series) -> pl.Series:

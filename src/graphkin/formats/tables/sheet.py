@@ -97,7 +97,7 @@ def is_filled(column: pl.Series) -> pl.Series:
     """Which cells hold more than white space."""
     if column.dtype == pl.List:
         column = column.list.join("")
-    return (column.str.strip_chars() != "").fill_null(False)
+    return column.str.contains(r"\S").fill_null(False)
 
 
 def _distinct_headers(header: Row) -> list[str]:
