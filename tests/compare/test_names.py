@@ -37,6 +37,7 @@ DIFFERENT = {
     "letters": [("α-pinene", "β-pinene"), ("vitamin A", "vitamin D"), ("Class A share", "Class share")],
     "signs": [
         ("C++", "C#"),
+        ("(+)-limonene", "(-)-limonene"),
         ("-5 volt rail", "+5 volt rail"),
         ("income < 500", "income > 500"),
         ("F# minor scale", "F minor scale"),
@@ -46,6 +47,8 @@ DIFFERENT = {
         ("upstream valve", "downstream valve"),
     ],
     "opposites": [("legal strike", "illegal strike"), ("wired network", "wireless network")],
+    "lookalikes": [("Niger", "Nigeria"), ("Austria", "Australia"), ("Methanol", "Ethanol")],
+    "species": [("Sorex minutus", "Sorex minutissimus Zimmermann, 1780")],
     "Han homophones and order": [("公式", "攻势"), ("牛奶", "奶牛")],
 }
 

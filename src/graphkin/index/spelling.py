@@ -79,7 +79,7 @@ class Spelling:
         long = np.maximum(self.lengths[left], self.lengths[right]) >= SHORTEST_FIRST_SLIP
         rhyme = (ending[left] == ending[right]) & (gap <= 1) & long
         sounds = (self._sounds[left] == self._sounds[right]) | (self._latin[left] == self._latin[right])
-        sounds &= self.lengths[left] >= SHORTEST_SLIP
+        sounds &= np.minimum(self.lengths[left], self.lengths[right]) >= SHORTEST_SLIP
         spelled = ~self.symbols[left] & ~self.symbols[right]
         close = np.flatnonzero(((first[left] == first[right]) | rhyme | sounds) & spelled)
         found = self._closely(left[close], right[close], sounds[close])
@@ -127,7 +127,7 @@ class Spelling:
         bare = self.bare[short]
         skeleton = bare | (last[left] == last[right]) & (gap >= shorter)
         kept = (common == shorter) | bare & self._plurals[short] & (common == shorter - 1) & (prefix < common)
-        contracted = kept & alliterate & skeleton & (shorter > 1) & ~clipped
+        contracted = kept & alliterate & skeleton & (shorter > 1) & (gap > 0) & ~clipped
         return Resemblance(alike.astype(np.float32), related, two_words, mistyped, clipped, contracted)
 
     def share_a_piece(self, left: Ids, right: Ids) -> Mask:
