@@ -50,6 +50,13 @@ def test_a_model_that_cannot_be_loaded_is_an_error_with_both_remedies(match, tmp
         match(ENGLISH, ENGLISH, model=tmp_path / "absent")
 
 
+def test_a_word_that_english_has_too_is_read_in_its_own_language(match):
+    words = {"bread": "pain", "pain": "douleur", "hand": "main", "dog": "chien", "window": "fenêtre"}
+    words |= {"horse": "cheval", "church": "église", "table": "table"}
+    found = labels(match(classes(*words, language="en"), classes(*sorted(words.values()), language="fr")))
+    assert found == set(words.items())
+
+
 def test_an_equal_spelling_does_not_beat_the_translation(match):
     words = WORDS | {"gift": "Geschenk", "poison": "Gift"}
     found = labels(match(classes(*words, language="en"), classes(*sorted(words.values()), language="de")))
