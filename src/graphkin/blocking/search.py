@@ -32,6 +32,8 @@ LEAST_DEFINITION = 0.2
 LEAST_NEIGHBOURS = 0.05
 # An entity in a pair this sure looks no further.
 SETTLED = 0.9
+# A budget: in a huge pool, its rivals by neighbours are weighed only from this share of its best cosine on.
+LEAST_RIVAL = 0.5
 
 
 def propose(task: Task, executor: Executor = LOCAL) -> pl.DataFrame:
@@ -99,14 +101,29 @@ def by_neighbours(task: Task, space: Space, done: Sequence[Mask], widely: bool) 
         ours, theirs = done[0][sources], done[1][targets]
         found.append(space.nearest(sources[~ours], targets[~theirs], count, LEAST_NEIGHBOURS))
         if widely:
-            found.append(space.nearest(sources, targets, count, LEAST_NEIGHBOURS, (ours, theirs)))
+            rivals = space.nearest(sources, targets, count, LEAST_NEIGHBOURS, (ours, theirs))
+            share = np.interp(_size(task, pool), POOL_SIZES, [0, 0, 0, LEAST_RIVAL])
+            found.append(_serious(rivals, space, done, share) if share else rivals)
     return pl.concat(found)
 
 
+def _serious(rivals: pl.DataFrame, space: Space, done: Sequence[Mask], share: float) -> pl.DataFrame:
+    """The pairs with this share of the best cosine of each of their entities that is `done`."""
+    cosines, serious = space.products(*sides(rivals)), np.ones(len(rivals), bool)
+    for entities, is_done in zip(sides(rivals), done, strict=True):
+        best = np.zeros(len(is_done), np.float32)
+        np.maximum.at(best, entities, cosines)
+        serious &= cosines >= share * (best * is_done)[entities]
+    return rivals.filter(serious)
+
+
+def _size(task: Task, pool: str) -> float:
+    return float(np.sqrt(np.prod(task.sizes(pool), dtype=float)))
+
+
 def _depth(task: Task, pool: str) -> int:
-    size = np.sqrt(np.prod(task.sizes(pool), dtype=float))
     deep = DEEP if task.of_tables else USUAL
-    depth = np.interp(size, POOL_SIZES, [deep, USUAL, USUAL, SHALLOW])
+    depth = np.interp(_size(task, pool), POOL_SIZES, [deep, USUAL, USUAL, SHALLOW])
     return max(round(depth), task.settings.top or 0) + task.within_one
 
 

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 
 from graphkin.graph import Graph
 from graphkin.index.runs import distinct
-from graphkin.index.vectors import Bag, Ids, Mask
+from graphkin.index.vectors import Ids, Mask, grouped, merged
 
 # Hierarchies differ in depth, so a grandparent stands in for a parent at this weight.
 SECOND_STEP = 0.5
@@ -75,18 +75,19 @@ class Fans:
         )
         self.width = int(edges["relation"].to_numpy().max(initial=ANY)) + 1
         # Keys in the high bits are quicker to sort.
-        unit = 2**64 // (2 * size * self.width + 1)
-        untyped = steps["neighbour"].cast(pl.UInt64) * self.width
-        keys = pl.concat([untyped + ANY, untyped + steps["relation"]]) * unit
-        nodes, weights = (pl.concat([steps[name]] * 2) for name in ("node", "weight"))
-        bag = Bag.of(nodes, keys, size, weights, np.maximum)
-        fans = bag.amounts.T.tocsr()
+        unit = np.uint64((2**64 - 1) // (2 * size * self.width + 1))
+        nodes, neighbours, relations, weights = (column.to_numpy() for column in steps)
+        starts = neighbours.astype(np.uint64) * np.uint64(self.width)
+        keys = np.append(starts + ANY, starts + relations) * unit
+        fans, keys = grouped(keys, np.tile(nodes.astype(np.int32), 2), np.tile(weights, 2), size)
+        fans.sort_indices()
+        fans = merged(fans, np.maximum)
         self.nodes = csr_array(
             (fans.data, fans.indices, np.append(fans.indptr[:1], fans.indptr)), (fans.shape[0] + 1, size)
         )
         """The weight of each node in each fan. Fan 0 has none, and stands for a fan that is not there."""
-        places = np.array(np.divmod(bag.features // unit, self.width), np.int32)
-        numbers = np.arange(1, len(bag.features) + 1, dtype=np.int32)
+        places = np.array(np.divmod(keys // unit, self.width), np.int32)
+        numbers = np.arange(1, len(keys) + 1, dtype=np.int32)
         self._numbers = csr_array((numbers, tuple(places)), (2 * size, self.width))
 
     def at(self, neighbours: Ids, mirrors: Mask) -> csr_array:

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy.sparse import csc_array, csr_array, csr_matrix, get_index_dtype, hstack
+from scipy.sparse import csr_array, csr_matrix, get_index_dtype, hstack
 
 from graphkin.execution.threads import once, parallel_map
 from graphkin.index.runs import distinct, firsts, located, ordered, run_starts
@@ -51,17 +51,10 @@ class Bag:
     ) -> Self:
         """Collect (row, feature) entries. Without `amounts`, a repeat counts once."""
         hashes = (features.hash() if features.dtype != pl.UInt64 else features).to_numpy()
-        order, hashes = ordered(hashes)
-        starts = run_starts(hashes)
-        data = (
-            np.ones(len(rows), np.float32) if amounts is None else amounts.cast(pl.Float32).to_numpy()[order]
-        )
-        ends = np.append(starts, len(rows)).astype(get_index_dtype(maxval=len(rows)))
+        data = np.ones(len(rows), np.float32) if amounts is None else amounts.cast(pl.Float32).to_numpy()
+        by_feature, hashes = grouped(hashes, rows.cast(pl.Int32).to_numpy(), data, height)
         # Turning columns into rows sorts them in linear time, which puts repeats side by side.
-        matrix = csc_array(
-            (data, rows.cast(pl.Int32).to_numpy()[order], ends), shape=(height, len(starts))
-        ).tocsr()
-        return cls(_merged(matrix, np.maximum if amounts is None else repeats), hashes[starts])
+        return cls(merged(by_feature.T.tocsr(), np.maximum if amounts is None else repeats), hashes)
 
     @classmethod
     def empty(cls, height: int) -> Self:
@@ -223,7 +216,15 @@ def inverse_frequencies(rows: Ids, total: int) -> Scores:
     return np.asarray(np.log(1 + total / np.maximum(rows, 1), dtype=np.float32))
 
 
-def _merged(matrix: csr_array, merge: np.ufunc) -> csr_array:
+def grouped(keys: Keys, columns: Ids, amounts: Scores, width: int) -> tuple[csr_array, Keys]:
+    """A matrix of these entries with a row for each distinct key, and those keys in order."""
+    order, keys = ordered(keys)
+    starts = run_starts(keys)
+    ends = np.append(starts, len(keys)).astype(get_index_dtype(maxval=len(keys)))
+    return csr_array((amounts[order], columns[order], ends), shape=(len(starts), width)), keys[starts]
+
+
+def merged(matrix: csr_array, merge: np.ufunc) -> csr_array:
     """With the neighbouring entries of a row that have one column as one."""
     first = np.append(firsts(matrix.indices), True)
     first[matrix.indptr] = True
@@ -233,9 +234,9 @@ def _merged(matrix: csr_array, merge: np.ufunc) -> csr_array:
     amounts = matrix.data[first[:-1]]
     places, repeats = np.unique(again - np.arange(1, len(again) + 1), return_inverse=True)
     # In double precision, so that a sum does not depend on the order of its terms.
-    merged = amounts[places].astype(np.float64)
-    merge.at(merged, repeats, matrix.data[again].astype(np.float64))
-    amounts[places] = merged
+    exact = amounts[places].astype(np.float64)
+    merge.at(exact, repeats, matrix.data[again].astype(np.float64))
+    amounts[places] = exact
     ends = matrix.indptr - np.searchsorted(again, matrix.indptr).astype(matrix.indptr.dtype)
     return csr_array((amounts, matrix.indices[first[:-1]], ends), shape=matrix.shape)
 

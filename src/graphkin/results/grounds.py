@@ -218,7 +218,8 @@ def _joined(
 
 def _among(rows: pl.DataFrame, column: str, ids: pl.Series) -> pl.DataFrame:
     """The rows with one of these ids. A table of ids is far quicker than a join, which hashes every row."""
-    return rows.filter(np.isin(rows[column].to_numpy(), ids.to_numpy(), kind="table"))
+    held = rows[column].to_numpy()
+    return rows.filter((np.bincount(ids.to_numpy(), minlength=held.max(initial=0) + 1) > 0).take(held))
 
 
 def _met(
