@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -57,6 +58,7 @@ def indexed(texts: Sequence[str], values: pl.DataFrame, target: Index, twice: bo
         sample=None,
         has_records=not values.is_empty(),
         fillers=_NO_FILLERS,
+        cells=_no_cells(),
         context_words=nothing,
         definitions=nothing,
         instance_words=nothing,
@@ -72,6 +74,11 @@ def indexed(texts: Sequence[str], values: pl.DataFrame, target: Index, twice: bo
         return index.with_parts(identifiers=found)
     bag = documents.attribute_words(graph, cells, names) if target.is_table else nothing
     return index.with_parts(cells=cells, identifiers=found, attribute_words=bag)
+
+
+@cache
+def _no_cells() -> Cells:
+    return Cells(Graph(ENTITIES.to_frame()))
 
 
 def _cells(graph: Graph, values: pl.DataFrame, count: int, formats: Cells) -> Cells:
