@@ -16,7 +16,7 @@ from graphkin.execution.threads import parallel_map
 from graphkin.index import Index, Task
 from graphkin.index.pairs import crossed
 from graphkin.index.runs import distinct, run_starts
-from graphkin.index.vectors import Counts, Ids, Keys, Scores, id_pairs, sides
+from graphkin.index.vectors import Counts, Ids, Keys, Mask, Scores, id_pairs, sides
 
 # Budgets: up to so many of a row's words make keys, but no further one once it has so many keys.
 KEY_WORDS, ENOUGH_KEYS = 8, 20
@@ -169,8 +169,9 @@ def _within(packed: Keys, bits: int, order: tuple[Ids, Ids]) -> pl.DataFrame:
     return id_pairs(np.minimum(these, those), np.maximum(these, those)).with_columns(met=met)
 
 
-def _how_met(pairs: Ids, sure: np.ndarray) -> Ids:
-    return np.select([sure & (pairs == 1), pairs <= CROWD], [ALONE, BY_KEY], IN_A_CROWD).astype(np.uint8)
+def _how_met(pairs: Ids, sure: Mask) -> Ids:
+    ways = np.array([IN_A_CROWD, BY_KEY, ALONE], np.uint8)
+    return ways.take(np.add(pairs <= CROWD, sure & (pairs == 1), dtype=np.uint8))
 
 
 def merged(pairs: pl.DataFrame) -> pl.DataFrame:
