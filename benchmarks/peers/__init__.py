@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from benchmarks import generate
+from benchmarks.generate.customers import customers
 from benchmarks.harness import (
     Case,
     Cost,
@@ -23,7 +24,7 @@ from benchmarks.harness import (
     total,
     work_option,
 )
-from benchmarks.harness.duplicates import read_duplicates
+from benchmarks.harness.duplicates import DuplicatesCase, read_duplicates
 from benchmarks.harness.options import peers_option
 from benchmarks.harness.processes import GRAPHKIN
 from benchmarks.harness.report import target_cells
@@ -32,6 +33,7 @@ from benchmarks.peers.runners import dedupe_command, run_peer
 from graphkin.results.evaluation import Scores
 
 GENERATED, DUPLICATES = "generated tables", "duplicates"
+CUSTOMERS = f"{DUPLICATES} among generated customers"
 NO_MODEL = ("--model", "none")
 
 Result = tuple[Cost, Scores]
@@ -66,6 +68,7 @@ COMPARISONS = {
     "splink": Comparison(GENERATED, "Splink", 2, higher_f1=True),
     "splink-febrl": Comparison(f"{DUPLICATES}/febrl3", "Splink", 1),
     "splink-historical": Comparison(f"{DUPLICATES}/historical-50k", "Splink", 2, higher_f1=True),
+    "splink-customers": Comparison(CUSTOMERS, "Splink", 2, higher_f1=True),
     "goldenmatch-febrl": Comparison(f"{DUPLICATES}/febrl3", "GoldenMatch", 1, higher_f1=True),
     "goldenmatch-historical": Comparison(f"{DUPLICATES}/historical-50k", "GoldenMatch", 2, higher_f1=True),
 }
@@ -91,7 +94,8 @@ def command(
     """Time graphkin beside LogMap, LogMapLt, pyJedAI, Splink and GoldenMatch.
 
     NAMES: anatomy, anatomy-lite, disease, disease-lite, conference, graph, abt-buy, dblp-acm, amazon-google,
-    splink, splink-febrl, splink-historical, goldenmatch-febrl, goldenmatch-historical. Default: all.
+    splink, splink-febrl, splink-historical, splink-customers, goldenmatch-febrl, goldenmatch-historical.
+    Default: all.
     """
     chosen = [COMPARISONS[name] for name in names or COMPARISONS]
     if installing:
@@ -99,13 +103,19 @@ def command(
             install(peers, peer)
         return
 
+    def folder_of(track: str) -> Path:
+        if tracks is None:
+            raise click.UsageError(f"{track} needs --tracks.")
+        return tracks
+
     @cache
     def cases(track: str) -> list[Case]:
         if track == GENERATED:
             return [generate.tables(work, rows)]
-        if tracks is None:
-            raise click.UsageError(f"{track} needs --tracks.")
-        return [unzipped(case, work) for case in read_track(tracks, track)]
+        return [unzipped(case, work) for case in read_track(folder_of(track), track)]
+
+    def duplicates(track: str) -> DuplicatesCase:
+        return customers(work, rows) if track == CUSTOMERS else read_duplicates(folder_of(track), track)[0]
 
     @cache
     def theirs(peer: str, track: str) -> Result:
@@ -117,7 +127,7 @@ def command(
         for comparison in chosen:
             click.echo(f"{comparison.track} beside {comparison.peer}", err=True)
             if comparison.track.startswith(DUPLICATES):
-                table.append(_on_duplicates(comparison, tracks, peers, runs))
+                table.append(_on_duplicates(comparison, duplicates(comparison.track), peers, runs))
                 continue
             peer_result = theirs(comparison.peer, comparison.peer_track or comparison.track)
             ours = _summed(
@@ -130,10 +140,7 @@ def command(
             print_table(table, "Beside the peers")
 
 
-def _on_duplicates(comparison: Comparison, tracks: Path | None, peers: Path, runs: int) -> dict[str, object]:
-    if tracks is None:
-        raise click.UsageError(f"{comparison.track} needs --tracks.")
-    [case] = read_duplicates(tracks, comparison.track)
+def _on_duplicates(comparison: Comparison, case: DuplicatesCase, peers: Path, runs: int) -> dict[str, object]:
     theirs = case.timed([*dedupe_command(comparison.peer, peers), *case.tables], runs)
     return compared(comparison, case.timed([*GRAPHKIN, "dedupe", *case.tables, "-o"], runs), theirs)
 

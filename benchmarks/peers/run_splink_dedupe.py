@@ -24,6 +24,16 @@ HISTORICAL = {
     "sure": [["first_name", "surname", "dob"], [GIVEN_2, "surname", AREA], ["dob", "postcode_fake"]],
     "training": [["first_name", "surname"], ["dob"]],
 }
+CUSTOMERS = {
+    "blocks": [
+        ["email"],
+        ["first_name", "last_name", "town"],
+        ["street", "town"],
+        *(["born", other] for other in ("first_name", "last_name", "street")),
+    ],
+    "sure": [["email"], ["first_name", "last_name", "born"]],
+    "training": [["email"], ["first_name", "last_name"]],
+}
 
 
 def main(table: str, output: str) -> None:
@@ -40,6 +50,15 @@ def main(table: str, output: str) -> None:
             compare.NameComparison("surname"),
             compare.DateOfBirthComparison("date_of_birth", input_is_string=True, datetime_format="%Y%m%d"),
             compare.DamerauLevenshteinAtThresholds("soc_sec_id", [2]),
+        ]
+    elif "email" in connection.table("people").columns:
+        rules, recall, counted = CUSTOMERS, 0.8, ["town"]
+        comparisons = [
+            compare.NameComparison("first_name"),
+            compare.NameComparison("last_name"),
+            compare.DateOfBirthComparison("born", input_is_string=True),
+            compare.DamerauLevenshteinAtThresholds("street", [2]),
+            compare.DamerauLevenshteinAtThresholds("email", [2]),
         ]
     else:
         rules, recall, counted = HISTORICAL, 0.6, ["birth_place", "occupation"]

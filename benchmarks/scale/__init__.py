@@ -3,7 +3,7 @@
 import json
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,18 +25,18 @@ class Workload:
 
     generator: Callable[[Path, int], Case]
     sizes: tuple[int, ...]
-    gigabytes: int
+    limits: Mapping[int, tuple[int, int]]
+    """By size, the seconds and the gigabytes that a run may take on two cores."""
     f1: float | None = None
-    seconds: int | None = None
 
 
 TABLES = {
-    generator.__name__: Workload(generator, (100_000, 1_000_000), gigabytes=4, f1=0.95, seconds=30)
-    for generator in (generate.tables, generate.titles, generate.people, generate.firms)
+    each.__name__: Workload(each, (100_000, 1_000_000), {1_000_000: (30, 4), 10_000_000: (600, 16)}, f1=0.95)
+    for each in (generate.tables, generate.titles, generate.people, generate.firms)
 }
 WORKLOADS = TABLES | {
-    "ontologies": Workload(generate.ontologies, (30_000, 300_000), gigabytes=3, seconds=25),
-    "graphs": Workload(generate.graphs, (100_000, 1_000_000), gigabytes=6, seconds=60),
+    "ontologies": Workload(generate.ontologies, (30_000, 300_000), {300_000: (25, 3)}),
+    "graphs": Workload(generate.graphs, (100_000, 1_000_000), {1_000_000: (60, 6)}),
 }
 
 
@@ -88,11 +88,11 @@ def _time(name: str, workload: Workload, cases: dict[int, Case]) -> tuple[Cost, 
         cost, scores, stages[size] = measure(case)
         click.echo(f"{name} of {size:,}: {cost.seconds:.1f} s", err=True)
         row = {"size": size, **cost_cells(cost), **score_cells(scores), "growth": None}
-        targets = {f"under {workload.gigabytes} GB": cost.megabytes < workload.gigabytes * 1024}
-        if workload.f1:
-            targets[f"F1 {workload.f1}"] = scores.f1 >= workload.f1
-        if workload.seconds:
-            targets[f"{workload.seconds} s"] = cost.seconds <= workload.seconds
+        targets = {f"F1 {workload.f1}": scores.f1 >= workload.f1} if workload.f1 else {}
+        if size in workload.limits:
+            seconds, gigabytes = workload.limits[size]
+            targets[f"{seconds} s"] = cost.seconds <= seconds
+            targets[f"under {gigabytes} GB"] = cost.megabytes < gigabytes * 1024
         if smaller:
             growth, allowed = cost.seconds / smaller[1].seconds, GROWTH * size / smaller[0]
             row["growth"] = f"{growth:.1f}×"

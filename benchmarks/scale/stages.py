@@ -45,14 +45,14 @@ class Stages:
 
 
 def main(source: str, target: str, output: str) -> None:
-    from graphkin import api, write_alignment
+    from graphkin import match, write_alignment
 
     stages = Stages()
     threading.Thread(target=stages.keep_sampling, daemon=True).start()
     with watching(stages.watch):
-        run = api.run(api.prepare(source, target))
+        alignment = match(source, target)
         with stage("write"):
-            write_alignment(run.alignment(), output)
+            write_alignment(alignment, output)
     print(json.dumps({name: vars(cost) for name, cost in stages.costs.items()}))
 
 

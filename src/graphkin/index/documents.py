@@ -141,7 +141,7 @@ def _pasted_ids(graph: Graph) -> pl.DataFrame:
         .explode("text")
         .drop_nulls()
     )
-    foreign = ids.join(graph.entities, left_on="text", right_on="iri", how="anti")
+    foreign = ids.join(graph.entities, left_on="text", right_on="iri", how="anti") if len(ids) else ids
     return foreign.with_columns(own=False, firm=False)
 
 
