@@ -222,12 +222,13 @@ def run(task: Task) -> Run:
 
 
 def _run_within(task: Task) -> Run:
-    if not may_be_divided(task):
-        return _run(task)
-    with divided(task, ROWS_WRITTEN) as (done, _):
-        # A clustering has the user's task, which lacks the note on the cluster.
-        notes = (*done.task.notes[len(task.notes) :], *done.notes)
-        return dataclasses.replace(of_whole_task(done, task), notes=notes)
+    if may_be_divided(task):
+        with divided(task, ROWS_WRITTEN) as (done, _):
+            done = of_whole_task(done, task)
+    else:
+        done = _run(task)
+    # A clustering has the user's task, which lacks the note on who held the rows.
+    return dataclasses.replace(done, notes=(*done.task.notes[len(task.notes) :], *done.notes))
 
 
 def _run(task: Task, why_whole: str = NEVER_DIVIDED) -> Run:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 import polars as pl
 
 from graphkin.execution.threads import once
@@ -10,7 +11,7 @@ from graphkin.index.heads import turned
 from graphkin.index.identifiers import shared_identifiers, ties
 from graphkin.index.lexicon import Lexicon, joint_swaps
 from graphkin.index.prepared import Index
-from graphkin.index.vectors import Counts, Space
+from graphkin.index.vectors import Counts, Ids, Keys, Space
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,13 @@ class Statistics:
     def values(self) -> Space:
         bags = self.source.attribute_words, self.target.attribute_words
         return Space.of(*bags, whole=self.whole.values).tfidf()
+
+    def holders(self, words: Keys) -> Ids:
+        """How many entities of both inputs have each of these words in their values."""
+        if self.whole.values:
+            return np.asarray(sum(counts.at(words) for counts in self.whole.values))
+        columns = np.searchsorted(self.values.features, words)
+        return np.asarray(sum(counts[columns] for counts in self.values.frequencies))
 
     @once
     def instance_words(self) -> Space:

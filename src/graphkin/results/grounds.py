@@ -137,8 +137,7 @@ def _shared_words(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
         .filter(~(pl.col("is_name") & pl.col("is_name_right")))
     )
     words = shared.select(pl.col("word").unique())
-    columns = np.searchsorted(task.statistics.values.features, words["word"].hash().to_numpy())
-    words = words.sort(pl.Series(np.add(*task.statistics.values.frequencies)[columns]), "word")
+    words = words.sort(pl.Series(task.statistics.holders(words["word"].hash().to_numpy())), "word")
     names = words.select(quoted(pl.col("word"))).to_series()
     return _listed(shared.join(words.with_row_index("order"), on="word"), names, " share ")
 

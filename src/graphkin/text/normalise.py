@@ -249,7 +249,7 @@ def words(folded: pl.Series) -> pl.DataFrame:
     >>> words(fold(pl.Series(["Arteries of type II"])))["word"].to_list()
     ['artery', 'type', '2']
     """
-    respelled = folded.str.contains_any(list(_RESPELLED))
+    respelled = folded.str.contains("|".join(_RESPELLED))
     folded = amended(folded, respelled, lambda some: some.str.replace_many(_RESPELLED, leftmost=True))
     lists = folded.str.extract_all(_TOKEN)
     tokens = lists.to_frame("token").with_row_index("row").explode("token").drop_nulls()
