@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from math import ceil
 
 import numpy as np
 import polars as pl
@@ -58,7 +57,9 @@ def by_fields(task: Task, fields: Sequence[Field], executor: Executor = LOCAL) -
 
     def whole_rows() -> Iterator[Keys]:
         for side in range(len(sizes)):
-            whole = sum(columns[at][side][0] * np.uint64(2 * place + 1) for place, at in enumerate(order))
+            whole = np.zeros(sizes[side], np.uint64)
+            for place, at in enumerate(order):
+                whole += columns[at][side][0] * np.uint64(2 * place + 1)
             yield packed_keys(whole[whole > 0], np.flatnonzero(whole), side, bits, sure=True)
 
     def pairs(packed: Iterator[Keys]) -> pl.DataFrame:
@@ -128,7 +129,7 @@ def _laid_out(keys: pl.DataFrame, size: int) -> NDArray[np.uint32]:
 def _mostly_agree(
     pairs: pl.DataFrame, fields: Sequence[Sequence[NDArray[np.uint32]]], strictness: float
 ) -> Mask:
-    """Whether each pair agrees loosely in two fields, and in half of those that both have.
+    """Whether each pair agrees loosely in two fields more than it differs in.
 
     With less `strictness` than 1, that share of so many fields will do.
     """
@@ -137,5 +138,4 @@ def _mostly_agree(
         ours, theirs = tables[0].take(these, axis=0).T, tables[-1].take(those, axis=0).T
         compared += (ours[0] > 0) & (theirs[0] > 0)
         agreeing += np.any([(one == other) & (one > 0) for one in ours for other in theirs], axis=0)
-    needed = [ceil(max(2, count / 2) * strictness) for count in range(len(fields) + 1)]
-    return np.asarray(agreeing >= np.take(needed, compared))
+    return np.asarray(agreeing >= (compared / 2 + 1) * strictness)

@@ -171,7 +171,7 @@ def _within(packed: Keys, bits: int, order: tuple[Ids, Ids]) -> pl.DataFrame:
 
 def _how_met(pairs: Ids, sure: Mask) -> Ids:
     ways = np.array([IN_A_CROWD, BY_KEY, ALONE], np.uint8)
-    return ways.take(np.add(pairs <= CROWD, sure & (pairs == 1), dtype=np.uint8))
+    return np.asarray(ways.take(np.add(pairs <= CROWD, sure & (pairs == 1), dtype=np.uint8)))
 
 
 def merged(pairs: pl.DataFrame) -> pl.DataFrame:

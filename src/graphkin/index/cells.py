@@ -12,7 +12,7 @@ from graphkin import text
 from graphkin.compare.values import TYPES, Format, canonical, detect_types, learn_formats
 from graphkin.compare.values.date import DATED
 from graphkin.compare.values.number import AMOUNT
-from graphkin.execution.threads import computed_once
+from graphkin.execution.threads import computed_once, once
 from graphkin.graph import Graph
 from graphkin.index.attributes import attribute_values
 from graphkin.index.runs import distinct
@@ -55,16 +55,23 @@ class Cells:
         self.headers: dict[int, str] = dict(self.sample.select("property", "header").unique().rows())
         self.types: dict[int, str] = sample.types if sample else _types(self.sample, values)
         self.formats: dict[int, Format] = sample.formats if sample else self._formats()
-        self.frame = self.spelled(folded).with_row_index("cell")
-        distinct = pl.col("text").n_unique() / pl.len()
-        self._distinct: pl.DataFrame = (
-            sample._distinct if sample else self.frame.group_by("property").agg(distinct=distinct)
-        )
+        self.folded = folded
+        """The `entity`, `property` and folded `text` of each value."""
+        self._of_sample = sample
+
+    @once
+    def frame(self) -> pl.DataFrame:
+        return self.spelled(self.folded).with_row_index("cell")
 
     @property
     def distinctness(self) -> NDArray[np.float64]:
         """For each cell, the share of its property's values that differ."""
-        return self.frame["property"].replace_strict(*self._distinct, default=1.0).to_numpy()
+        shares = (self._of_sample or self)._distinct
+        return self.frame["property"].replace_strict(*shares, default=1.0).to_numpy()
+
+    @once
+    def _distinct(self) -> pl.DataFrame:
+        return self.frame.group_by("property").agg(distinct=pl.col("text").n_unique() / pl.len())
 
     def holds_names(self, property_: int) -> bool:
         """Whether the values of a property are the names of their entities, or the ends of them."""

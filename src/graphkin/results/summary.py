@@ -53,7 +53,7 @@ def summary(task: Task, rows: pl.DataFrame, fields: Sequence[Field] = ()) -> tup
 def _columns_of(task: Task, field: Field) -> str:
     """Such as "lat + lon = place", or "colour in title"."""
     headers = [
-        " + ".join(index.graph.entities["iri"].gather(shown_properties(field, index, side)))
+        " + ".join(index.graph.entities["iri"].gather(list(shown_properties(field, index, side))))
         for side, index in enumerate(task.indexes)
     ]
     if field.container is None:

@@ -16,7 +16,7 @@ from polars.testing import assert_frame_equal
 
 from benchmarks.cluster import loopback_cluster, parquet_tables
 from benchmarks.generate import ontologies, ontology_network
-from graphkin import GraphkinError, api, match, match_network, pipeline, tune
+from graphkin import GraphkinError, api, find_duplicates, match, match_network, pipeline, tune
 from graphkin.cli import cli
 from graphkin.execution.cluster import connect, connection, software, whole_copies, worker
 from graphkin.index.translator import Translator
@@ -67,6 +67,12 @@ def test_ontologies_with_a_background_and_known_pairs_give_the_local_result(addr
     options = {"known": known, "background": [ontologies(tmp_path, 100).source]}
     runs = (api.run(api.prepare(case.source, case.target, cluster=at, **options)) for at in (address, None))
     assert_same(*runs)
+
+
+def test_duplicates_say_when_the_workers_held_the_whole_table(address, tmp_path):
+    tools = pl.DataFrame({"id": [1, 2, 3], "name": ["Coping saw", "Spirit level", "coping saws"]})
+    found = find_duplicates(tools, cluster=address, save_settings=tmp_path / "fit.toml")
+    assert "Each worker held both inputs whole, because saved settings need them." in found.notes
 
 
 def test_frames_are_sent(address, tables, alone):

@@ -45,11 +45,10 @@ def read(
     """The `entity` and canonical `text` of each value that can be read as a type, by entity."""
 
     def compute() -> pl.DataFrame:
-        values = sampled_cells(cells) if sampled else cells.frame
-        values = values.filter(pl.col("property").is_in(properties))
-        texts = values.select("entity", text="folded")
+        values = (cells.sample if sampled else cells.folded).filter(pl.col("property").is_in(properties))
+        texts = values.select("entity", "text")
         if len(properties) > 1:
-            texts = _composed(cells, values, properties, type_)
+            texts = _composed(cells, cells.spelled(values), properties, type_)
         if separator := TYPES[type_].separator:
             texts = _split(texts, separator)
         found = texts.with_columns(canonical(texts["text"], type_, format_)).drop_nulls()

@@ -61,7 +61,7 @@ def _roles(cells: Cells) -> set[int]:
 
 def _hashes(index: Index, property_: int) -> Keys:
     """By entity, 40 bits of the hash of its cell, or 0."""
-    cells = index.cells.frame.lazy().filter(property=property_).select("entity", pl.col("folded").hash())
+    cells = index.cells.folded.lazy().filter(property=property_).select("entity", pl.col("text").hash())
     (entities, found), hashes = cells.collect(), np.zeros(len(index.graph), np.uint64)
     hashes[entities.to_numpy()] = found.to_numpy() >> 24
     return hashes

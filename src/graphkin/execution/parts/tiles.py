@@ -5,7 +5,6 @@ need, and forgets it when it is done. So memory goes to a few tiles at a time, h
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -44,7 +43,7 @@ class Tiles:
     def __init__(self, jobs: Jobs, tables: Sequence[Held]) -> None:
         self._jobs, self._tables = jobs, tables
         self._totals: list[Future] = []
-        self._last: list[dict[EntityWork, pl.DataFrame]] = [{} for _ in tables]
+        self._kept: list[dict[EntityWork, pl.DataFrame]] = [{} for _ in tables]
 
     def prepare(self, task: Task) -> None:
         """Each job prepares what it needs."""
@@ -72,18 +71,15 @@ class Tiles:
         return np.concatenate(self._by_tile(pairs.select(PAIR), work.per_pair, job), axis=-1)
 
     def per_entity(self, task: Task, works: Sequence[EntityWork], side: int) -> list[pl.DataFrame]:
-        """The keys of fields are needed to block and then to weigh, so the last results are kept."""
-        table, last = self._tables[side], self._last[side]
-        if new := [each for each in works if each not in last]:
-            done = self._jobs.results(
-                self._jobs.each(work.per_entity, table.parts, then=[table.sent, new, side])
-            )
-            last = (
-                dict(zip(new, map(partial(pl.concat, rechunk=True), zip(*done, strict=True)), strict=True))
-                | last
-            )
-        self._last[side] = {each: last[each] for each in works}
-        return [last[each] for each in works]
+        """The keys of fields are needed to block and then to weigh, so results are kept for the next call."""
+        jobs, table, kept = self._jobs, self._tables[side], self._kept[side]
+        new = [each for each in works if each not in kept]
+        done = (
+            jobs.results(jobs.each(work.per_entity, table.parts, then=[table.sent, new, side])) if new else []
+        )
+        frames = (pl.concat(pieces, rechunk=True) for pieces in zip(*done, strict=True))
+        self._kept[side] = dict(zip(new, frames, strict=True))
+        return [(kept | self._kept[side])[each] for each in works]
 
     def in_parts(self, task: Task, search: Callable[..., Result], *arguments: Any) -> list[Result]:
         """Only the samples can be searched."""
