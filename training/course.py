@@ -18,7 +18,7 @@ from training.generated import KINDS, generate
 from training.recording import Round, record
 
 # Budgets: the small tasks that are cut from each track, and the generated ones of each kind.
-SMALL_TASKS, GENERATED_TASKS = 14, 56
+SMALL_TASKS, GENERATED_TASKS = 14, 44
 # A budget: the rough scorer gets this share of those, from one task of each track, and of the steps.
 ROUGH = 0.2
 

@@ -17,7 +17,7 @@ FAMILIES = (
     ("anatomy", "brain", "species", "tissues"),
     ("conference", "conference-properties", "multilingual"),
     ("kg-classes", "kg-entities", "kg-seeded"),
-    ("people", "duplicates"),
+    ("tables", "citations"),
     ("rdf-instances", "works"),
 )
 # The tracks that come with a background ontology.

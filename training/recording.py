@@ -2,19 +2,32 @@
 
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 import polars as pl
 
 from graphkin import pipeline
 from graphkin.alignment import PAIR
-from graphkin.index.vectors import Scores
+from graphkin.index.pairs import in_places
+from graphkin.index.vectors import Scores, pair_keys, sides
+from graphkin.model.decision import Rivals
 from graphkin.model.scorer import Scorer
 from graphkin.model.signals import SIGNALS
 from training.examples import Example
 
+# Budgets. All pairs are kept down to the first log odds, an entity's best three down to the second, and one
+# in so many of the others.
+LIKELY, UNLIKELY, THINNING = -3, -8, 16
+# The least log chance that a pair's entities are free for it.
+LEAST_FREE = -5
+
 
 @dataclass(frozen=True, eq=False)
 class Round:
-    """The candidates of one pool in one round of a run, with their signals and `label`."""
+    """The candidates of one pool in one round of a run, with their signals.
+
+    Each also has its `label`, the `odds` and the log chance of being `free` of rivals that the recording
+    scorer gave it, and the `share` of its like that were kept.
+    """
 
     track: str
     name: str
@@ -25,6 +38,11 @@ class Round:
     """How many right pairs its example has."""
     last: bool
     candidates: pl.DataFrame
+
+    @property
+    def labels(self) -> Scores:
+        """1, 0, or NaN where the reference does not say."""
+        return self.candidates["label"].cast(pl.Float32).to_numpy()
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,13 +57,13 @@ class Recorder(Scorer):
 
 
 def record(example: Example, scorer: Scorer) -> list[Round]:
-    """The last round of each pool, and of the others the first and one halfway."""
+    """The last round of each pool, and the first that has all its signals. Without links, the very first."""
     recorder, task = Recorder(scorer.by_signals, scorer.by_standing), example.task()
     pipeline.run(replace(task, settings=replace(task.settings, repair=False)), scorer=recorder)
     rounds = []
     for pool in sorted(example.pools & recorder.asked.keys()):
         asked = recorder.asked[pool]
-        for number in sorted({0, len(asked) // 2, len(asked) - 1}):
+        for number in sorted({min(1, len(asked) - 1) if task.has_links else 0, len(asked) - 1}):
             candidates = asked[number].select(
                 *PAIR, "known", *(name for name in SIGNALS if name in asked[number])
             )
@@ -67,5 +85,20 @@ def record(example: Example, scorer: Scorer) -> list[Round]:
                     task.sizes(pool),
                     len(example.expected),
                 )
-                rounds.append(Round(*about, number == len(asked) - 1, candidates))
+                kept = _thinned(candidates, scorer, pool, task.sizes(pool))
+                rounds.append(Round(*about, number == len(asked) - 1, kept))
     return rounds
+
+
+def _thinned(candidates: pl.DataFrame, scorer: Scorer, pool: str, sizes: tuple[int, int]) -> pl.DataFrame:
+    odds = scorer.odds(candidates, pool).round(3)
+    whole = (odds > LIKELY) | candidates["label"].fill_null(False).to_numpy()
+    whole |= candidates["known"].is_not_null().to_numpy()
+    for side in sides(candidates):
+        whole |= (odds >= in_places(side, odds, (2,))[0][side]) & (odds > UNLIKELY)
+    rows, standing = Rivals.of(candidates, pool, sizes).contest(odds)
+    free = np.zeros(len(odds), np.float32)
+    free[rows] = standing.availability(replace(standing.figures(sizes), overlap=0)).sum(axis=0)
+    share = np.where(whole, 1, 1 / THINNING).astype(np.float32)
+    candidates = candidates.with_columns(odds=odds, free=free.clip(LEAST_FREE), share=share)
+    return candidates.filter(whole | (pl.Series(pair_keys(candidates)).hash() % THINNING == 0).to_numpy())

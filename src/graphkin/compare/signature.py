@@ -77,7 +77,7 @@ def _compared(
     ]
     same = np.maximum(own, partners[sources, targets])
     kin = np.maximum(same, through(ours.ancestors, theirs.ancestors))
-    # A datatype has no partner but itself. Two of them differ too often by habit to be at odds.
+    # A datatype has no partner but itself. Two of them differ too often by a modeller's choice to be at odds.
     datatypes = [
         index.graph.entities["detail"].gather(ids).eq_missing("builtin").to_numpy()
         for index, ids in zip(task.indexes, (sources, targets), strict=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -13,13 +14,14 @@ from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
 from graphkin.index.pairs import in_places
 from graphkin.index.vectors import Ids, Scores, sides
-from graphkin.model.bounds import bounded
 from graphkin.model.competition import CERTAIN, Floats
 from graphkin.model.duplicates import contests, rival_ends
+from graphkin.model.factors import INPUTS
 from graphkin.model.fellegi_sunter import ColumnFit, column_signals, fit_columns
 from graphkin.model.groups import fit_groups, in_groups
+from graphkin.model.namesakes import with_namesakes_matched
 from graphkin.model.saved import saved_columns, saved_figures
-from graphkin.model.scorer import Scorer, chance
+from graphkin.model.scorer import Columns, Scorer, chance, signal_inputs
 from graphkin.model.standing import HOPELESS, Figures, Standing
 
 # A budget: an entity keeps this many candidates, beside any that are likely by their own signals.
@@ -45,10 +47,10 @@ def decide(task: Task, fit: Fit, candidates: pl.DataFrame) -> tuple[pl.DataFrame
     for (name,), members in candidates.partition_by("pool", as_dict=True).items():
         pool = str(name)
         members = _shortlist(members.with_columns(odds=fit.scorer.odds(members, pool).round(3)), settings.top)
-        rivals = Rivals(pool, sides(members), verdict_signs(members), task.sizes(pool), settings.cardinality)
+        rivals = Rivals.of(members, pool, task.sizes(pool), settings.cardinality)
         figures = saved_figures(settings.fitted, pool)
         confidence, pools[pool] = rivals.confidences(fit.scorer, members["odds"].to_numpy(), figures)
-        confidence = bounded(members, confidence, fit.scorer.factors, figures.matches if figures else None)
+        confidence = with_namesakes_matched(members, confidence, fit.scorer.factors)
         decided.append(members.with_columns(confidence=confidence))
     added = (pl.lit(0, pl.Float32).alias(name) for name in ("odds", "confidence"))
     return pl.concat(decided or [candidates.with_columns(added)]), replace(fit, pools=pools)
@@ -92,6 +94,19 @@ class Rivals:
     verdicts: Floats
     sizes: tuple[int, int]
     cardinality: str = "auto"
+    signals: Columns = field(default_factory=dict)
+    """Those that the scorer reads again beside the standing."""
+
+    @classmethod
+    def of(
+        cls, candidates: pl.DataFrame, pool: str, sizes: tuple[int, int], cardinality: str = "auto"
+    ) -> Self:
+        signals = signal_inputs(
+            candidates.select(name for name in candidates.columns if name in INPUTS), pool
+        )
+        signals = {name: each for name, each in signals.items() if name in INPUTS}
+        signals["linked"] = float("support" in candidates)
+        return cls(pool, sides(candidates), verdict_signs(candidates), sizes, cardinality, signals)
 
     def confidences(
         self, scorer: Scorer, odds: Scores, figures: Figures | None = None
@@ -99,18 +114,29 @@ class Rivals:
         """The chance that each candidate is right, and the pool's figures unless they are given."""
         rows, standing = self.contest(odds)
         figures = figures or standing.figures(self.sizes)
+        inputs = standing.inputs(figures, self.signals_of(rows, scorer.factors))
         chances = chance(odds)
-        chances[rows] = scorer.probabilities(standing.inputs(figures, self.pool), len(rows))
+        chances[rows] = scorer.probabilities(inputs, odds[rows], self._several)
         return np.where(self.verdicts == 0, chances, self.verdicts > 0).astype(np.float32), figures
 
     def contest(self, odds: Scores) -> tuple[Ids, Standing]:
         """The candidates that compete, and their standing. A known pair beats every rival."""
         odds = np.where(self.verdicts == 0, odds.clip(max=CERTAIN * 2 / 3), self.verdicts * CERTAIN)
-        rows, stated = np.flatnonzero(odds > HOPELESS), self.cardinality
-        several = (None, None) if stated == "auto" else (stated[2] != "1", stated[0] != "1")
-        return rows, Standing(
-            (self.ends[0][rows], self.ends[1][rows]), odds[rows].astype(np.float32), several
-        )
+        rows = np.flatnonzero(odds > HOPELESS)
+        ends = self.ends[0][rows], self.ends[1][rows]
+        return rows, Standing(ends, odds[rows].astype(np.float32), self._several)
+
+    def signals_of(self, rows: Ids, factors: Mapping[str, float]) -> Columns:
+        """The `signals` of some candidates, times the user's factors."""
+        return {
+            name: (each[rows] if isinstance(each, np.ndarray) else each) * factors.get(name, 1)
+            for name, each in ({self.pool: 1.0} | self.signals).items()
+        }
+
+    @property
+    def _several(self) -> tuple[bool | None, bool | None]:
+        stated = self.cardinality
+        return (None, None) if stated == "auto" else (stated[2] != "1", stated[0] != "1")
 
 
 def verdict_signs(candidates: pl.DataFrame) -> Floats:
@@ -125,10 +151,12 @@ def _decide_duplicates(task: Task, fit: Fit, candidates: pl.DataFrame) -> tuple[
     for pool in sorted(candidates["pool"].unique()):
         members = candidates.filter(pool=pool)
         members = members.with_columns(odds=fit.scorer.odds(members, pool).round(3))
-        odds, verdicts = members["odds"].to_numpy(), verdict_signs(members)
+        whole = Rivals.of(members, pool, task.sizes(pool))
+        odds, verdicts = members["odds"].to_numpy(), whole.verdicts
         confidence = np.where(verdicts == 0, chance(odds), verdicts > 0).astype(np.float32)
         for contest in contests(task, members, pool, (odds > HOPELESS) | (verdicts != 0)):
-            rivals = Rivals(pool, contest.ends, verdicts[contest.rows], contest.sizes)
+            signals = whole.signals_of(contest.rows, {})
+            rivals = Rivals(pool, contest.ends, verdicts[contest.rows], contest.sizes, signals=signals)
             confidence[contest.rows], pools[contest.name] = rivals.confidences(
                 fit.scorer, odds[contest.rows], saved_figures(fitted, contest.name)
             )

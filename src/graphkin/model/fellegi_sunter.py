@@ -86,7 +86,11 @@ def column_signals(
     """What the fit says of each pair; null where it has no field to compare."""
     weight, surprises = _match_weight(fit, agreements), _surprises(fit, agreements)
     odds, nothing = weight + np.float32(fit.prior), np.zeros(len(weight), np.float32)
-    by_type = [(surprise, _identifies(field)) for surprise, field in zip(surprises, fit.fields, strict=True)]
+    # A difference objects only as far as matches agree. Loose texts and prices count in the weight alone.
+    by_type = [
+        (surprise * np.float32(1 if _identifies(field) else m[PARTIAL + 1 :].sum() ** 2), _identifies(field))
+        for surprise, field, m in zip(surprises, fit.fields, fit.m, strict=True)
+    ]
     signals = {
         "attributes": odds,
         "rarity": _match_weight(fit, agreements, strictly=True)

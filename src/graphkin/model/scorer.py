@@ -1,7 +1,7 @@
-"""The trained scorer: two small networks, whose weights `training/` writes to `scorer.json`."""
+"""The trained scorer: a small network and three regressions. `training/` writes them to `scorer.json`."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
@@ -12,6 +12,7 @@ import polars as pl
 
 from graphkin.index.vectors import Scores
 from graphkin.model.competition import Floats
+from graphkin.model.factors import combined, term
 from graphkin.model.network import Network
 from graphkin.model.signals import SIGNALS, check_weights
 from graphkin.settings import KINDS
@@ -24,17 +25,18 @@ class Scorer:
     """Gives a pair log odds from its own signals, and then a probability from how it stands among rivals."""
 
     by_signals: Network
-    by_standing: Network
+    by_standing: Mapping[str, Mapping[str, float]]
+    """For each factor of the probability, the weights of its terms."""
     factors: Mapping[str, float] = field(default_factory=dict)
     """The user's factors on the shares of signals."""
 
     @classmethod
     def from_json(cls, text: str) -> Self:
         stored = json.loads(text)
-        return cls(Network.of(stored["by_signals"]), Network.of(stored["by_standing"]))
+        return cls(Network.of(stored["by_signals"]), stored["by_standing"])
 
     def to_json(self) -> str:
-        stored = {"by_signals": self.by_signals.stored(), "by_standing": self.by_standing.stored()}
+        stored = {"by_signals": self.by_signals.stored(), "by_standing": self.by_standing}
         return json.dumps(stored, separators=(",", ":")).replace("],", "],\n") + "\n"
 
     def weighted(self, factors: Mapping[str, float]) -> Self:
@@ -62,10 +64,26 @@ class Scorer:
             shares[signal] += slope * inputs[name] * np.float32(self.factors.get(signal, 1))
         return pl.DataFrame(shares)
 
-    def probabilities(self, standing: tuple[Columns, Columns], height: int) -> Scores:
-        """From the standing of candidates as their sources see it, and as their targets do."""
-        odds = (self.by_standing(standing[0], height) + self.by_standing(standing[1], height)) / 2
-        return chance(odds)
+    def probabilities(
+        self, standing: Sequence[Columns], odds: Scores, several: Sequence[bool | None]
+    ) -> Scores:
+        """From the standing of candidates as their sources see it, and as their targets do.
+
+        `several` tells for each side whether the user allows several partners, or is None.
+        """
+
+        def factor(name: str, inputs: Columns) -> Scores:
+            terms = (term(each, inputs) * weight for each, weight in self.by_standing[name].items())
+            return chance(sum(terms, np.zeros(len(odds), np.float32)))
+
+        preferred, further = (
+            np.array([factor(name, side) for side in standing]) for name in ("preferred", "several")
+        )
+        for side, allowed in enumerate(several):
+            if allowed is not None:
+                # Where both sides may have several, a pair's own signals then decide.
+                further[side] = np.maximum(further[side], np.sqrt(chance(odds))) * allowed
+        return np.asarray(combined(factor("plausible", standing[0]), preferred, further))
 
 
 @cache
@@ -75,14 +93,20 @@ def shipped() -> Scorer:
 
 
 def signal_inputs(candidates: pl.DataFrame, pool: str) -> Columns:
-    """Each signal and whether a pair has it. Long tails, as of match weights, are drawn in."""
+    """Each signal, `compressed`, and whether a pair has it."""
     inputs: Columns = {pool: 1.0}
     for signal in candidates.get_columns():
         if signal.name in SIGNALS and signal.null_count() < len(signal):
-            inputs[signal.name] = np.arcsinh(signal.cast(pl.Float32).fill_null(0).to_numpy())
-            known = signal.is_not_null().cast(pl.Float32).to_numpy() if signal.null_count() else 1.0
-            inputs[f"has_{signal.name}"] = known
+            values = signal.to_numpy().astype(np.float32, copy=False)
+            missing = np.isnan(values) if signal.null_count() else None
+            inputs[signal.name] = compressed(values if missing is None else np.where(missing, 0, values))
+            inputs[f"has_{signal.name}"] = 1.0 if missing is None else (~missing).astype(np.float32)
     return inputs
+
+
+def compressed(values: Scores) -> Scores:
+    """The inverse hyperbolic sine, which shortens long tails. Numpy's own takes several times as long."""
+    return np.asarray(np.copysign(np.log(np.abs(values) + np.sqrt(values * values + 1)), values))
 
 
 def chance(odds: Floats) -> Scores:

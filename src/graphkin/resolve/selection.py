@@ -8,9 +8,7 @@ DECIMALS = 4
 # The least cut. Where the expected F1 is lower than twice this, doubtful pairs are noise, and the cut rises.
 LEAST_THRESHOLD = 0.3
 # Two equal claims on one partner get up to a half each. Clearly more says that an entity has several.
-FURTHER_PARTNER = 0.6
-# Two terms that both have a partner surer by this much are homonyms of those, and not copies.
-SURER = 0.1
+FURTHER_PARTNER = 0.55
 
 
 def best_threshold(confidences: pl.Series) -> float:
@@ -51,9 +49,6 @@ def select(candidates: pl.DataFrame, cardinality: str, threshold: float | None) 
         lost[leaders.filter(alone)["row"].to_numpy()] = _KEPT
         open_pairs = open_pairs.join(leaders, on="row", how="anti")
     if cardinality == "auto":
-        of_terms = candidates["pool"] != "instance" if "pool" in candidates else False
-        behind = (pl.col("score") < pl.col("score").max().over(side) - SURER for side in ("source", "target"))
-        pairs = pairs.with_columns(pl.col("score") * ~pl.all_horizontal(of_terms, *behind))
         further = np.isin(lost, (_RIVAL, _TIE)) & (pairs["score"].to_numpy() > FURTHER_PARTNER)
         lost[_beside_others(pairs.filter(further | (lost == _KEPT))).to_numpy()] = _KEPT
     return candidates.with_columns(lost=_REASONS.gather(lost))

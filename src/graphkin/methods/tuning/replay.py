@@ -7,12 +7,12 @@ import numpy as np
 import polars as pl
 
 from graphkin.alignment import PAIR, Alignment
-from graphkin.index.vectors import Ids, sides
+from graphkin.index.vectors import Ids
 from graphkin.methods.sagan import Point
 from graphkin.methods.tuning.answers import Answers, as_scores
-from graphkin.model.bounds import bounded
 from graphkin.model.competition import Floats
-from graphkin.model.decision import Rivals, verdict_signs
+from graphkin.model.decision import Rivals
+from graphkin.model.namesakes import with_namesakes_matched
 from graphkin.model.scorer import Scorer
 from graphkin.model.signals import SIGNALS
 from graphkin.model.standing import HOPELESS, Figures
@@ -39,8 +39,11 @@ class _Pool:
         """The numbers of correct and of judged pairs among those that would be kept."""
         shift = sum(self.shares[name].to_numpy() * (factor - 1) for name, factor in factors.items())
         odds = (self.candidates["odds"].to_numpy() + shift).round(3)
-        confidence = self.rivals.confidences(self.scorer, odds, self.figures)[0]
-        confidence = bounded(self.candidates.with_columns(odds=odds), confidence, factors).round(DECIMALS)
+        confidence = self.rivals.confidences(
+            self.scorer.weighted({**self.scorer.factors, **factors}), odds, self.figures
+        )[0]
+        confidence = with_namesakes_matched(self.candidates.with_columns(odds=odds), confidence, factors)
+        confidence = confidence.round(DECIMALS)
         rows = np.flatnonzero(confidence >= threshold)
         # One round of greedy selection: after the competition, few rivals are left above any threshold.
         cardinality, kept = self.rivals.cardinality, np.ones(len(rows), bool)
@@ -126,6 +129,6 @@ def _pool(run: Run, pool: str, members: pl.DataFrame) -> _Pool:
     task, scorer = run.task, run.fit.scorer
     # A pair that is far out of the running stays so, and would only cost time.
     members = members.filter((pl.col("odds") > HOPELESS) | pl.col("known").is_not_null())
-    rivals = Rivals(pool, sides(members), verdict_signs(members), task.sizes(pool), task.settings.cardinality)
+    rivals = Rivals.of(members, pool, task.sizes(pool), task.settings.cardinality)
     marks = members.select("right", "judged").to_numpy().T
     return _Pool(scorer, rivals, run.fit.pools[pool], members, scorer.shares(members, pool), marks)

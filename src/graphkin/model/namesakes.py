@@ -1,4 +1,4 @@
-"""Two promises that hold whatever the competition says, since no training could cover every input."""
+"""A promise that holds whatever the competition says, since no training could cover every input."""
 
 from collections.abc import Mapping
 
@@ -7,26 +7,20 @@ import polars as pl
 
 from graphkin.index.pairs import in_places
 from graphkin.index.vectors import Mask, Scores, sides
-from graphkin.model.scorer import chance
 
 # Enough to be kept, also beside another partner.
 LEAST_FOR_NAMESAKES = 0.61
-# Each of these is 1 where it is clear: another number, or a value that under one match in twenty differs in.
-CONTRADICTIONS = ("conflict", "contradiction", "disagreement")
-# Competition may add this much to the log odds of a pair, or nothing if it has a contradiction. Only many
-# matches can show that more is due, so the bound grows by 1 for each so many.
-MOST_LIFT, MATCHES_FOR_A_LIFT = 1.5, 50
+OBJECTIONS = ("conflict", "contradiction", "disagreement", "clash")
 # Domains and ranges that agree less than this speak against a pair.
 SAME_SIGNATURE = 0.9
 
 
-def bounded(
-    candidates: pl.DataFrame, confidence: Scores, factors: Mapping[str, float], matches: float | None = None
+def with_namesakes_matched(
+    candidates: pl.DataFrame, confidence: Scores, factors: Mapping[str, float]
 ) -> Scores:
-    """An equal name with no rival and nothing against it is matched. No weak pair wins by default.
+    """An equal name with no rival and nothing against it is matched.
 
-    `factors` are the user's weights, of which a 0 switches a signal off. For a batch, `matches` is the number
-    in the full run.
+    `factors` are the user's weights, of which a 0 switches a signal off.
     """
 
     def signal(name: str, missing: float = 0) -> Scores:
@@ -34,15 +28,16 @@ def bounded(
             return np.full(len(candidates), missing, np.float32)
         return candidates[name].fill_null(missing).to_numpy()
 
-    odds, open_ = candidates["odds"].to_numpy(), candidates["known"].is_null().to_numpy()
-    against = np.max([signal(name) for name in CONTRADICTIONS], axis=0)
-    lift = (
-        MOST_LIFT * (against < 1) + (matches or confidence.sum()) / MATCHES_FOR_A_LIFT / against.clip(1) ** 2
+    against = (
+        sum(map(signal, OBJECTIONS)) + (signal("background") < 0) + (signal("signature", 1) < SAME_SIGNATURE)
     )
-    confidence = np.where(open_, np.minimum(confidence, chance((odds + lift).astype(np.float32))), confidence)
-    against += signal("clash") + (signal("background") < 0) + (signal("signature", 1) < SAME_SIGNATURE)
     namesakes, copies = signal("exact") >= 1, (signal("values") > 0.999) & ("neighbours" not in candidates)
-    plain = open_ & (against == 0) & namesakes & _unrivalled(candidates, namesakes, copies)
+    plain = (
+        candidates["known"].is_null().to_numpy()
+        & (against == 0)
+        & namesakes
+        & _unrivalled(candidates, namesakes, copies)
+    )
     return np.asarray(np.maximum(confidence, np.float32(LEAST_FOR_NAMESAKES) * plain))
 
 
