@@ -1,10 +1,10 @@
-import numpy as np
 import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from graphkin.errors import GraphkinError
+from graphkin.model.factors import TERMS
 from graphkin.model.scorer import Scorer, shipped
 from graphkin.model.signals import SIGNALS
 from graphkin.settings import KINDS
@@ -49,4 +49,9 @@ def test_the_data_file_is_small_and_knows_every_signal():
     text = shipped().to_json()
     assert len(text) < 10**6
     assert set(SIGNALS) <= set(shipped().by_signals.inputs)
-    assert np.array_equal(Scorer.from_json(text).by_standing.weights, shipped().by_standing.weights)
+    assert Scorer.from_json(text).by_standing == shipped().by_standing
+
+
+def test_each_term_of_the_standing_has_a_weight_of_its_sign():
+    for factor, terms in TERMS.items():
+        assert all(shipped().by_standing[factor][name] * sign >= 0 for name, sign in terms.items())

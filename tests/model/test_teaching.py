@@ -24,8 +24,8 @@ class Plain:
     def odds(self, candidates, pool):
         return candidates["odds"].to_numpy()
 
-    def probabilities(self, standing, height):
-        return chance(np.sinh(standing[0]["odds"]) * 3)
+    def probabilities(self, standing, odds, several):
+        return chance(odds)
 
 
 def teach(endings, confidences, answers):
