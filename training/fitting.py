@@ -16,10 +16,12 @@ from graphkin.model.signals import SIGNALS
 from graphkin.settings import KINDS
 from training.descent import descend
 from training.recording import Round
-from training.weighting import drawn, round_weights
+from training.weighting import WHOLE, drawn, round_weights, row_weights
 
 SIGNS = np.array([signal.direction for signal in SIGNALS.values()], np.float32)
 FLAGS = (*(f"has_{name}" for name in SIGNALS), *KINDS)
+# A pair has these only where they speak for it, so to lack one is to have none of it.
+ONLY_IN_FAVOUR = ("cited", "identifier")
 # Budgets: the networks whose mean is taken, the hidden units of each, and the steps of each fit.
 NETWORKS, UNITS, STEPS = 3, 24, 3_000
 # Weight decay. Which signals a pair has gives its track away, so those weights are held back the most.
@@ -46,13 +48,14 @@ def untrained() -> Scorer:
 
 
 def fit_network(rng: Generator, rounds: Sequence[Round], weights: Sequence[float], steps: int) -> Network:
-    """The mean of several networks, as one. Each track has an intercept of its own, which is then dropped."""
+    """The mean of several networks, as one. Each whole track has an intercept, which is then dropped."""
     parts, tracks = [], {}
     for each, weight in zip(rounds, weights, strict=True):
         pairs, labels = each.candidates, each.labels
-        rows, amounts = drawn(rng, weight / pairs["share"].to_numpy(), labels, pairs["odds"].to_numpy())
+        rows, amounts = drawn(rng, row_weights(each, weight), labels, pairs["odds"].to_numpy())
         inputs = _matrix(signal_inputs(pairs[rows], each.pool), [*SIGNALS, *FLAGS], len(rows))
-        track = np.full(len(rows), tracks.setdefault((each.track, each.variant), len(tracks)))
+        place = tracks.setdefault((each.track, each.variant), len(tracks) + 1) if each.variant in WHOLE else 0
+        track = np.full(len(rows), place)
         parts.append((inputs, track, pairs["free"].to_numpy()[rows] * BY_RIVALS, labels[rows], amounts))
     inputs, track, offsets, labels, amounts = map(np.concatenate, zip(*parts, strict=True))
     scaling = _standardising(inputs, amounts * (labels + 0.4))
@@ -89,7 +92,7 @@ def _member(
 
     def predict(rows: torch.Tensor) -> torch.Tensor:
         odds = network().forward(inputs.index_select(0, rows))
-        return torch.sigmoid(odds + intercepts[tracks[rows]] + offsets[rows])
+        return torch.sigmoid(odds + intercepts[tracks[rows]] * (tracks[rows] > 0) + offsets[rows])
 
     parameters = [
         (of_signals, signs, OF_SIGNALS),
@@ -110,8 +113,8 @@ def fit_factors(
         odds = scorer.odds(each.candidates, each.pool).round(3)
         rivals = Rivals.of(each.candidates, each.pool, each.sizes)
         competing, standing = rivals.contest(odds)
-        labels, shares = each.labels[competing], each.candidates["share"].to_numpy()[competing]
-        rows, amounts = drawn(rng, weight / shares, labels, odds[competing])
+        labels = each.labels[competing]
+        rows, amounts = drawn(rng, row_weights(each, weight)[competing], labels, odds[competing])
         views = standing.inputs(standing.figures(each.sizes), rivals.signals_of(competing, {}))
         views = [{name: v[rows] if np.ndim(v) else v for name, v in view.items()} for view in views]
         terms = (np.stack([_matrix(view, names, len(rows)) for view in views], 1) for names in TERMS.values())
@@ -147,11 +150,11 @@ def fit_factors(
 def _standardising(inputs: Scores, weights: Scores) -> Scores:
     """The linear map that centres each signal where a pair has it, and gives all a like spread."""
     count, scaling = len(SIGNALS), np.eye(inputs.shape[1], dtype=np.float32)
-    for place in range(count):
+    for place, name in enumerate(SIGNALS):
         present = weights * inputs[:, count + place] + 1e-30
         mean = np.average(inputs[:, place], weights=present)
         spread = max(2 * np.sqrt(np.average((inputs[:, place] - mean) ** 2, weights=present)), 0.2)
-        scaling[[place, count + place], place] = 1 / spread, -mean / spread
+        scaling[[place, count + place], place] = 1 / spread, -mean / spread * (name not in ONLY_IN_FAVOUR)
     return scaling
 
 

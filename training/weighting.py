@@ -7,14 +7,17 @@ import numpy as np
 from numpy.random import Generator
 
 from graphkin.index.vectors import Ids, Scores
+from graphkin.model.standing import smallness
 from training.recording import Round
 
 # What each variant of a track weighs. An earlier round only finds the anchors for the last, and weighs less.
-VARIANTS = {"plain": 1.0, "orphans": 0.5, "background": 0.5, "small": 0.8, "generated": 1.5}
+VARIANTS = {"plain": 1.0, "orphans": 0.45, "background": 0.5, "small": 0.7, "generated": 2.0}
 EARLIER_ROUND = 0.15
 WHOLE = ("plain", "orphans", "background")
 # A few answers are mostly luck, so they weigh as if there were this many more, all of them unknown.
 FEW_PAIRS = 15
+# In a tiny input a missed pair is easy to see, and a wrong one costs up to so much more.
+CAUTION = 5
 # A budget: about so many rows are drawn for each unit of weight on right pairs.
 ROWS = 2_000
 
@@ -36,6 +39,12 @@ def round_weights(rounds: Sequence[Round]) -> list[float]:
         return float(variety * trust / np.sqrt(each.expected + 1) / np.sqrt(answers).sum())
 
     return [weight(each) * VARIANTS[each.variant] * (1 if each.last else EARLIER_ROUND) for each in rounds]
+
+
+def row_weights(each: Round, weight: float) -> Scores:
+    """Of the candidates of a round with that `weight`."""
+    caution = 1 + CAUTION * (each.variant not in WHOLE) * smallness(each.sizes)
+    return np.asarray(weight / each.candidates["share"].to_numpy() * np.where(each.labels == 0, caution, 1))
 
 
 def drawn(rng: Generator, weights: Scores, labels: Scores, odds: Scores) -> tuple[Ids, Scores]:

@@ -101,9 +101,8 @@ class Rivals:
     def of(
         cls, candidates: pl.DataFrame, pool: str, sizes: tuple[int, int], cardinality: str = "auto"
     ) -> Self:
-        signals = signal_inputs(
-            candidates.select(name for name in candidates.columns if name in INPUTS), pool
-        )
+        read = [name for name in candidates.columns if {name, f"has_{name}"} & INPUTS]
+        signals = signal_inputs(candidates.select(read), pool)
         signals = {name: each for name, each in signals.items() if name in INPUTS}
         signals["linked"] = float("support" in candidates)
         return cls(pool, sides(candidates), verdict_signs(candidates), sizes, cardinality, signals)

@@ -18,9 +18,8 @@ TERMS = {
         "excess": 1,
         "overlap": 1,
         "small": 0,
-        "contradiction": -1,
-        **dict.fromkeys((f"overlap*{name}" for name in ("conflict", "contradiction", "near_miss")), -1),
-        **dict.fromkeys((f"small*{name}" for name in ("conflict", "replaced", "disagreement")), -1),
+        **dict.fromkeys((f"overlap*{name}" for name in ("small", "conflict", "contradiction", "near_miss")), -1),
+        **dict.fromkeys((f"small*{name}" for name in ("conflict", "contradiction", "disagreement")), -1),
     },
     "preferred": {"odds": 1, "lead": 1, "wins": 1, "free": 1, "crowd": -1},
     "several": {
@@ -29,10 +28,10 @@ TERMS = {
         "ties": 1,
         "repeats": 1,
         "instance": 0,
+        "has_values": 0,
+        "surplus*has_values": 0,
+        "ties*has_values": 0,
         "linked": 0,
-        "values": 1,
-        "contained": 1,
-        "replaced": -1,
     },
 }
 CONSTANT = "constant"

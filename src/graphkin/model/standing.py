@@ -14,8 +14,8 @@ from graphkin.model.scorer import Columns, chance, compressed
 HOPELESS = -9.0
 # The log odds at which the pool's candidates are counted.
 LEVELS = np.arange(HOPELESS, -2 * HOPELESS)
-# Priors: imagined entities without a partner on each side, and the matches at which a pool is half small.
-UNPAIRED, FEW = 3, 30
+# Priors: imagined entities without a partner on each side, and the size at which a pool is half small.
+UNPAIRED, FEW = 3, 40
 
 _NEARBY = np.exp(-((LEVELS - LEVELS[:, None]) ** 2) / 2)
 
@@ -26,6 +26,8 @@ class Figures:
 
     matches: float
     """About how many pairs are right."""
+    small: float
+    """The pool's `smallness`."""
     overlap: float
     """What a pair's log odds gain where few other entities are left without a partner."""
     surplus: list[float]
@@ -72,6 +74,7 @@ class Standing:
         likelies = (np.bincount(side, chance(odds)) for side in self._competition.ends)
         return Figures(
             matches=float(right),
+            small=smallness(sizes),
             overlap=float(-np.log1p(-(right / np.add(sizes, UNPAIRED)).clip(max=0.99)).sum()),
             surplus=self._competition.surplus(odds),
             ties=[float((each - 1).clip(0).sum() / (each.clip(max=1).sum() + 1)) for each in likelies],
@@ -97,7 +100,7 @@ class Standing:
             "belief": _scaled(odds + np.float32(figures.overlap) + free[0] + free[1]),
             "excess": _at_levels(odds, figures.excess),
             "overlap": figures.overlap / 3,
-            "small": FEW / (FEW + figures.matches),
+            "small": figures.small,
         }
         source, target = (
             of_pair
@@ -119,6 +122,11 @@ class Standing:
         best, second, *others = np.maximum(in_places(entities, self._odds, (0, 1, 2, 3)), HOPELESS)
         rival = np.where(self._odds >= best[entities], second[entities], best[entities])
         return best, self._odds - rival, np.mean(others, axis=0)[entities]
+
+
+def smallness(sizes: tuple[int, int]) -> float:
+    """Near 1 for a pool that a person takes in at a glance, and near 0 for one of hundreds."""
+    return 1 / (1 + (max(sizes) / FEW) ** 2)
 
 
 def _taken(best: Scores, size: int) -> Floats:
