@@ -16,7 +16,7 @@ EARLIER_ROUND = 0.15
 WHOLE = ("plain", "orphans", "background")
 # A few answers are mostly luck, so they weigh as if there were this many more, all of them unknown.
 FEW_PAIRS = 15
-# In a tiny input a missed pair is easy to see, and a wrong one costs up to so much more.
+# In a tiny input a missed pair is easy to see, so a wrong one is made to cost up to this much more.
 CAUTION = 5
 # A budget: about so many rows are drawn for each unit of weight on right pairs.
 ROWS = 2_000

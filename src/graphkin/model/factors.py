@@ -18,7 +18,9 @@ TERMS = {
         "excess": 1,
         "overlap": 1,
         "small": 0,
-        **dict.fromkeys((f"overlap*{name}" for name in ("small", "conflict", "contradiction", "near_miss")), -1),
+        **dict.fromkeys(
+            (f"overlap*{name}" for name in ("small", "conflict", "contradiction", "near_miss")), -1
+        ),
         **dict.fromkeys((f"small*{name}" for name in ("conflict", "contradiction", "disagreement")), -1),
     },
     "preferred": {"odds": 1, "lead": 1, "wins": 1, "free": 1, "crowd": -1},

@@ -19,6 +19,8 @@ from graphkin.model.standing import HOPELESS
 
 # A thing keeps values of these types, while it may well change its address or its price.
 IDENTIFYING = ("person", "date", "code", "email")
+# A value of these types that is taken twice is as often only near as it is equal.
+MEASURED = ("coordinates", "latitude", "longitude")
 # The prior of m: so many imagined matches, of which these shares are unequal in an identifying field, in
 # another firm one, and in a loose one. Most that are unequal in a firm field are only mistyped.
 PRIOR_PAIRS = 10
@@ -86,10 +88,11 @@ def column_signals(
     """What the fit says of each pair; null where it has no field to compare."""
     weight, surprises = _match_weight(fit, agreements), _surprises(fit, agreements)
     odds, nothing = weight + np.float32(fit.prior), np.zeros(len(weight), np.float32)
-    # A difference objects only as far as matches agree. Loose texts and prices count in the weight alone.
+    # A difference objects only where most matches agree. Loose texts and prices count in the weight alone.
+    strictness = (2 * fit.m[:, PARTIAL + 1 :].sum(axis=1)).clip(max=1) ** 2
     by_type = [
-        (surprise * np.float32(1 if _identifies(field) else m[PARTIAL + 1 :].sum() ** 2), _identifies(field))
-        for surprise, field, m in zip(surprises, fit.fields, fit.m, strict=True)
+        (surprise * np.float32(1 if _identifies(field) else strict), _identifies(field))
+        for surprise, field, strict in zip(surprises, fit.fields, strictness, strict=True)
     ]
     signals = {
         "attributes": odds,
@@ -187,9 +190,10 @@ def _identifies(field: Field) -> bool:
 
 def _expected_m(field: Field) -> Floats:
     unequal = UNEQUAL[0 if _identifies(field) else 1 if field.firm or field.vocabulary else 2]
-    return np.append(
-        unequal * _shares((1.5 if field.firm else 1) ** np.arange(EQUAL, dtype=float)), 1 - unequal
-    )
+    m = np.append(unequal * _shares((1.5 if field.firm else 1) ** np.arange(EQUAL, dtype=float)), 1 - unequal)
+    if field.type in MEASURED:
+        m[VARIANT:] = m[VARIANT:].mean()
+    return m
 
 
 def _prior(matches: float, sizes: tuple[int, int]) -> float:
