@@ -104,7 +104,7 @@ def test_duplicates_in_a_batch_are_found_by_the_fit_to_the_whole(tmp_path):
     ("line", "said"),
     [
         ("match a.csv b.csv --save-settings a.csv", "ends in .toml"),
-        ("match a.csv b.csv --save-settings absent/fit.toml", "folder that exists"),
+        ("match a.csv b.csv --save-settings absent/fit.toml", "does not exist"),
         ("match a.csv b.csv --settings own.toml --save-settings own.toml", "another name"),
         ("network a.csv b.csv --save-settings fit.toml", "no single fit"),
     ],

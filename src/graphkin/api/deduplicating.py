@@ -10,7 +10,7 @@ import polars as pl
 
 from graphkin.alignment import PAIR, Alignment
 from graphkin.api.arguments import check_arguments
-from graphkin.api.matching import Input, match, prepare, resolve_settings, run
+from graphkin.api.matching import Input, prepare, resolve_settings, run
 from graphkin.errors import GraphkinError
 from graphkin.execution.threads import parallel_map
 from graphkin.formats.alignments import known_alignments
@@ -24,6 +24,7 @@ from graphkin.index.known import with_known
 from graphkin.index.stacking import restricted, stack
 from graphkin.progress import stage
 from graphkin.results.clustering import Clustering
+from graphkin.results.columns import plain_pairs
 from graphkin.results.duplicates import Duplicates, Inputs
 
 # A budget: the rows of each table that are matched to tell which of their columns correspond.
@@ -128,10 +129,10 @@ def _common_headers(graphs: Mapping[str, Graph]) -> list[dict[str, str]]:
         spare = set(earlier.values()).difference(headers.values(), own)
         if spare and len(headers) < len(own):
             before = stack(dict(list(graphs.items())[: len(found)]), found)[0]
-            pairs = match(_some_rows(graph), _some_rows(before), kinds="property").frame.select(PAIR)
-            for name, common in pairs.rows():
+            for name, common in _column_pairs(graph, before):
                 if name not in headers and common in spare:
                     headers[name] = common
+                    spare.remove(common)
         # No two columns of one table become one.
         headers = {
             name: common for common, name in {common: name for name, common in headers.items()}.items()
@@ -139,6 +140,13 @@ def _common_headers(graphs: Mapping[str, Graph]) -> list[dict[str, str]]:
         earlier |= {key: name for name in own if name not in headers and (key := "".join(header_words(name)))}
         found.append({name: common for name, common in headers.items() if name != common})
     return found
+
+
+def _column_pairs(graph: Graph, other: Graph) -> list[tuple[str, str]]:
+    """The headers of the columns that match, and then of those that were compared one to one."""
+    done = run(prepare(_some_rows(graph), _some_rows(other), kinds="property"))
+    matched = done.alignment().frame.select(PAIR).rows()
+    return [*matched, *plain_pairs(done.task, done.fields)]
 
 
 def _common_rules(options: Mapping[str, Any], headers: Sequence[Mapping[str, str]]) -> dict[str, Any]:

@@ -27,7 +27,7 @@ def output_as(formats: str) -> Callable[[Callable[..., None]], Callable[..., Non
     )
 
 
-output_option = output_as(".tsv, .csv, .parquet, .sssom.tsv, .rdf, .xml, .ttl, .owl")
+output_option = output_as(".tsv, .csv, .parquet, .xlsx, .sssom.tsv, .rdf, .xml, .ttl, .owl")
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The encoding of text that is not UTF-8, such as cp1252."
 )

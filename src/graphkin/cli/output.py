@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 # Beyond this, rows only scroll out of a terminal's memory.
 TERMINAL_ROWS = 1000
 REPORTS = (".html", ".htm")
-# The formats that hold any columns.
-TABLES = (".tsv", ".csv", ".parquet")
 
 
 def refuse_input_as_output(output: Path, inputs: Iterable[str | Path | None]) -> None:

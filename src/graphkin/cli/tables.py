@@ -11,15 +11,14 @@ import click
 from graphkin.cli.console import format_table, print_summary
 from graphkin.cli.options import output_as
 from graphkin.cli.output import TERMINAL_ROWS
+from graphkin.formats.output import TABLE_SUFFIXES
 
 if TYPE_CHECKING:
     import polars as pl
 
-SUFFIXES = (".csv", ".tsv", ".parquet", ".xlsx")
-
 
 def table_option(more: str = "") -> Callable[[Callable[..., None]], Callable[..., None]]:
-    return output_as(", ".join(SUFFIXES) + more)
+    return output_as(", ".join(TABLE_SUFFIXES) + more)
 
 
 def emit_table(
@@ -34,7 +33,7 @@ def emit_table(
         write_frame(frame, output)
         notes.append(f"Wrote {output}.")
     elif not sys.stdout.isatty():
-        sys.stdout.buffer.write(frame_bytes(frame, Path("standard output.tsv")))
+        sys.stdout.buffer.write(frame_bytes(frame, ".tsv"))
         sys.stdout.buffer.flush()
     else:
         shown = (frame if by is None else frame[by.to_numpy().argsort(kind="stable")]).head(TERMINAL_ROWS)

@@ -1,4 +1,4 @@
-"""Keeps a run from writing over a file that it reads."""
+"""Where a run may write: to the formats of tables, and never over a file that it reads."""
 
 import os
 from collections.abc import Iterator
@@ -7,6 +7,8 @@ from pathlib import Path
 
 from graphkin.errors import GraphkinError
 from graphkin.formats.pipes import STDIN
+
+TABLE_SUFFIXES = (".tsv", ".csv", ".parquet", ".xlsx")
 
 _reserved: list[Path] = []
 

@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from graphkin.alignment import PAIR, Alignment
+from graphkin.compare.fields.field import Field
 from graphkin.compare.names import name_signals
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Task
@@ -43,6 +44,11 @@ class Run:
     def kept(self) -> pl.DataFrame:
         return self.candidates.filter(pl.col("lost").is_null())
 
+    @property
+    def fields(self) -> Sequence[Field]:
+        """The columns or properties in which pairs were compared."""
+        return self.fit.columns.fields if self.fit and self.fit.columns else ()
+
     def alignment(self, keep: Sequence[str] = (), executor: Executor = LOCAL) -> Alignment:
         """The kept pairs, surest first; with the setting `top`, the best candidates of each source.
 
@@ -71,10 +77,9 @@ class Run:
             how="diagonal_relaxed",
         )
         order = ["source", "rank", "target"] if top else [-pl.col("confidence"), "source", "target"]
-        fields = self.fit.columns.fields if self.fit and self.fit.columns else ()
         found = Alignment.of(
             rows.filter(pl.col("kind").is_in(task.kinds)).sort(order),
-            notes=summary(task, rows, fields) + self.notes + self.conflicts,
+            notes=summary(task, rows, self.fields) + self.notes + self.conflicts,
         )
         return as_stated(task, found)
 

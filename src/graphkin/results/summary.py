@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from graphkin.compare.fields.field import Field, shown_properties
+from graphkin.alignment import PAIR
+from graphkin.compare.fields.field import Field
 from graphkin.index import Index, Task
+from graphkin.results.columns import column_notes
 from graphkin.results.types import listed_types
 from graphkin.settings import KINDS
 
@@ -23,10 +25,8 @@ def summary(task: Task, rows: pl.DataFrame, fields: Sequence[Field] = ()) -> tup
     wanted = rows.filter(pl.col("kind").is_in(task.kinds))
     if task.settings.top:
         return (*notes, f"Ranked {len(wanted):,} candidates for {wanted['source'].n_unique():,} sources.")
-    if "property" not in task.kinds and task.of_tables:
-        matched_columns = map(" = ".join, rows.filter(kind="property").select("source", "target").rows())
-        aligned = {_columns_of(task, field) for field in fields} or set(matched_columns)
-        notes.append(f"Columns aligned: {', '.join(sorted(aligned)) or 'none'}.")
+    if task.of_tables:
+        notes += column_notes(task, rows.filter(kind="property").select(PAIR).rows(), fields)
     placed = wanted.filter(pl.col("relation") != "=") if "relation" in wanted else wanted.clear()
     wanted = wanted.join(placed, on=["source", "target"], how="anti")
     matched = _by_kind(dict(wanted["kind"].value_counts().rows()), task.of_tables)
@@ -48,17 +48,6 @@ def summary(task: Task, rows: pl.DataFrame, fields: Sequence[Field] = ()) -> tup
     elif len(wanted) <= (few := min(FEW_PAIRS, FEW_SHARE * smaller)) and task.settings.method == "auto":
         notes.append(_why_so_few(task, few))
     return tuple(notes)
-
-
-def _columns_of(task: Task, field: Field) -> str:
-    """Such as "lat + lon = place", or "colour in title"."""
-    headers = [
-        " + ".join(index.graph.entities["iri"].gather(list(shown_properties(field, index, side))))
-        for side, index in enumerate(task.indexes)
-    ]
-    if field.container is None:
-        return " = ".join(headers)
-    return f"{headers[1 - field.container]} in {headers[field.container]}"
 
 
 def _why_so_few(task: Task, few: float) -> str:

@@ -73,7 +73,7 @@ def test_an_empty_alignment_is_written_and_read(tmp_path, suffix):
     assert round_trip(Alignment.of(), tmp_path / f"a{suffix}").is_empty()
 
 
-@pytest.mark.parametrize("suffix", [".tsv", ".parquet", ".sssom.tsv", ".ttl"])
+@pytest.mark.parametrize("suffix", [".tsv", ".parquet", ".xlsx", ".sssom.tsv", ".ttl"])
 def test_having_no_partner_is_kept(tmp_path, suffix):
     alone = Alignment.of({"source": ["a"], "target": [None], "relation": ["!="]})
     assert round_trip(alone, tmp_path / f"a{suffix}").row(0)[:3] == ("a", None, "!=")
@@ -94,6 +94,9 @@ def test_any_ids_and_labels_survive(tmp_path_factory, suffix, rows):
     found = round_trip(Alignment(frame), tmp_path_factory.getbasetemp() / f"any{suffix}")
     if suffix == ".sssom.tsv":
         frame = frame.with_columns(pl.col("source_label").str.replace_all(r"[\t\r\n]+", " "))
+    if suffix == ".xlsx":  # Its reader gives nine decimals.
+        assert found["confidence"].to_list() == pytest.approx(frame["confidence"].to_list(), abs=1e-9)
+        frame = frame.drop("confidence")
     assert found[frame.columns].rows() == frame.rows()
 
 

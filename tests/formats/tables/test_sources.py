@@ -65,11 +65,23 @@ def workbook(**sheets):
         "id\tname\tmaker\tsize\n007\tPot, large\tAsh\t8\n012\tCafé pan\t\t2\n",
         "id|name|maker|size\n007|Pot, large|Ash|8\n012|Café pan||2\n",
         'id, name, maker, size\n007, "Pot, large", Ash, 8\n012, Café pan, , 2\n',
+        f"```csv\n{CLEAN}```\n",
+        CLEAN.replace("Ash", "\x1b[01;31m\x1b[KAsh\x1b[m\x1b[K"),
+        CLEAN.replace("size\n", "size\n,,-,(cm)\n"),
+        CLEAN.replace("size\n", "size\n--,----,-----,----\n") + "\n(2 rows affected)\n",
+        "| id | name | maker | size |\n|-|:-|-|-:|\n|007|Pot, large | Ash |8|\n|012| Café pan| |2|",
+        " id | name | maker | size\n-+-+-+-\n 007 | Pot, large | Ash | 8\n 012 | Café pan | | 2\n(2 rows)\n",
         ',id,name,maker,size\n,007,"Pot, large",Ash,8\n,012,Café pan,,2\n',
     ],
 )
 def test_an_untidy_file_reads_as_the_clean_one(save, text):
     assert cells(save(text)) == (HEADER, ROWS)
+
+
+def test_the_summary_names_a_row_of_units_that_was_skipped(save):
+    graph = read_table(save(workbook(A=[HEADER, [None, None, None, "cm"], *ROWS]), "stock.xlsx"))
+    assert graph.entities.filter(detail="row")["iri"].to_list() == ["007", "012"]
+    assert "row 2 holds only units" in graph.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -81,6 +93,9 @@ def test_an_untidy_file_reads_as_the_clean_one(save, text):
         (",name\n0,Pot\n1,Pan\n", ["column 1", "name"], [("0", "Pot"), ("1", "Pan")]),
         ("id;price\n1;1,50\n2;2,50\n", ["id", "price"], [("1", "1,50"), ("2", "2,50")]),
         ("id,tags\n1,a;b;c\n2,d;e;f\n", ["id", "tags"], [("1", "a;b;c"), ("2", "d;e;f")]),
+        ("name,size\nPot,big\nPan,3\n", ["name", "size"], [("Pot", "big"), ("Pan", "3")]),
+        ("name,maker\n,Ash\nPan,3M\n", ["name", "maker"], [("", "Ash"), ("Pan", "3M")]),
+        ("note,id\n,x\n,2\nnew,3\n", ["note", "id"], [("", "x"), ("", "2"), ("new", "3")]),
         ("id,name\nNA,null\n", ["id", "name"], [("NA", "null")]),
         ("term\nSaw, coping\nFile\nAxe\n", ["term"], [("Saw, coping",), ("File",), ("Axe",)]),
         ("name\nAsh, Ann\nElm, Bo\n", ["name"], [("Ash, Ann",), ("Elm, Bo",)]),
@@ -141,7 +156,7 @@ def test_a_utf8_file_is_not_garbled_by_the_encoding_of_the_other_input(save, enc
 
 
 def test_a_footer_does_not_hide_the_separator(save):
-    assert cells(save(f"Stock\n{CLEAN}(2 rows)\n")) == (HEADER, [*ROWS, ("(2 rows)", "", "", "")])
+    assert cells(save(f"Stock\n{CLEAN}The end\n")) == (HEADER, [*ROWS, ("The end", "", "", "")])
 
 
 def test_a_number_shown_with_leading_zeros_keeps_them(save):

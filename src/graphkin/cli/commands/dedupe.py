@@ -8,7 +8,8 @@ from graphkin.cli.console import showing_progress
 from graphkin.cli.options import FILE, MatchOptions, match_options
 from graphkin.cli.output import REPORTS, check_file, check_output, emit_report, refuse_same_output
 from graphkin.cli.startup import one_thread_if_small
-from graphkin.cli.tables import SUFFIXES, emit_table, table_option
+from graphkin.cli.tables import emit_table, table_option
+from graphkin.formats.output import TABLE_SUFFIXES
 
 # These options of `match` have no meaning for one input.
 TWO_SIDED = {"method", "cardinality", "top", "broader", "keep", "target_id", "target_within"}
@@ -45,8 +46,8 @@ def command(
     one_thread_if_small([*files, *options.background])
     inputs = [*files, previous, *options.files]
     refuse_same_output(output, golden, pairs)
-    check_file(output, inputs, *SUFFIXES, *REPORTS)
-    check_file(golden, inputs, *SUFFIXES)
+    check_file(output, inputs, *TABLE_SUFFIXES, *REPORTS)
+    check_file(golden, inputs, *TABLE_SUFFIXES)
     check_output(pairs, inputs)
     with showing_progress():
         from graphkin.api.deduplicating import find_duplicates

@@ -6,7 +6,8 @@ import click
 
 from graphkin.cli.options import FILE, encoding_option
 from graphkin.cli.output import check_file
-from graphkin.cli.tables import SUFFIXES, emit_table, table_option
+from graphkin.cli.tables import emit_table, table_option
+from graphkin.formats.output import TABLE_SUFFIXES
 
 
 @click.command()
@@ -30,7 +31,7 @@ def command(
       graphkin diff 2024.sssom.tsv 2025.sssom.tsv
       graphkin diff theirs.rdf ours.tsv --source ours.owl --target theirs.owl -o differences.csv
     """
-    check_file(output, [old, new, source, target], *SUFFIXES)
+    check_file(output, [old, new, source, target], *TABLE_SUFFIXES)
     from graphkin.api.diffing import diff
 
     rows = diff(old, new, source=source, target=target, encoding=encoding)

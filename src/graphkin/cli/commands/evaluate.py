@@ -8,7 +8,8 @@ import click
 
 from graphkin.cli.console import format_table, print_summary
 from graphkin.cli.options import FILE, encoding_option
-from graphkin.cli.output import REPORTS, TABLES, check_file, emit_report
+from graphkin.cli.output import REPORTS, check_file, emit_report
+from graphkin.formats.output import TABLE_SUFFIXES
 
 if TYPE_CHECKING:
     from graphkin.results.evaluation import Evaluation
@@ -34,7 +35,7 @@ HEADER = ("", "precision", "recall", "f1", "correct", "judged", "expected")
     "--errors",
     type=FILE,
     metavar="FILE",
-    help="List the wrong and missed pairs in a .tsv, .csv or .parquet file.",
+    help="List the wrong and missed pairs in a .tsv, .csv, .parquet or .xlsx file.",
 )
 @click.option(
     "--source", type=FILE, metavar="FILE", help="The source input, for the kinds and labels of missed pairs."
@@ -67,11 +68,11 @@ def command(
     """
     from graphkin.alignment import Alignment
     from graphkin.api.evaluating import read_both, scored
-    from graphkin.formats.alignments import write_table
+    from graphkin.formats.frames.writing import write_frame
     from graphkin.results.evaluation import Evaluation
 
     inputs = [alignment, reference, source, target]
-    check_file(errors, inputs, *TABLES)
+    check_file(errors, inputs, *TABLE_SUFFIXES)
     check_file(output, inputs, *REPORTS)
     found, expected = read_both(alignment, reference, encoding)
     given = {side: path for side, path in (("source", source), ("target", target)) if path}
@@ -87,7 +88,7 @@ def command(
             emit_report(cluster_evaluation_report(result, names), output)
     table = _report(result) if isinstance(result, Evaluation) else format_table([HEADER, *result.lines()])
     if errors:
-        write_table(result.errors, errors)
+        write_frame(result.errors, errors)
     click.echo(json.dumps(result.to_dict(), indent=2) if as_json else table)
     print_summary([*found.notes, *expected.notes, *result.notes, *[f"Wrote {errors}."] * bool(errors)])
 

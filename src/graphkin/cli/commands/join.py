@@ -8,7 +8,8 @@ from graphkin.cli.console import showing_progress
 from graphkin.cli.options import FILE, MatchOptions, match_options
 from graphkin.cli.output import check_file
 from graphkin.cli.startup import one_thread_if_small
-from graphkin.cli.tables import SUFFIXES, emit_table, table_option
+from graphkin.cli.tables import emit_table, table_option
+from graphkin.formats.output import TABLE_SUFFIXES
 
 
 @click.command()
@@ -40,7 +41,7 @@ def command(
       graphkin join orders.csv catalogue.xlsx --pairs reviewed.tsv --how inner -o joined.parquet
     """
     one_thread_if_small([source, target, *options.background])
-    check_file(output, [source, target, pairs, *options.files], *SUFFIXES)
+    check_file(output, [source, target, pairs, *options.files], *TABLE_SUFFIXES)
     with showing_progress():
         from graphkin.api.joining import join_inputs
 

@@ -6,7 +6,8 @@ import click
 
 from graphkin.cli.console import print_summary, showing_progress
 from graphkin.cli.options import FILE, MatchOptions, match_options, output_option
-from graphkin.cli.output import TABLES, check_file, check_output, emit, refuse_same_output
+from graphkin.cli.output import check_file, check_output, emit, refuse_same_output
+from graphkin.formats.output import TABLE_SUFFIXES
 from graphkin.settings import STRATEGIES
 
 
@@ -30,9 +31,7 @@ from graphkin.settings import STRATEGIES
 @click.option(
     "--shared", type=FILE, metavar="FILE", help="Write the entities shared by IRI, as an alignment."
 )
-@click.option(
-    "--clusters", type=FILE, metavar="FILE", help="Write the clusters of equivalents: .tsv, .csv or .parquet."
-)
+@click.option("--clusters", type=FILE, metavar="FILE", help="Write a table of the clusters of equivalents.")
 @click.option("--picture", type=FILE, metavar="FILE", help="Draw the overlap between the inputs: .svg.")
 @match_options
 def command(
@@ -59,19 +58,20 @@ def command(
     inputs = [*files, *others, *options.files]
     check_output(output, inputs)
     check_output(shared, inputs)
-    check_file(clusters, inputs, *TABLES)
+    check_file(clusters, inputs, *TABLE_SUFFIXES)
     check_file(picture, inputs, ".svg")
     refuse_same_output(output, shared, clusters, picture)
     with showing_progress():
         from graphkin.api.networks import match_network
         from graphkin.atomic import write_atomically
-        from graphkin.formats.alignments import write_alignment, write_table
+        from graphkin.formats.alignments import write_alignment
+        from graphkin.formats.frames.writing import write_frame
 
         result = match_network(files, others, strategy=strategy, **options.given())
     if shared:
         write_alignment(result.shared, shared)
     if clusters:
-        write_table(result.clusters(), clusters)
+        write_frame(result.clusters(), clusters)
     if picture:
         write_atomically(picture, result.picture())
     emit(result, output)

@@ -8,7 +8,8 @@ from graphkin.cli.console import showing_progress
 from graphkin.cli.options import FILE, MatchOptions, match_options, output_option
 from graphkin.cli.output import check_file, check_output, emit, refuse_same_output
 from graphkin.cli.startup import one_thread_if_small
-from graphkin.cli.tables import SUFFIXES, emit_table
+from graphkin.cli.tables import emit_table
+from graphkin.formats.output import TABLE_SUFFIXES
 
 
 @click.command()
@@ -42,7 +43,7 @@ def command(
     inputs = [source, target, mappings, *options.files]
     refuse_same_output(output, changes)
     check_output(output, inputs)
-    check_file(changes, inputs, *SUFFIXES)
+    check_file(changes, inputs, *TABLE_SUFFIXES)
     with showing_progress():
         from graphkin.api.updating import update
 

@@ -9,7 +9,6 @@ from graphkin.formats.alignments.files import (
     named_alignment,
     read_alignment,
     write_alignment,
-    write_table,
 )
 
 __all__ = [
@@ -21,5 +20,4 @@ __all__ = [
     "named_alignment",
     "read_alignment",
     "write_alignment",
-    "write_table",
 ]

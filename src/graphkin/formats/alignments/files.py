@@ -6,30 +6,27 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from graphkin.alignment import Alignment
 from graphkin.atomic import check_destination, write_atomically
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments import alignment_xml, bridge, held, plain, rdf, sssom, turtle
 from graphkin.formats.files import as_utf8, read_bytes
+from graphkin.formats.output import TABLE_SUFFIXES
+from graphkin.formats.tables.pasted import without_decoration
 from graphkin.formats.tables.sources import is_delimited, read_sheet
 
 GivenAlignment = str | Path | Alignment | Any
 """An alignment, its file, or its pairs in a frame or a list."""
 
-# The first suffix that fits wins, so the longer comes before the shorter.
 WRITERS: dict[str, Callable[[Alignment], bytes]] = {
     ".sssom.tsv": sssom.write,
-    ".tsv": lambda alignment: plain.safe_delimited(alignment.to_polars(), "\t"),
-    ".csv": lambda alignment: plain.safe_delimited(alignment.to_polars(), ","),
-    ".parquet": plain.write_parquet,
     ".rdf": alignment_xml.write,
     ".xml": alignment_xml.write,
     ".ttl": turtle.write,
     ".owl": bridge.write,
 }
-SUFFIXES = tuple(WRITERS)
+# The first suffix that fits wins, so .sssom.tsv comes before .tsv.
+SUFFIXES = (*WRITERS, *TABLE_SUFFIXES)
 XML_START = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|!|[\w:]+(?:\s+[\w:]+\s*=|>\s*<))|\xff\xfe<\0|\xfe\xff\0<"
 )
@@ -49,7 +46,7 @@ def read_alignment(path: str | Path, *, encoding: str | None = None) -> Alignmen
         return rdf.read(data, origin, xml=True)
     if is_xml:
         return alignment_xml.read(data, origin)
-    text = as_utf8(data, origin, encoding)
+    text = without_decoration(as_utf8(data, origin, encoding))
     above = sssom.lines_above_header(text)
     return plain.read_text(text, origin) if above is None else sssom.read(text, above, path)
 
@@ -72,24 +69,20 @@ def known_alignments(
     return [named_alignment(each, "the known pairs", encoding) for each in listed]
 
 
-def alignment_bytes(alignment: Alignment, suffix: str) -> bytes:
+def alignment_bytes(alignment: Alignment, name: str) -> bytes:
     """The content of a file with this suffix or name.
 
     >>> pairs = Alignment.of({"source": ["a"], "target": ["b"]})
     >>> alignment_bytes(pairs, ".csv").splitlines()[1]
     b'a,b,=,1.0,,,,'
     """
-    return WRITERS[_suffix(suffix)](alignment)
+    write = WRITERS.get(_suffix(name))
+    return write(alignment) if write else plain.write(alignment, name)
 
 
 def write_alignment(alignment: Alignment, path: str | Path) -> None:
     """Write a file in the format that its suffix names. An existing file is replaced whole or not at all."""
     write_atomically(path, alignment_bytes(alignment, str(path)))
-
-
-def write_table(frame: pl.DataFrame, path: Path) -> None:
-    """Write any frame as a .tsv, .csv or .parquet file. The writers of those take any columns."""
-    write_alignment(Alignment(frame), path)
 
 
 def check_writable(path: str | Path) -> None:

@@ -1,6 +1,5 @@
 """The plain table of correspondences, as graphkin writes it and as people keep it."""
 
-import io
 import re
 from collections.abc import Sequence
 
@@ -9,14 +8,12 @@ import polars.selectors as cs
 
 from graphkin.alignment import PAIR, Alignment
 from graphkin.formats.alignments.terms import alignment_from_text, relation_of
+from graphkin.formats.formulas import unguarded_table
+from graphkin.formats.frames.writing import frame_bytes
 from graphkin.formats.tables import sheet as sheets
 from graphkin.formats.tables.sheet import Row, Sheet, header_words, is_filled
 from graphkin.formats.tables.sources import read_delimited_text
 
-# A spreadsheet runs these as formulas, unless an apostrophe comes first. Text that already has
-# apostrophes before one gets another, so that reading can tell the two apart.
-FORMULA = r"'*(?:\s*[=+\-@]|[\t\r])"
-PLAIN_NUMBER = r"^[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?$"
 # Copied from Turtle or from the result of a query.
 PASTED_IRI = r"^\s*<(\w+://[^\s<>]+)>\s*$"
 
@@ -37,40 +34,12 @@ HEADERS = {
 VERDICTS = "label|match|ismatch|same|correct|decision"
 
 
-def safe_delimited(frame: pl.DataFrame, separator: str) -> bytes:
-    """Any frame as delimited text that a spreadsheet will not run.
-
-    >>> safe_delimited(pl.DataFrame({"id": ["-5", "=1+1"]}), ",")
-    b"id\\n-5\\n'=1+1\\n"
-    """
-    columns = frame.with_columns(
-        cs.list(cs.string()).list.join("|"), (cs.enum() | cs.categorical()).cast(pl.String)
-    )
-    headers = guarded(pl.Series(frame.columns))
-    safe = [guarded(column) if column.dtype == pl.String else column for column in columns]
-    buffer = io.BytesIO()
-    pl.DataFrame(dict(zip(headers, safe, strict=True))).write_csv(buffer, separator=separator)
-    return buffer.getvalue()
-
-
-def guarded(texts: pl.Series) -> pl.Series:
-    """With an apostrophe before each text that a spreadsheet would run."""
-    is_sign = texts.name in ("relation", "old_relation")
-    risky = texts.str.contains(f"^{FORMULA}").fill_null(False) & (not is_sign or texts != "=")
-    if risky.any():
-        texts = ("'" + texts).zip_with(risky & ~texts.str.contains(PLAIN_NUMBER), texts).alias(texts.name)
-    return texts.replace("", None) if "" in texts else texts
-
-
-def unguarded(texts: pl.Series) -> pl.Series:
-    """Undo `guarded`."""
-    return texts.str.replace(f"^'({FORMULA})", "$1")
-
-
-def write_parquet(alignment: Alignment) -> bytes:
-    buffer = io.BytesIO()
-    alignment.to_polars().write_parquet(buffer)
-    return buffer.getvalue()
+def write(alignment: Alignment, name: str) -> bytes:
+    """The content of a table with this name. Only Parquet holds lists; elsewhere "|" joins their items."""
+    frame = alignment.to_polars()
+    if not name.lower().endswith(".parquet"):
+        frame = frame.with_columns(cs.list(cs.string()).list.join("|"))
+    return frame_bytes(frame, name)
 
 
 def read_text(text: bytes, origin: str) -> Alignment:
@@ -88,8 +57,7 @@ def read(sheet: Sheet, escaped: bool) -> Alignment:
     if "relation" not in cells:
         cells = cells.with_columns(_verdicts(cells)[:1])
     if escaped:
-        headers = unguarded(pl.Series(cells.columns))
-        cells = pl.DataFrame(dict(zip(headers, map(unguarded, cells), strict=True)))
+        cells = unguarded_table(cells)
     cells = cells.with_columns(pl.col(PAIR).str.replace(PASTED_IRI, "$1"))
     return alignment_from_text(cells, lambda row: f"{sheet.origin}: {sheet.unit} {places[row]}", iris=False)
 

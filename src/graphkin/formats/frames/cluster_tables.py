@@ -8,10 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from graphkin.errors import GraphkinError
-from graphkin.formats.alignments.plain import unguarded
+from graphkin.formats.formulas import unguarded_table
 from graphkin.formats.frames.reading import library_of
 from graphkin.formats.tables.sheet import Sheet
 from graphkin.formats.tables.sources import is_delimited, is_table, read_sheet
@@ -32,10 +30,7 @@ def read_cells(given: Any, name: str, encoding: str | None = None) -> Sheet:
     if not isinstance(given, str | os.PathLike):
         return replace(read_sheet(given), origin=name)
     sheet = read_sheet(Path(given), encoding)
-    if not is_delimited(Path(given)):
-        return sheet
-    headers = unguarded(pl.Series(sheet.cells.columns))
-    return replace(sheet, cells=pl.DataFrame(dict(zip(headers, map(unguarded, sheet.cells), strict=True))))
+    return replace(sheet, cells=unguarded_table(sheet.cells)) if is_delimited(Path(given)) else sheet
 
 
 def table_in(given: Any, name: str, encoding: str | None = None) -> Sheet | None:

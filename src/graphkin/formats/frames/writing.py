@@ -7,10 +7,10 @@ import polars as pl
 
 from graphkin.atomic import write_atomically
 from graphkin.errors import GraphkinError
-from graphkin.formats.alignments.plain import safe_delimited
+from graphkin.formats.formulas import guarded_table
 from graphkin.formats.frames.table import plain_text
 
-SEPARATORS = {".csv": ",", ".tsv": "\t"}
+SEPARATORS = {"csv": ",", "tsv": "\t"}
 # Excel's own limits, and the digits that its numbers keep.
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS, DIGITS = 1_048_575, 16_384, 32_767, 15
 # Excel counts days from here, and takes 1900 for a leap year.
@@ -20,27 +20,27 @@ DATE_FORMATS = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Ti
 
 def write_frame(frame: pl.DataFrame, path: Path) -> None:
     """Write a file in the format that its suffix names, whole or not at all."""
-    write_atomically(path, frame_bytes(frame, path))
+    write_atomically(path, frame_bytes(frame, str(path)))
 
 
-def frame_bytes(frame: pl.DataFrame, path: Path) -> bytes:
-    """The content of a file with this name.
+def frame_bytes(frame: pl.DataFrame, name: str) -> bytes:
+    """The content of a file with this name or suffix.
 
-    >>> frame_bytes(pl.DataFrame({"sum": ["=1+1"], "tags": [["a", "b"]]}), Path("out.tsv")).decode().split()
+    >>> frame_bytes(pl.DataFrame({"sum": ["=1+1"], "tags": [["a", "b"]]}), "out.tsv").decode().split()
     ['sum', 'tags', "'=1+1", '"[""a"",""b""]"']
     """
-    suffix, buffer = path.suffix.lower(), io.BytesIO()
+    suffix, buffer = name.lower().rpartition(".")[2], io.BytesIO()
     if suffix in SEPARATORS:
         columns = [column if column.dtype.is_numeric() else plain_text(column) for column in frame]
-        return safe_delimited(pl.DataFrame(columns), SEPARATORS[suffix])
-    if suffix == ".parquet":
+        guarded_table(pl.DataFrame(columns)).write_csv(buffer, separator=SEPARATORS[suffix])
+    elif suffix == "parquet":
         frame.write_parquet(buffer)
     else:
-        _write_workbook(pl.DataFrame([_for_excel(column) for column in frame]), buffer, path)
+        _write_workbook(pl.DataFrame([_for_excel(column) for column in frame]), buffer, name)
     return buffer.getvalue()
 
 
-def _write_workbook(frame: pl.DataFrame, buffer: io.BytesIO, path: Path) -> None:
+def _write_workbook(frame: pl.DataFrame, buffer: io.BytesIO, name: str) -> None:
     """Text goes into cells of text, which no spreadsheet runs, so it needs no apostrophe."""
     import xlsxwriter
 
@@ -48,7 +48,7 @@ def _write_workbook(frame: pl.DataFrame, buffer: io.BytesIO, path: Path) -> None
     too_long = any((column.str.len_chars() > MOST_CHARACTERS).any() for column in texts)
     if frame.height > MOST_ROWS or frame.width > MOST_COLUMNS or too_long:
         raise GraphkinError(
-            f"{path}: a workbook holds at most {MOST_ROWS:,} rows, {MOST_COLUMNS:,} columns and "
+            f"{name}: a workbook holds at most {MOST_ROWS:,} rows, {MOST_COLUMNS:,} columns and "
             f"{MOST_CHARACTERS:,} characters in a cell. Write .csv or .parquet."
         )
     with xlsxwriter.Workbook(buffer, {"in_memory": True, "nan_inf_to_errors": True}) as book:

@@ -30,7 +30,7 @@ SEPARATORS = "\t;,|"
 NO_SEPARATOR = "\x1f"
 # Below a first line without it, a mark separates cells only if nearly every row has it.
 MIN_SPLIT = 0.9
-# Lines such as "(12 rows)" below a table.
+# Lines such as "End of report" below a table.
 MAX_FOOTERS = 2
 # The header and separator are judged by this much text.
 HEAD_BYTES = 1 << 20
@@ -77,6 +77,9 @@ def read_delimited(
     breaks = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)) if b'"' in body else pl.lit(0)
     height = pl.repeat(1, pl.len()) + breaks
     places = cells.select(height.cum_sum() - height + header_line + 1).to_series()
+    if separator == "|" and all(cell.startswith(" ") for cell in rows[at][1:] if cell):
+        # Markdown and psql fill each cell up to the width of its column.
+        cells, header = cells.select(pl.all().str.strip_chars()), [cell.strip() for cell in header]
     return make_sheet(cells, header, origin, places, "line", header_line, rows[:at])
 
 

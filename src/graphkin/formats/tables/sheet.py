@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from graphkin.errors import GraphkinError
+from graphkin.formats.tables.subheader import starts_with_subheader
 
 # Enough rows to get past any title block and to see what a row of the table looks like.
 HEAD_ROWS = 200
@@ -64,7 +65,7 @@ def make_sheet(
     header_place: int = 0,
     above: Sequence[Row] = (),
 ) -> Sheet:
-    """Name the columns of `body`, and drop empty rows, unused columns and repeats of the header."""
+    """Name the columns of `body`, and drop empty rows, unused columns, repeats of the header and units."""
     if not header:
         raise GraphkinError(f"{origin}: the table is empty.")
     body = body.rename(dict(zip(body.columns, _distinct_headers(header), strict=True)))
@@ -82,6 +83,10 @@ def make_sheet(
     used = [at for at, text in enumerate(header) if text.strip() or filled[:, at].any()] or [0]
     titled = any(cell.strip() for row in above for cell in row)
     notes = (f"{origin}: the header is {unit} {header_place}; what is above it was skipped.",) * titled
+    first = keep.arg_true().head(HEAD_ROWS)
+    if header_place and starts_with_subheader(body[first, used]):
+        notes += (f"{origin}: {unit} {places[first[0]]} holds only units or dashes, and was skipped.",)
+        keep = keep.scatter(first[0], False)
     return Sheet(
         body[:, used].filter(keep),
         [header[at] for at in used],

@@ -13,6 +13,7 @@ from graphkin.formats.tables.delimited import HeaderFinder, head_of, read_delimi
 from graphkin.formats.tables.header import sure_header
 from graphkin.formats.tables.kinds import is_delimited, is_parquet, is_table, kind_of, split_sheet_name
 from graphkin.formats.tables.lists import read_piped, read_text_file
+from graphkin.formats.tables.pasted import without_decoration
 from graphkin.formats.tables.records import read_json, read_json_lines
 from graphkin.formats.tables.sheet import Sheet, find_header
 from graphkin.formats.tables.typed import from_frame, read_parquet
@@ -44,7 +45,7 @@ def read_sheet(source: Any, encoding: str | None = None, header_in: HeaderFinder
         return read_workbook(data, origin, sheet_name, finder)
     if kind == "parquet":
         return read_parquet(data, origin)
-    text = as_utf8(data, origin, encoding)
+    text = without_decoration(as_utf8(data, origin, encoding))
     if kind == "json lines":
         return read_json_lines(text, origin)
     if kind == "json" or format_suffix(path) == ".json":

@@ -12,12 +12,12 @@ import polars as pl
 from graphkin.alignment import CORRESPONDENCES, PAIR, RECORD, Alignment, Original
 from graphkin.formats.alignments import predicates
 from graphkin.formats.alignments.curies import expand
-from graphkin.formats.alignments.plain import unguarded
 from graphkin.formats.alignments.slots import LITERAL, REFERENCE_LISTS, REFERENCES, RENAMED, ROLES, SLOTS
 from graphkin.formats.alignments.sssom import header as headers
 from graphkin.formats.alignments.sssom.justifications import justification_read
 from graphkin.formats.alignments.terms import INPUT, INPUTS, IRI_START, NO_TERM, alignment_from_text, as_ids
 from graphkin.formats.files import as_utf8, read_bytes
+from graphkin.formats.formulas import unguarded
 from graphkin.formats.tables.delimited import HEAD_BYTES, read_delimited
 from graphkin.formats.tables.sheet import HEAD_ROWS, Sheet, header_words
 

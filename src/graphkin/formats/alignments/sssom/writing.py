@@ -9,7 +9,6 @@ import polars as pl
 
 from graphkin.alignment import KNOWN, PAIR, RECORD, Alignment
 from graphkin.formats.alignments.curies import compress
-from graphkin.formats.alignments.plain import guarded
 from graphkin.formats.alignments.predicates import GRAPHKIN, optional
 from graphkin.formats.alignments.slots import (
     FURTHER,
@@ -26,6 +25,7 @@ from graphkin.formats.alignments.sssom.justifications import is_matched, justifi
 from graphkin.formats.alignments.sssom.provenance import with_provenance
 from graphkin.formats.alignments.sssom.reading import column_for
 from graphkin.formats.alignments.terms import IRI, NO_TERM, entity_types, input_iris, side_iris, statements
+from graphkin.formats.formulas import guarded
 
 FILE = "_file"
 

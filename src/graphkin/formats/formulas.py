@@ -1,0 +1,43 @@
+"""Keeps a spreadsheet from running the text of a cell as a formula."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+# A spreadsheet runs these as formulas, unless an apostrophe comes first. Text that already has
+# apostrophes before one gets another, so that reading can tell the two apart.
+FORMULA = r"'*(?:\s*[=+\-@]|[\t\r])"
+PLAIN_NUMBER = r"^[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?$"
+
+
+def guarded(texts: pl.Series) -> pl.Series:
+    """With an apostrophe before each text that a spreadsheet would run."""
+    is_sign = texts.name in ("relation", "old_relation")
+    risky = texts.str.contains(f"^{FORMULA}").fill_null(False) & (not is_sign or texts != "=")
+    if risky.any():
+        texts = ("'" + texts).zip_with(risky & ~texts.str.contains(PLAIN_NUMBER), texts).alias(texts.name)
+    return texts.replace("", None) if "" in texts else texts
+
+
+def unguarded(texts: pl.Series) -> pl.Series:
+    """Undo `guarded`."""
+    return texts.str.replace(f"^'({FORMULA})", "$1")
+
+
+def guarded_table(frame: pl.DataFrame) -> pl.DataFrame:
+    """With its headers and its columns of text `guarded`.
+
+    >>> guarded_table(pl.DataFrame({"id": ["-5", "=1+1"]}))["id"].to_list()
+    ['-5', "'=1+1"]
+    """
+    return _with_texts(frame, guarded)
+
+
+def unguarded_table(frame: pl.DataFrame) -> pl.DataFrame:
+    """Undo `guarded_table`."""
+    return _with_texts(frame, unguarded)
+
+
+def _with_texts(frame: pl.DataFrame, change: Callable[[pl.Series], pl.Series]) -> pl.DataFrame:
+    columns = (change(column) if column.dtype == pl.String else column for column in frame)
+    return pl.DataFrame(dict(zip(change(pl.Series(frame.columns)), columns, strict=True)))
