@@ -7,9 +7,8 @@ import click
 from benchmarks import hermit
 from benchmarks.harness import Case, print_table, read_track, total, tracks_option, work_option
 from benchmarks.harness.options import peers_option
-from benchmarks.peers import unzipped
 from benchmarks.peers.install import LOGMAP_JAR
-from benchmarks.peers.runners import run_peer
+from benchmarks.peers.runners import run_peer, unzipped
 from graphkin.alignment import Alignment
 from graphkin.api.repairing import repair
 from graphkin.results.evaluation import Scores

@@ -1,5 +1,7 @@
 """Runs each peer on one task, as a whole process that stays off the network."""
 
+import dataclasses
+import gzip
 import re
 import tempfile
 from pathlib import Path
@@ -73,3 +75,17 @@ def _installed(path: Path) -> Path:
     if not path.exists():
         raise click.ClickException(f"{path} is missing. Install the peers with the option --install.")
     return path
+
+
+def unzipped(case: Case, work: Path) -> Case:
+    """The peers cannot read gzip, and both sides should read the same files."""
+
+    def plain(path: Path) -> Path:
+        if path.suffix != ".gz":
+            return path
+        copy = work / "unzipped" / case.name / path.stem
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(gzip.decompress(path.read_bytes()))
+        return copy
+
+    return dataclasses.replace(case, source=plain(case.source), target=plain(case.target))

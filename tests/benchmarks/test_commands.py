@@ -10,8 +10,8 @@ from benchmarks.calibration import binned
 from benchmarks.harness import Cost
 from benchmarks.harness.discovery import Benchmarks
 from benchmarks.interfaces.processes import COMMANDS, METHODS
-from benchmarks.peers import COMPARISONS, compared
 from benchmarks.peers.install import LOGMAP_JAR
+from benchmarks.peers.main import COMPARISONS, compared
 from benchmarks.scale.recall import nearest_found
 from graphkin.cli import cli
 from graphkin.index.vectors import Space, id_pairs

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from benchmarks import generate
 from benchmarks.generate import words
 from benchmarks.interfaces.syntaxes import graph_formats, ontology_formats, table_formats
-from benchmarks.scale import WORKLOADS
+from benchmarks.scale.main import WORKLOADS
 from graphkin import read
 
 SIZE = 400
