@@ -13,12 +13,12 @@ from tests.matching import classes, turtle
 def signals(tmp_path):
     """The signals of each pair of names, measured in one task: as classes, or as the rows of two lists."""
 
-    def signals(pairs, as_rows=False):
+    def signals(pairs, as_rows=False, model="none"):
         source, target = (
             pl.DataFrame({"name": names}) if as_rows else turtle(tmp_path, side, classes(*names))
             for side, names in zip("st", map(list, zip(*pairs, strict=True)), strict=True)
         )
-        task = prepare(source, target, model="none")
+        task = prepare(source, target, model=model)
         found = measure(task, propose(task))
         labels = (index.graph.labels for index in task.indexes)
         names = (each.gather(found[side]) for each, side in zip(labels, ("source", "target"), strict=True))
@@ -42,6 +42,10 @@ def test_a_shortened_word_stands_for_the_whole(signals, as_rows):
         ("Intl Paper", "International Paper"),
         ("UKIP", "UK Independence Party"),
         ("ground nut oil", "groundnut oil"),
+        ("Shift Supv", "Shift Supervisor"),
+        ("gastro-oesophageal reflux", "gastroesophageal reflux"),
+        ("L elbow", "left elbow"),
+        ("Sr Buyer", "Senior Buyer"),
     ]
     assert not lacking(signals(pairs, as_rows), lambda s: s["words"] > 0.85 and s["conflict"] == 0)
 
@@ -147,6 +151,8 @@ def test_what_is_added_in_passing_leaves_the_core_of_a_name(signals):
     pairs = [
         ("Pica pica", "Pica pica (Linnaeus, 1758)"),
         ("Bellis perennis", "Bellis perennis L."),
+        ("Carex nigra", "Carex nigra J.F.Gmel"),
+        ("Figs", "Figs, fresh or dried"),
         ("Robert Hale", "Robert E. Hale"),
         ("Lentils", "Lentils, whether or not split"),
         ("Sprain", "Sprain, not elsewhere classified"),
@@ -224,6 +230,16 @@ def test_plurals_numerals_and_units_are_one_name_however_they_are_written(signal
         ("Viruses", "virus"),
         ("wisdom teeth", "wisdom tooth"),
         ("horseshoes", "horseshoe"),
+        ("silent movies", "silent movie"),
+        ("night buses", "night bus"),
+        ("toothaches", "toothache"),
+        ("soil analyses", "soil analysis"),
+        ("X-ray tube", "tube, xray"),
+        ("Perl v5.8", "Perl 5.8"),
+        ("salt 'n' pepper", "salt and pepper"),
+        ("tea w/ lemon", "tea with lemon"),
+        ("Part No.", "part number"),
+        ("joules/kelvin", "joule per kelvin"),
         ("Bowl XLVII", "Bowl 47"),
         ("Nineteenth century", "19th century"),
         ("Ward Twenty-One", "Ward 21"),
@@ -248,6 +264,40 @@ def test_spellings_of_one_sound_are_counterparts(signals):
 def test_alternatives_exclude_each_other(signals):
     pairs = [("Parus major", "Parus minor"), ("import duty", "export duty"), ("red wine", "white wine")]
     assert not lacking(signals(pairs, as_rows=True), lambda s: s["conflict"] == 1)
+
+
+def test_members_of_one_family_of_words_exclude_each_other(signals):
+    pairs = [
+        ("trainer badge", "trainee badge"),
+        ("lactose test", "lactase test"),
+        ("tracheotomy kit", "tracheostomy kit"),
+        ("Jr Buyer", "Senior Buyer"),
+        ("authorised entry", "unauthorized entry"),
+        ("mild microcephaly", "mild macrocephaly"),
+        ("chondrite sample", "achondrite sample"),
+    ]
+    assert not lacking(signals(pairs), lambda s: s["conflict"] == 1)
+    assert not lacking(signals([("tax adviser", "tax advisor")]), lambda s: s["conflict"] == 0)
+
+
+def test_a_slip_makes_no_opposite(signals):
+    pairs = [("aphone case", "phone case"), ("unput jack", "input jack"), ("wireles hub", "wireless hub")]
+    assert not lacking(signals(pairs), lambda s: s["conflict"] == 0 and s["words"] > 0.8)
+
+
+def test_one_letter_makes_another_acronym(signals):
+    pairs = [("HDL cholesterol", "LDL cholesterol"), ("DNA ligase", "RNA ligase")]
+    assert not lacking(signals(pairs, model="auto"), lambda s: s["contrast"] == 1 and s["edits"] == 0)
+
+
+def test_a_shortened_name_means_what_the_whole_does(signals):
+    pairs = [("SSD", "solid-state drive"), ("Dept of Mech Eng", "Department of Mechanical Engineering")]
+    assert not lacking(signals(pairs, model="auto"), lambda s: s["meaning"] > 0.85)
+
+
+def test_a_preposition_is_missed_less_than_a_noun(signals):
+    spare, needed = signals([("bolts for fences", "fence bolts"), ("nails gun roofs", "roof nails")]).values()
+    assert spare["words"] > 0.9 > needed["words"]
 
 
 def test_another_unit_conflicts_and_the_same_quantity_does_not(signals):

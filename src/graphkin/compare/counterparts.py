@@ -105,6 +105,10 @@ def counterparts(task: Task, left: Unshared, right: Unshared) -> Counterparts:
     shortened, cut = _shortenings(task, (left, right), (ours, theirs), kinship)
     shortened |= kinship.one_value | _nicknamed(task, *each_once)[places]
     likeness = np.maximum(kinship.likeness, np.where(shortened, SHORTENED, np.where(cut, SAME_STEM, -1)))
+    rivals = (
+        _rival_acronyms(task, (left, right), (ours, theirs)) & ~kinship.one_value & (kinship.likeness < 1)
+    )
+    likeness[rivals] = likeness[rivals].clip(max=0)
 
     initials = _initials(task, left, right) & (left.counts < left.sizes) | _spelled_out(task, left, right)
     compounds = _compounds(task, (left, right), (ours[kinship.clipped], theirs[kinship.clipped]))
@@ -125,9 +129,27 @@ def counterparts(task: Task, left: Unshared, right: Unshared) -> Counterparts:
         related,
         opposed=np.bincount(rows[(likeness < 0) & open_], minlength=height) > 0,
         contrast=_largest(rows, kinship.contrast, height),
-        distinct=_largest(rows, np.minimum(kinship.distinct, lone), height),
+        distinct=_largest(rows, np.minimum(np.maximum(kinship.distinct, rivals), lone), height),
         established=_largest(rows, established[places] * lone, height),
     )
+
+
+def _rival_acronyms(task: Task, sides: tuple[Unshared, Unshared], words: tuple[Ids, Ids]) -> Mask:
+    """For pairs of unshared `words`, whether they are acronyms of one length, and all that differs.
+
+    An encoder puts "HDL" beside "LDL", and one would pass for a slip. Neither holds for an acronym.
+    """
+    ours, theirs = (
+        task.statistics.lexicon.lengths[side.words[at]] for side, at in zip(sides, words, strict=True)
+    )
+    found = (ours == theirs) & (ours <= SHORTEST_SLIP)
+    for side, index, at in zip(sides, task.indexes, words, strict=True):
+        found &= side.counts[side.rows[at]] == 1
+        if found.any():
+            names = side.names[side.rows[at[found]]]
+            mixed_case = index.names.frame["text"].gather(names).str.contains("[a-z]").to_numpy()
+            found[found] = mixed_case & index.names.capitals.has(names, side.hashes[at[found]])
+    return np.asarray(found)
 
 
 def _nicknamed(task: Task, these: Ids, those: Ids) -> Mask:
@@ -171,7 +193,8 @@ def _shortenings(
     ours, theirs, clipped = words[0][fits], words[1][fits], kinship.clipped[fits]
     rows, these, those = left.rows[ours], left.words[ours], right.words[theirs]
     ours_is_short = lexicon.lengths[these] < lexicon.lengths[those]
-    length = np.minimum(lexicon.lengths[these], lexicon.lengths[those])
+    short, long = np.where(ours_is_short, [these, those], [those, these])
+    length = lexicon.lengths[short]
     stops = (
         task.source.names.stopped.has(left.names[rows], left.hashes[ours]),
         task.target.names.stopped.has(right.names[rows], right.hashes[theirs]),
@@ -193,11 +216,14 @@ def _shortenings(
         abridged |= cuts & all_cut[rows]
     in_context = unmarked & (left.counts < left.sizes)[rows]
     # So many consonants are not all found in another word by chance.
-    bare = lexicon.spelling.bare[np.where(ours_is_short, these, those)]
+    bare = lexicon.spelling.bare[short]
     contracted = ~clipped & (in_context | unmarked & bare & (length >= SHORTEST_SLIP))
+    begins = clipped & in_context & (length >= SHORTEST_SLIP - 1)
+    # A start that is no word can only be short for one. A side needs no more than its initial.
+    plain = begins & (lexicon.spelling.english[short] == 0) & (lexicon.lengths[long] > length + 2)
+    plain |= in_context & (length == 1) & lexicon.marks["side"][long]
     shortened, cut = np.zeros((2, len(words[0])), bool)
-    shortened[fits] = np.where(ours_is_short, *stops) | contracted | abridged
-    cut[fits] = clipped & in_context & (length >= SHORTEST_SLIP - 1)
+    shortened[fits], cut[fits] = np.where(ours_is_short, *stops) | contracted | abridged | plain, begins
     return shortened, cut
 
 

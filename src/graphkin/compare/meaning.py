@@ -3,9 +3,10 @@
 import numpy as np
 import polars as pl
 
+from graphkin.compare.counterparts import SHORTENED
 from graphkin.index import Task
 from graphkin.index.dense import dense_products
-from graphkin.index.spelling import SAME_SPELLING
+from graphkin.index.names import LOOSE
 from graphkin.settings import KINDS
 
 
@@ -24,8 +25,9 @@ def meaning(task: Task, pairs: pl.DataFrame) -> pl.Series:
             task.target.names.frame["text"].gather(named["target_name"]), task.settings.model
         )
         found = np.where(named["exact"] > 0, 1, dense_products(*source, *target)) * named["weight"].to_numpy()
-        # An encoder does not know a mistyped word.
-        slip = (pl.col("edits") > 0) & (pl.col("words") > (SAME_SPELLING - 0.01) * pl.col("weight"))
-        as_meant = named.select(pl.col("words") * slip).to_series().to_numpy()
+        # An encoder does not know a word that is mistyped or shortened.
+        respelled = (pl.col("words") > (SHORTENED - 0.01) * pl.col("weight")) & (pl.col("conflict") == 0)
+        respelled &= pl.col("weight") > LOOSE
+        as_meant = named.select(pl.col("words") * respelled).to_series().to_numpy()
         cosines[named["pair"].to_numpy()] = np.where(as_meant > 0, np.maximum(found, as_meant), found)
     return pl.Series("meaning", cosines, nan_to_null=True)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from graphkin import text
 from graphkin.execution.threads import once
@@ -15,27 +14,26 @@ from graphkin.index.prepared import Index
 from graphkin.index.runs import located, ordered
 from graphkin.index.spelling import SHORTEST_SLIP, Spelling
 from graphkin.index.usage import NOTHING, crossings
-from graphkin.index.vectors import Ids, Keys, Scores
+from graphkin.index.vectors import Ids, Keys, Mask, Scores
 from graphkin.text.quantities import SYMBOLS, as_units
 
 # A swap that recurs between the inputs counts this much of one between two names of an entity.
 CROSSING = 0.5
 # Unrelated words reach this cosine by chance, so likeness is counted from here up.
 CHANCE_MEANING = 0.25
+# Until the inputs show otherwise, a name means the same without a preposition this often.
+SPARE_PREPOSITION = 0.75
 # A budget: longer words are not tried as the initials of others.
 LONGEST_ACRONYM = 6
 
-# Words that differ only in these are opposites, or different members of one family such as the salts.
-_PREFIXES = "counter|hyper|hypo|micro|macro|inter|intra|extra|supra|infra|under|over|down|anti|endo|ecto|exo"
-_PREFIXES += "|pico|nano|milli|centi|deci|hecto|kilo|mega|giga|tera|mono|poly|semi|pseudo"
-_PREFIXES += "|north|south|east|west"
-_PREFIXES += "|post|pre|sub|non|dis|out|ant|ex|de|up|un|in|im|il|ir|ab|ad|an|a"
-_SUFFIXES = "less|ful|ate|ite|ide|ane|ene|yne|ous|ic"
+# Before such an ending, "a" means "not" even in a word that the dictionary lacks.
+_LEARNED = "^a.*(?:ic|al|ar|[ai]te|ous|ia|is|ism)$"
 _NUMBER = r"^(?:[0-9.]+|[a-z]|alpha|beta|x+[sl]|gamma|delta|epsilon|zeta|theta|kappa|lambda|sigma|omega)$"
 _SIDES = ["left", "right", "upper", "lower", "inner", "outer", "front", "rear", "over", "under"]
 _SIDES += ["north", "south", "east", "west", "anterior", "posterior", "male", "female"]
 _SIDES += ["minimum", "maximum", "min", "max", "positive", "negative", "start", "end", "birth", "death"]
 _SIDES += ["northern", "southern", "eastern", "western", "square", "cubic"]
+_PREPOSITIONS = ["at", "by", "for", "from", "in", "on", "to", "via"]
 _SIGNS = ["plus", "minus", "sharp"]
 # These make a name stand for something other than what its remaining words name.
 _NEGATIONS = [
@@ -67,17 +65,17 @@ class Kinship(NamedTuple):
 
     likeness: Scores
     """Up to 1, how well one can stand for the other; -1 if they are opposites."""
-    clipped: NDArray[np.bool_]
+    clipped: Mask
     """Whether one is the start of the other."""
-    contracted: NDArray[np.bool_]
+    contracted: Mask
     """Whether one is the other with letters left out, as "mfg" and "intl" are."""
     contrast: Scores
     """How often the two alone tell the names of different entities apart."""
     distinct: Scores
     """The chance that they are two words, where only their letters would make them one."""
-    one_value: NDArray[np.bool_]
+    one_value: Mask
     """Whether they could be one number or one unit, as "XL" and "40" or "mg" and "milligram" could."""
-    related: NDArray[np.bool_]
+    related: Mask
     """Whether they are spellings or forms of one word."""
 
 
@@ -114,7 +112,8 @@ class Lexicon:
         # A list of entries has a word beside its slips, which tell nothing apart.
         swaps = np.where(spelled.mistyped, same + (swaps - same) * established, swaps)
         likeness = (alike + same * 2) / (1 + same + swaps)
-        likeness = np.where(self._opposed(left, right) & (same < 1), -1, likeness).astype(np.float32)
+        opposed = self._opposed(left, right, spelled.mistyped) & (same < 1)
+        likeness = np.where(opposed, -1, likeness).astype(np.float32)
         return Kinship(
             likeness,
             spelled.clipped,
@@ -133,7 +132,7 @@ class Lexicon:
     def _values(self) -> list[Keys]:
         return [read(self.words).hash().to_numpy() for read in (text.as_numbers, as_units)]
 
-    def find(self, keys: Keys) -> tuple[NDArray[np.bool_], pl.Series]:
+    def find(self, keys: Keys) -> tuple[Mask, pl.Series]:
         """Which of these keys of names are those of a single word, and those words."""
         found, places = located(keys, self._keys)
         return found, self.words.gather(places)
@@ -143,32 +142,33 @@ class Lexicon:
         """Sorted, as the words are by their hashes."""
         return pl.select(word_key(pl.lit(self.words))).to_series().to_numpy()
 
-    def _opposed(self, left: Ids, right: Ids) -> NDArray[np.bool_]:
-        whole, less_prefix, less_suffix, root, lacking, sets = self._roots
-        opposed = (
+    def _opposed(self, left: Ids, right: Ids, mistyped: Mask) -> Mask:
+        whole, less_prefix, start, lacking, learned, long_prefix, family, member = self._roots
+        known = self.spelling.english[np.where(lacking[left], right, left)] > 0
+        affixed = (
             (less_prefix[left] == less_prefix[right])
             | (less_prefix[left] == whole[right])
             | (whole[left] == less_prefix[right])
+            | (start[left] == start[right]) & (lacking[left] != lacking[right]) & known
         )
-        opposed |= (less_suffix[left] == less_suffix[right]) | (root[left] == root[right]) & (
-            lacking[left] != lacking[right]
-        )
-        opposed |= (sets[left] == sets[right]) & (sets[left] > 0)
-        return np.asarray(opposed & (whole[left] != whole[right]))
+        # A slip may make a short prefix or a "-less" by chance.
+        meant = ~mistyped | (learned[left] != learned[right]) | long_prefix[left] & long_prefix[right]
+        affixed &= meant & (whole[left] != whole[right])
+        return np.asarray(affixed | (family[left] == family[right]) & (member[left] != member[right]))
 
     @once
     def _roots(self) -> list[Ids]:
-        """By word: hashes of it whole, less a prefix, less a suffix, of its start; if it negates; its set."""
-        words = self.words
-        shortened = (
-            words.str.replace(f"^(?:{_PREFIXES})(...)", "$1"),
-            words.str.replace(f"(...)(?:{_SUFFIXES})$", "$1-"),
-        )
-        hashes = [forms.hash().to_numpy() for forms in (words, *shortened, words.str.head(4))]
-        return [*hashes, words.str.ends_with("less").to_numpy(), text.exclusive_sets(words).to_numpy()]
+        """By word, what `_opposed` reads. "Realised" and "unrealized" have one root."""
+        words = self.words.str.replace("iz", "is", literal=True)
+        family, member = text.alternatives(self.words)
+        roots = text.less_prefix(words)
+        hashes = [forms.hash() for forms in (words, roots, words.str.head(4))]
+        long_prefix = words.str.len_bytes() > roots.str.len_bytes() + 2
+        affixes = words.str.ends_with("less"), words.str.contains(_LEARNED), long_prefix
+        return [each.to_numpy() for each in (*hashes, *affixes, family.hash(), member)]
 
     @once
-    def marks(self) -> dict[str, NDArray[np.bool_]]:
+    def marks(self) -> dict[str, Mask]:
         """By word, whether it is a small one that tells close things apart: a number, side or negation."""
         words = self.words
         marks = {
@@ -196,7 +196,8 @@ class Lexicon:
     def dispensable(self) -> Scores:
         """For each word, how often a name means the same without it."""
         same, swaps = self._omissions
-        return np.asarray(same / (swaps + 1), np.float32)
+        usual = self.words.is_in(_PREPOSITIONS).to_numpy() * SPARE_PREPOSITION
+        return np.asarray((same + usual) / (swaps + 1), np.float32)
 
     @once
     def distinctive(self) -> Scores:

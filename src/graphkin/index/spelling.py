@@ -123,9 +123,10 @@ class Spelling:
         related[roots] = _derived(these.gather(roots), those.gather(roots), prefix[roots])
         two_words = rarer / (rarer + commoner / ONE_SLIP_IN + 1) * ((alike > 0) & ~related)
 
-        # A contraction drops the vowels, or else most of the middle. "Hts" has kept the "s" of "heights".
+        # A contraction drops the vowels, or most of the middle, or ends in consonants that make it no word,
+        # as "supv" does. "Hts" has kept the "s" of "heights".
         bare = self.bare[short]
-        skeleton = bare | (last[left] == last[right]) & (gap >= shorter)
+        skeleton = bare | ((last[left] == last[right]) | self._ends_badly[short]) & (gap >= shorter)
         kept = (common == shorter) | bare & self._plurals[short] & (common == shorter - 1) & (prefix < common)
         contracted = kept & alliterate & skeleton & (shorter > 1) & (gap > 0) & ~clipped
         return Resemblance(alike.astype(np.float32), related, two_words, mistyped, clipped, contracted)
@@ -157,6 +158,10 @@ class Spelling:
     @once
     def _plurals(self) -> Mask:
         return self._words.str.ends_with("s").to_numpy()
+
+    @once
+    def _ends_badly(self) -> Mask:
+        return np.asarray(self._words.str.contains("..[^aeiouy]{2}$").to_numpy() & (self.english == 0))
 
     @once
     def _sounds(self) -> Keys:

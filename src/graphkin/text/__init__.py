@@ -18,7 +18,7 @@ from graphkin.text.normalise import (
     unescape,
     words,
 )
-from graphkin.text.opposites import exclusive_sets
+from graphkin.text.opposites import alternatives, less_prefix
 from graphkin.text.phrases import (
     epithets,
     glosses,
@@ -36,12 +36,12 @@ __all__ = [
     "DENIALS",
     "FUNCTION_WORDS",
     "affirmed",
+    "alternatives",
     "as_numbers",
     "capital_words",
     "denied",
     "english_counts",
     "epithets",
-    "exclusive_sets",
     "fold",
     "glosses",
     "has_aside",
@@ -52,6 +52,7 @@ __all__ = [
     "initials",
     "is_placeholder",
     "joined",
+    "less_prefix",
     "may_be_binomial",
     "normal_form",
     "readable",

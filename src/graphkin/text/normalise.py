@@ -12,6 +12,7 @@ from anyascii import anyascii
 from numpy.typing import NDArray
 
 from graphkin.text.edits import amended, rewritten
+from graphkin.text.plurals import IRREGULAR, singular
 
 FUNCTION_WORDS = ["a", "an", "the", "of", "and", "'s", "(s)"]
 # "A" is an article at the start and after these; elsewhere it labels a thing, as in "vitamin A".
@@ -35,16 +36,21 @@ _FORMULAS = {
     r"\bn\.e\.[cs]\b\.?|[ (]ne[cs]\)?$|, all other$": " other",
     r"\bnot otherwise specified|\bn\.o\.s\b\.?|[ (]nos\)?$": " unspecified",
     r"\bw/o\b": "without",
+    r"\bw/ ": "with ",
+    r" (?:'n'?|n') ": " and ",
+    r"\bx[ -]ray": "xray",
+    r" v([0-9]+\.[0-9])": " $1",
     r" (?:subsp|ssp|var)\. ": " ",
     r"\bno(?:\. ?| )([0-9])": "$1",
+    r" no\.( |$)|^no\. ": " number ",
     r"\b([1-9][0-9]{0,2}),([0-9]{3})(?:,([0-9]{3}))?([^0-9,-]|$)": "$1$2$3$4",
     r"(^| )(\.[0-9])": "${1}0$2",
     r"%|\bper cent\b": " percent ",
     r"\b(type|stage|class|grade|phase|group) ([ivx]+)([a-h])\b": "$1 $2 $3",
 }
 _HAS_FORMULA = (
-    r"(?-u)\b(?:not [eo]|n\.[eo]\.|all other|ne[cs]\)?$|nos\)?$|w/o|no[. ]+[0-9]|per cent|[ivx]+[a-h]\b)"
-    r"|%| (?:subsp|ssp|var)\.|,[0-9]{3}|(?:^| )\.[0-9]"
+    r"(?-u)\b(?:not [eo]|n\.[eo]\.|all other|ne[cs]\)?$|nos\)?$|w/|no\.|no +[0-9]|per cent|[ivx]+[a-h]\b)"
+    r"|x[ -]ray| 'n| n' | v[0-9]+\.|%| (?:subsp|ssp|var)\.|,[0-9]{3}|(?:^| )\.[0-9]"
 )
 
 _UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
@@ -63,11 +69,7 @@ _NUMERALS |= {word: str(n) for tens, n in _DECADES.items() for word in (tens, te
 _DOUBTFUL_NUMERALS = {word: _NUMERALS[word] for word in ("l", "xl", "li", "lv", "lx", "liv", "xc")}
 _NUMERALS = {word: n for word, n in _NUMERALS.items() if word not in _DOUBTFUL_NUMERALS}
 
-_PLURALS = {"men": "man", "women": "woman", "children": "child", "teeth": "tooth", "feet": "foot"}
-_PLURALS |= {"mice": "mouse", "lice": "louse", "geese": "goose", "knives": "knife", "wives": "wife"}
-_PLURALS |= {f"{root}ves": f"{root}f" for root in ("lea", "cal", "hal", "wol", "shel", "loa", "hoo")}
-_PLURALS |= {f"{root}ices": f"{root}ex" for root in ("ind", "vert", "cort")} | {"matrices": "matrix"}
-_BASE_FORMS = _NUMERALS | _PLURALS | {"a.": "a"}
+_BASE_FORMS = _NUMERALS | IRREGULAR | {"a.": "a"}
 _BASE_COLUMNS = pl.Series(list(_BASE_FORMS)), pl.Series(list(_BASE_FORMS.values()))
 
 # What spellings of one sound, in one language or in several, have in common; and Latin singulars.
@@ -99,6 +101,10 @@ _RESPELLED |= {f"{root}our": f"{root}or" for root in ("neighb", "hon", "fav", "a
 _RESPELLED |= {f"{root}ence": f"{root}ense" for root in ("lic", "def", "off")}
 _RESPELLED |= {"grey": "gray", "mould": "mold", "plough": "plow", "aluminium": "aluminum"}
 _RESPELLED |= {"yoghurt": "yogurt", "jewellery": "jewelry", "aeroplane": "airplane", "ageing": "aging"}
+_RESPELLED |= {"cheque": "check", "draught": "draft", "doughnut": "donut", "manoeuvre": "maneuver"}
+_RESPELLED |= {"logue": "log", "dgement": "dgment"}
+# In "gastroesophageal", the "o" ends the first root.
+_RESPELLED |= {"roesoph": "roesoph", "eoesoph": "eoesoph"}
 
 _RESPELLED |= {
     f"{tens}-{unit}": str(n + m)
@@ -240,7 +246,7 @@ def joined(folded: pl.Series) -> pl.Series:
         return apart.str.replace_all(f"[^a-z0-9# {_HAN}]", "")
 
     whole = amended(folded, "[^a-z ]", bare).str.replace_all(" ", "", literal=True)
-    return amended(whole, folded.str.contains("[a-z]{3}s$"), _singular)
+    return amended(whole, folded.str.contains("[a-z]{3}s$"), singular)
 
 
 def words(folded: pl.Series) -> pl.DataFrame:
@@ -288,20 +294,6 @@ def _places(
     return inside, (tokens + 1 == len(rows)) | (rows.take(tokens + 1, mode="clip") != rows[tokens])
 
 
-def _singular(tokens: pl.Series) -> pl.Series:
-    token = pl.col("token")
-    singular = (
-        pl.when(token.str.contains("..ies$"))
-        .then(token.str.strip_suffix("ies") + "y")
-        .when(token.str.contains("(?:ss|x|ch|sh|...[^hn]o|..[nprt]us)es$"))
-        .then(token.str.strip_suffix("es"))
-        .when(token.str.contains("..[^siu]s$"))
-        .then(token.str.strip_suffix("s"))
-        .otherwise(token)
-    )
-    return tokens.to_frame("token").select(singular).to_series()
-
-
 def _base_forms(tokens: pl.Series) -> pl.Series:
     def plain(numbers: pl.Series) -> pl.Series:
         return _replaced({r"(?:st|nd|rd|th|\.0+)$": "", "^0+([0-9])": "$1"}, numbers)
@@ -310,7 +302,7 @@ def _base_forms(tokens: pl.Series) -> pl.Series:
     tokens = amended(
         tokens, tokens.is_in(_BASE_COLUMNS[0].implode()), lambda some: some.replace(*_BASE_COLUMNS)
     )
-    return amended(tokens, tokens.str.ends_with("s"), _singular)
+    return amended(tokens, tokens.str.ends_with("s"), singular)
 
 
 def _fold(text: str) -> str:

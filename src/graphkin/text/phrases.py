@@ -20,7 +20,7 @@ _HEAD_FIRST = ["ar", "ca", "es", "fr", "he", "id", "it", "pt", "ro", "vi"]
 _ASIDE = (
     r"\([^()]*\)|\[[^\[\]]*\]"
     r"|(?i:\b(?:whether or not|with or without|other than|excluding|including)\b[^,;]*"
-    r"|\b(?:not |un)specified as\b[^,;]*|\bexcept\b[^;]*|, (?:but )?not [^,;]*"
+    r"|\b(?:not |un)specified as\b[^,;]*|\bexcept\b[^;]*|, (?:but )?not [^,;]*|, [a-z]+ or [a-z]+(?:,|$)"
     r"|\bnot (?:elsewhere|otherwise) (?:classified|specified|included)|\bunspecified\b|\bn\.e\.[cs]\b\.?)"
     r"|\s(?:NOS|NEC|nes)$|\sspp?\."
 )
@@ -28,11 +28,11 @@ _ASIDE = (
 _BINOMIAL = r"^[A-Z][a-z]+ (?:\([A-Z][a-z]+\) |[x×] )?[a-zë]{4,}"
 _LATIN = "(?:[aeix]|[iuen]s|um|[eo]r|on)$"
 # The author after the name of a species, who is either abbreviated or has a year.
-_AUTHORITY = rf"({_BINOMIAL}(?:[ -][a-z.]+)*) \(?\p{{Lu}}.*(?:\.|, ?[0-9]{{4}}\)?)$"
+_AUTHORITY = rf"({_BINOMIAL}(?:[ -][a-z.]+)*) \(?\p{{Lu}}.*(?:\.(?:\p{{Lu}}\p{{Ll}}+)?|, ?[0-9]{{4}}\)?)$"
 _MIDDLE_INITIAL = r"^(\p{Lu}\p{Ll}+)(?: \p{Lu}\.)+( \p{Lu}\p{Ll})"
 # Far quicker to test than those two.
 _MAY_HAVE_ASIDE = (
-    r"[(\[.]|[0-9]{4}$"
+    r"[(\[.]|[0-9]{4}$|, [a-z]+ or "
     r"|(?i-u:(?:or|,|but) not|or without|other than|except|cluding|specified|elsewhere|otherwise| n[eo][cs]$)"
 )
 _SEPARATOR = r"\s*(?:[;/|，；、()\[\]]|[,:]\s|\sor\s|\s-\s)\s*"
@@ -77,7 +77,7 @@ def without_asides(texts: pl.Series) -> pl.Series:
     """
 
     def bare(some: pl.Series) -> pl.Series:
-        rest = amended(some, r"[.0-9)]$", lambda species: species.str.replace(_AUTHORITY, "$1"))
+        rest = amended(some, r"[.0-9]", lambda species: species.str.replace(_AUTHORITY, "$1"))
         rest = amended(rest, r" \p{Lu}\. ", lambda people: people.str.replace(_MIDDLE_INITIAL, "$1$2"))
         rest = rest.str.replace_all(_ASIDE, " ").str.replace_all(r"\s+", " ").str.strip_chars(" ,;")
         return rest.zip_with(rest != "", some)

@@ -71,7 +71,8 @@ UNIT = "|".join([_METRIC_UNIT, *(spellings for spellings, *_ in _CUSTOMARY.value
 # The units as `spell_quantities` writes them.
 SYMBOLS = [prefix.strip().lower() + base for base, (prefixes, _) in _METRIC.items() for prefix in prefixes]
 _QUANTITY = rf"(?-u:\b)[0-9]+(?:[.,][0-9]+)*[ -]{{0,2}}(?:{_METRIC_UNIT})(?-u:\b)"
-_MEASURE = rf"(?:{UNIT}|(?:[mnu]|milli|micro|nano)?mol(?:es?)?|days?|years?)"
+_NAMED = "(?:kilo|mega|milli)?(?:joule|calorie|kelvin|newton|pascal|ampere|coulomb|radian|degree|bit)s?"
+_MEASURE = rf"(?:{UNIT}|{_NAMED}|(?:[mnu]|milli|micro|nano)?mol(?:es?)?|days?|years?)"
 _RATE = rf"(?-u:\b)({_MEASURE}[23]?) ?/ ?((?:square |cubic )?{_MEASURE}[23]?)(?-u:\b)"
 _RECIPROCAL = rf"^reciprocal ((?:square |cubic )?{_MEASURE})$"
 _PARTS = re.compile(r"([0-9.,]+)[ -]*(.+)")
