@@ -24,8 +24,8 @@ PAIR = ["source", "target"]
 DETAILS = ["kind", "source_label", "target_label"]
 RELATIONS = ("=", "<", ">", "!=", "?")
 DEFAULTS = {"relation": "=", "confidence": 1.0}
-# The evidence of a pair that the user gave.
-KNOWN = "known pair"
+# The evidence of a pair that the user gave, and of an entity that both inputs have.
+KNOWN, SAME_IRI = "known pair", "same IRI"
 # The column that ties a row to its place in an `Original`. It is never shown or written.
 RECORD = "_record"
 # As many as fit on a screen.

@@ -58,6 +58,11 @@ def in_schema(frame: pl.DataFrame, schema: pl.Schema, **constants: object) -> pl
     )
 
 
+def local_names(iris: pl.Series) -> pl.Series:
+    """What follows the last slash or hash of each URL. Other ids stay whole."""
+    return iris.str.replace(r"^\w+://.*[/#](.)", "$1")
+
+
 def sample_spacing(rows: int) -> int:
     """Every so many rows of a table, in the order of their ids, are enough to tell what its columns hold."""
     return rows // 2000 + 1
@@ -111,8 +116,7 @@ class Graph:
     def titles(self) -> pl.Series:
         """Like `labels`, with the end of its IRI for an entity that has no name."""
         unnamed = (self.labels == "").arg_true()
-        ends = self.entities["iri"].gather(unnamed).str.replace(r"^\w+://.*[/#](.)", "$1")
-        return self.labels.clone().scatter(unnamed, ends)
+        return self.labels.clone().scatter(unnamed, local_names(self.entities["iri"].gather(unnamed)))
 
     def ids(self, iris: pl.Series) -> pl.Series:
         """The id of each IRI, or null where this graph has no such entity.

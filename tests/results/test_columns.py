@@ -1,8 +1,10 @@
-"""What the summary says of the columns of two tables."""
+"""What the summary and the review page say of the columns of two tables."""
 
 import polars as pl
 
 import graphkin
+from graphkin import api
+from graphkin.results.cards import aligned_fields
 
 CUSTOMERS = pl.read_csv("examples/customers.csv")
 
@@ -16,3 +18,8 @@ def test_the_summary_names_the_compared_columns_that_the_output_lacks():
     listed = set(note.removesuffix(".").split(": ")[1].split(", "))
     assert not listed & written
     assert {"email = email", "name = first", "name = last"} <= listed | written
+
+
+def test_compared_columns_share_a_line_for_the_reviewer():
+    run = api.run(api.prepare("examples/newsletter.csv", CUSTOMERS))
+    assert aligned_fields(run) == {"subscriber": "name", "city": "town"}

@@ -22,12 +22,14 @@ def explain_duplicates(run: Clustering, first_id: str, second_id: str | None = N
     if first == second:
         raise GraphkinError(f'"{first_id}" and "{second_id}" are one entity. Name two, or only one.')
 
-    def entity(at: int) -> Entity:
-        return Entity(graph.entities["iri"][at], graph.labels[at], graph.entities["kind"][at])
-
     if second is not None and run.distinct[first] == run.distinct[second]:
         return Explanation(
-            entity(first), entity(second), None, "They are identical.", confidence=1.0, evidence=IDENTICAL
+            Entity.of(graph, first),
+            Entity.of(graph, second),
+            None,
+            "They are identical.",
+            confidence=1.0,
+            evidence=IDENTICAL,
         )
     iris = run.weighed.task.source.graph.entities["iri"]
     found = explain(
@@ -37,7 +39,9 @@ def explain_duplicates(run: Clustering, first_id: str, second_id: str | None = N
         return replace(found, verdict=found.verdict.replace("No target", "Nothing"))
     second = find(graph, found.target.iri) if second is None else second
     lost, verdict = _outcome(run, first, second, found)
-    return replace(found, source=entity(first), target=entity(second), lost=lost, verdict=verdict)
+    return replace(
+        found, source=Entity.of(graph, first), target=Entity.of(graph, second), lost=lost, verdict=verdict
+    )
 
 
 def _both_ways(run: Run) -> Run:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -34,6 +34,10 @@ class Entity:
     iri: str
     label: str
     kind: str
+
+    @classmethod
+    def of(cls, graph: Graph, entity: int) -> Self:
+        return cls(graph.entities["iri"][entity], graph.labels[entity], graph.entities["kind"][entity])
 
     def __str__(self) -> str:
         return f'"{self.label}"' if self.label else self.iri
@@ -100,14 +104,14 @@ def explain(run: Run, source_id: str, target_id: str | None = None) -> Explanati
             "propose",
             "No target came close enough to be weighed.",
         )
-        return Explanation(_entity(graphs[0], source), None, lost, verdict)
+        return Explanation(Entity.of(graphs[0], source), None, lost, verdict)
 
     row = run.candidates.filter(source=source, target=target)
     stated = run.task.subsumptions.filter(source=source, target=target).with_columns(confidence=1.0)
     weighed = next(iter(stated.to_dicts() + row.to_dicts()), {})
     explanation = Explanation(
-        _entity(graphs[0], source),
-        _entity(graphs[1], target),
+        Entity.of(graphs[0], source),
+        Entity.of(graphs[1], target),
         *_outcome(run, source, target, weighed),
         relation=weighed.get("relation") or "=",
         confidence=weighed.get("confidence"),
@@ -120,10 +124,6 @@ def explain(run: Run, source_id: str, target_id: str | None = None) -> Explanati
     if row.is_empty() and run.fit and explanation.lost not in (None, "read", "same IRI"):
         row = _measured(run, run.fit.columns, source, target)
     return _with_signals(explanation, run, row) if len(row) else explanation
-
-
-def _entity(graph: Graph, entity: int) -> Entity:
-    return Entity(graph.entities["iri"][entity], graph.labels[entity], graph.entities["kind"][entity])
 
 
 def _graph(run: Run, side: str) -> Graph:
@@ -160,7 +160,7 @@ def _rivals(run: Run, side: str, entity: int, partner: int) -> tuple[Rival, ...]
     other = _other(side)
     rows = _ranked(run, side, entity).filter(pl.col(other) != partner).head(MOST_RIVALS)
     return tuple(
-        Rival(_entity(_graph(run, other), rival), confidence, lost)
+        Rival(Entity.of(_graph(run, other), rival), confidence, lost)
         for rival, confidence, lost in rows.select(other, "confidence", "lost").rows()
     )
 
@@ -177,7 +177,7 @@ def _outcome(run: Run, source: int, target: int, weighed: Mapping[str, Any]) -> 
         return (None, "It is a known pair.") if verdicts[0] else ("refused", "The known pairs refuse it.")
     if required := broken_requirements(task, id_pairs(np.array([source]), np.array([target])))[0]:
         return "require", f'They differ in "{required}", which is required to agree.'
-    kinds = _entity(task.source.graph, source).kind, _entity(task.target.graph, target).kind
+    kinds = Entity.of(task.source.graph, source).kind, Entity.of(task.target.graph, target).kind
     if weighed and weighed["lost"] is None:
         if set(kinds).isdisjoint(task.kinds):
             return (
@@ -225,7 +225,9 @@ def _defeat(run: Run, weighed: Mapping[str, Any]) -> tuple[str, str]:
         kept = _ranked(run, side, weighed[side]).filter(pl.col("lost").is_null())
         kept = kept.filter(relation="=") if "relation" in kept else kept
         if len(kept):
-            taken += f" The {side} is matched to {_entity(_graph(run, _other(side)), kept[_other(side)][0])}."
+            taken += (
+                f" The {side} is matched to {Entity.of(_graph(run, _other(side)), kept[_other(side)][0])}."
+            )
     # Rivals press a confidence down, so a pair that was likely on its own fell to them.
     if lost == "threshold" and taken and (weighed.get("odds") or 0) > 0 and weighed["confidence"] < 0.5:
         lost = "rival"

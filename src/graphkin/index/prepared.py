@@ -11,7 +11,7 @@ import polars as pl
 
 from graphkin.execution.threads import once
 from graphkin.graph import Graph, sample_spacing
-from graphkin.index import documents
+from graphkin.index import codes, documents
 from graphkin.index.cells import Cells
 from graphkin.index.copies import fingerprints
 from graphkin.index.dense import Vectors
@@ -132,7 +132,7 @@ class Index:
 
     @once
     def identifiers(self) -> pl.DataFrame:
-        return documents.identifiers(self.graph, self.cells)
+        return codes.identifiers(self.graph, self.cells)
 
     @once
     def edges(self) -> pl.DataFrame:

@@ -14,12 +14,12 @@ from graphkin.errors import GraphkinError
 from graphkin.formats import vocabulary
 from graphkin.formats.tables.columns import FAMILY_NAMES, GIVEN_NAMES
 from graphkin.formats.tables.sheet import header_words
-from graphkin.graph import ENTITIES, NAMES, VALUES, Graph, in_schema
+from graphkin.graph import ENTITIES, NAMES, VALUES, Graph, in_schema, local_names
 from graphkin.index.attributes import linked_names, with_holders
 from graphkin.index.cells import STATED_TYPE
 from graphkin.index.hierarchy import Hierarchy
 from graphkin.index.prepared import Index
-from graphkin.settings import Settings
+from graphkin.settings import RULES, Settings
 
 # An error lists at most so many fields or classes, the closest first.
 MOST_LISTED = 40
@@ -31,7 +31,7 @@ _NAME_ROLES = {iri: role for role, iris in vocabulary.NAMES.items() for iri in i
 
 
 def has_rules(settings: Settings) -> bool:
-    return bool(_field_rules(settings) or settings.source_within or settings.target_within)
+    return any(getattr(settings, name) for name in RULES)
 
 
 def check_rules(settings: Settings, sources: Sequence[Graph], targets: Sequence[Graph]) -> None:
@@ -126,7 +126,7 @@ def _entities(graph: Graph, name: str, kind: str) -> list[int]:
     """By header or IRI, or else by label or CURIE. Letter case counts only where it tells two apart."""
     entities = graph.entities.filter(kind=kind)
     iris, labels = entities["iri"], graph.labels.gather(entities["id"])
-    ends = iris.str.replace(r"^\w+://.*[/#](.)", "$1")
+    ends = local_names(iris)
     curie = _CURIE.fullmatch(name)
     spellings = [(iris, name), (ends, name), (labels, name), (ends, name.replace(":", "_"))]
     spellings += [(ends.set(ends == iris, None), curie[1])] if curie else []
@@ -153,7 +153,7 @@ def _real_fields(graphs: Sequence[Graph], wanted: str) -> str:
     for graph in graphs:
         used = pl.concat([graph.values["property"], graph.links["property"].drop_nulls()]).unique()
         entities = graph.entities.filter(pl.col("id").is_in(used.implode()) | (pl.col("detail") == "column"))
-        ends = entities["iri"].str.replace(r"^\w+://.*[/#](.)", "$1").to_list()
+        ends = local_names(entities["iri"]).to_list()
         fields = _closest([*filter(None, [graph.id_column]), *ends], wanted)
         lines[f"{graph.origin} has: {fields}." if fields else f"{graph.origin} has no fields."] = None
     return "\n".join(lines)

@@ -22,7 +22,7 @@ def restricted(graph: Graph, kept: pl.Series) -> Graph:
     for name, columns in REFERENCES.items():
         frame: pl.DataFrame = getattr(graph, name)
         stays = (kept.gather(frame[column]).fill_null(True) for column in columns)
-        frames[name] = _renumbered(frame.filter(*stays), columns, ids)
+        frames[name] = with_new_ids(frame.filter(*stays), columns, ids)
     return replace(
         graph,
         entities=graph.entities.with_columns(id=ids).filter(kept),
@@ -63,7 +63,7 @@ def stack(graphs: Mapping[str, Graph], headers: Sequence[Mapping[str, str]]) -> 
     ]
     frames = {
         name: pl.concat(
-            _renumbered(_own_groups(getattr(graph, name), number, len(graphs)), columns, own)
+            with_new_ids(_own_groups(getattr(graph, name), number, len(graphs)), columns, own)
             for number, (graph, own) in enumerate(zip(graphs.values(), ids, strict=True))
         )
         for name, columns in REFERENCES.items()
@@ -88,7 +88,8 @@ def stack(graphs: Mapping[str, Graph], headers: Sequence[Mapping[str, str]]) -> 
     return stacked, ids
 
 
-def _renumbered(frame: pl.DataFrame, columns: Sequence[str], ids: pl.Series) -> pl.DataFrame:
+def with_new_ids(frame: pl.DataFrame, columns: Sequence[str], ids: pl.Series) -> pl.DataFrame:
+    """With each entity in these columns replaced by its entry in `ids`."""
     return frame.with_columns(ids.gather(frame[column]).alias(column) for column in columns)
 
 

@@ -39,7 +39,7 @@ class Task:
     known: pl.DataFrame = field(default_factory=VERDICTS.to_frame)
     """Pairs that the user accepts (`known` is true) or refuses."""
     notes: tuple[str, ...] = ()
-    """What the user should know about the known pairs."""
+    """For the summary: what became of the known pairs, and how the task is run."""
     subsumptions: pl.DataFrame = field(default_factory=SUBSUMPTIONS.to_frame)
     """Pairs that the user knows as `<` or `>`. As equivalences, they are among the refused."""
     stated: Alignment = field(default_factory=Alignment.of)

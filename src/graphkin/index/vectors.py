@@ -140,13 +140,13 @@ class Space:
         """With each column multiplied by its weight."""
         return self._changed(lambda side: _with_data(side, side.data * weights.take(side.indices)))
 
-    def unit(self, slack: float = 0.0) -> Self:
+    def unit(self) -> Self:
         """With rows of unit length, so that products are cosines."""
-        return self._changed(lambda side: unit_rows(side, slack))
+        return self._changed(unit_rows)
 
-    def tfidf(self, slack: float = 0.0) -> Self:
+    def tfidf(self) -> Self:
         """Weighted by IDF and of unit length."""
-        return self.scaled(self.idf).unit(slack)
+        return self.scaled(self.idf).unit()
 
     def _changed(self, change: Callable[[csr_array], csr_array]) -> Self:
         both = parallel_map(
@@ -268,9 +268,9 @@ def unit(vectors: Scores) -> Scores:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12), np.float32)
 
 
-def unit_rows(matrix: csr_array, slack: float = 0.0) -> csr_array:
+def unit_rows(matrix: csr_array) -> csr_array:
     """With each row of length one."""
-    lengths = np.sqrt(row_sums(_with_data(matrix, matrix.data**2)) + slack**2)
+    lengths = np.sqrt(row_sums(_with_data(matrix, matrix.data**2)))
     return _with_data(matrix, matrix.data / np.repeat(np.maximum(lengths, 1e-12), np.diff(matrix.indptr)))
 
 

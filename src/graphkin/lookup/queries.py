@@ -10,6 +10,7 @@ import polars as pl
 from graphkin.graph import ENTITIES, NAMES, VALUES, Graph
 from graphkin.index import Index, documents
 from graphkin.index.cells import Cells
+from graphkin.index.codes import identifiers
 from graphkin.index.keyed import Keyed
 from graphkin.index.names import Names
 from graphkin.index.vectors import Bag
@@ -69,7 +70,7 @@ def indexed(texts: Sequence[str], values: pl.DataFrame, target: Index, twice: bo
     if values.is_empty() and not (codes and graph.names["text"].str.contains("[0-9]").any()):
         return index
     cells = _cells(graph, values, count, target.cells)
-    found = documents.identifiers(graph, cells).with_columns(holders=pl.lit(1, pl.UInt32))
+    found = identifiers(graph, cells).with_columns(holders=pl.lit(1, pl.UInt32))
     if values.is_empty():
         return index.with_parts(identifiers=found)
     bag = documents.attribute_words(graph, cells, names) if target.is_table else nothing

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from graphkin.alignment import PAIR
+from graphkin.alignment import KNOWN, PAIR
 from graphkin.index import Task
 from graphkin.resolve.selection import select
 
@@ -14,7 +14,7 @@ def with_verdicts(task: Task, scored: pl.DataFrame, cardinality: str, threshold:
     pairs = scored.join(task.known.drop_nulls(), on=PAIR, how="full", coalesce=True)
     pairs = pairs.filter(known | pl.col("confidence").is_not_null()).with_columns(
         confidence=pl.when(known).then(1.0).otherwise("confidence"),
-        evidence=pl.when(known).then(pl.lit("known pair")).otherwise("evidence"),
+        evidence=pl.when(known).then(pl.lit(KNOWN)).otherwise("evidence"),
     )
     return select(
         pairs.join(task.shared, on=PAIR, how="anti").sort(PAIR),

@@ -16,6 +16,7 @@ from graphkin.formats.graphs.canonical import renumbered
 from graphkin.formats.vocabulary import MEMBERS, OWL, RDFS
 from graphkin.graph import ENTITIES, LINKS, Graph
 from graphkin.index.hierarchy import adjacency
+from graphkin.index.stacking import with_new_ids
 from graphkin.index.vectors import Mask
 from graphkin.network.entailments import Entailments
 
@@ -154,11 +155,11 @@ def _merged(graphs: Sequence[Graph]) -> tuple[Graph, list[pl.DataFrame]]:
     parts = [Graph(entities)]
     for graph, frame in zip(graphs, own, strict=True):
         ids = entities["iri"].search_sorted(frame["iri"]).cast(pl.UInt32)
-        links = _moved(graph.links, ids, *ENDS)
+        links = with_new_ids(graph.links, ENDS, ids)
         content = pl.struct(pl.exclude("group")).hash().sum().over("group")
         links = links.with_columns(group=pl.when(pl.col("group").is_not_null()).then(content))
-        values = _moved(graph.values, ids, "entity", "property")
-        parts.append(Graph(entities, _moved(graph.names, ids, "entity"), values, links))
+        values = with_new_ids(graph.values, ["entity", "property"], ids)
+        parts.append(Graph(entities, with_new_ids(graph.names, ["entity"], ids), values, links))
     merged = Graph(
         entities,
         pl.concat(part.names for part in parts),
@@ -167,10 +168,6 @@ def _merged(graphs: Sequence[Graph]) -> tuple[Graph, list[pl.DataFrame]]:
         origin=", ".join(dict.fromkeys(graph.origin for graph in graphs)),
     )
     return merged, [part.links for part in parts[1:]]
-
-
-def _moved(frame: pl.DataFrame, ids: pl.Series, *columns: str) -> pl.DataFrame:
-    return frame.with_columns(ids.gather(frame[name]).alias(name) for name in columns)
 
 
 def _finished(graph: Graph, kept: Mask, implied: Entailments | None = None) -> Graph:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from graphkin.alignment import PAIR, Alignment
+from graphkin.alignment import KNOWN, PAIR, SAME_IRI, Alignment
 from graphkin.errors import GraphkinError
 from graphkin.formats.alignments.terms import INPUTS
 from graphkin.index.vectors import sides
@@ -43,7 +43,7 @@ class NetworkAlignment(Alignment):
             target="iri",
             source_label="label",
             target_label="label",
-            evidence=pl.lit("same IRI"),
+            evidence=pl.lit(SAME_IRI),
         )
         return Alignment.of(rows.sort(*INPUTS, "source"))
 
@@ -152,7 +152,7 @@ def with_verdicts(network: Network, rows: pl.DataFrame) -> pl.DataFrame:
         rows = rows.join(given.filter(pl.col(other).is_null()), on=[side, *INPUTS], how="anti")
     placed = (network.numbered(pair, task.subsumptions) for pair, task in tasks.items())
     accepted = pl.concat([given.filter("known").select(PAIR), *placed], how="diagonal")
-    rows = pl.concat([rows, accepted.with_columns(evidence=pl.lit("known pair"))], how="diagonal")
+    rows = pl.concat([rows, accepted.with_columns(evidence=pl.lit(KNOWN))], how="diagonal")
     source, target = (network.entities[rows[side]] for side in PAIR)
     rows = rows.with_columns(
         source=source["iri"],

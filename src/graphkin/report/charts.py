@@ -18,6 +18,7 @@ INK = "#78828f"
 # Of a character in the legend, on average.
 LETTER_WIDTH = 6.6
 LEGEND_ROW = 18
+BINS = 20
 
 
 def line_chart(
@@ -56,23 +57,16 @@ def line_chart(
     return _chart(marks, list(points), x, y, x_label, y_label)
 
 
-def histogram(
-    groups: Mapping[str, Sequence[float] | np.ndarray],
-    *,
-    x_label: str,
-    y_label: str = "pairs",
-    x_range: Range = (0, 1),
-    bins: int = 20,
-) -> str:
-    """The values of each name, counted in equal bins and stacked.
+def histogram(groups: Mapping[str, Sequence[float] | np.ndarray], *, x_label: str) -> str:
+    """The confidences of each group of pairs, counted in equal bins and stacked.
 
     >>> "<title>kept: 2</title>" in histogram({"kept": [0.99, 1.0]}, x_label="confidence")
     True
     """
-    edges = np.linspace(*x_range, bins + 1)
-    counts = np.array([np.histogram(values, edges)[0] for values in groups.values()]).reshape(-1, bins)
+    edges = np.linspace(0, 1, BINS + 1)
+    counts = np.array([np.histogram(values, edges)[0] for values in groups.values()]).reshape(-1, BINS)
     tops = counts.cumsum(axis=0)
-    x = _Axis.around(x_range, LEFT, RIGHT)
+    x = _Axis.around((0, 1), LEFT, RIGHT)
     y = _Axis.around((0, max(tops.max(initial=0), 5)), BOTTOM, TOP)
     names, marks = list(groups), []
     for group, place in zip(*counts.nonzero(), strict=True):
@@ -83,7 +77,7 @@ def histogram(
             f'width="{x.at(edges[place + 1]) - left - 2:.1f}" fill="{_colour(group)}">'
             f"<title>{escape(names[group])}: {count:,}</title></rect>"
         )
-    return _chart(marks, names, x, y, x_label, y_label)
+    return _chart(marks, names, x, y, x_label, "pairs")
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import polars as pl
 
 from graphkin.alignment import PAIR
 from graphkin.graph import Graph
+from graphkin.results.columns import plain_pairs
 from graphkin.results.run import Run
 
 # Budgets: a card is read at a glance, so each of its lists and texts stops here.
@@ -26,13 +27,14 @@ def brief(graph: Graph, entity: int) -> Json:
 
 
 def aligned_fields(run: Run) -> dict[str, str]:
-    """The name of the target's column or property for each of the source's that the run matched."""
+    """The name of the target's column or property for each of the source's that was matched or compared."""
     graphs = [index.graph for index in run.task.indexes]
     pairs = pl.concat([run.kept.sort("confidence").select(PAIR), run.task.shared.select(PAIR)])
     pairs = pairs.filter(graphs[0].entities["kind"].gather(pairs["source"]) == "property")
-    return dict(
-        zip(graphs[0].titles.gather(pairs["source"]), graphs[1].titles.gather(pairs["target"]), strict=True)
-    )
+    ours, theirs = (graph.titles.gather(pairs[side]) for graph, side in zip(graphs, PAIR, strict=True))
+    matched = dict(zip(ours, theirs, strict=True))
+    compared = plain_pairs(run.task, run.fields)
+    return {name: other for name, other in compared if other not in matched.values()} | matched
 
 
 def paired_fields(source: Json | None, target: Json | None, aligned: dict[str, str]) -> list[Json]:

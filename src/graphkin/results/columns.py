@@ -17,7 +17,7 @@ def column_notes(task: Task, matched: Sequence[tuple[str, str]], fields: Sequenc
 
 def plain_pairs(task: Task, fields: Sequence[Field]) -> list[tuple[str, str]]:
     """The headers of the fields that are one whole column on each side."""
-    source, target = (index.graph.entities["iri"] for index in task.indexes)
+    source, target = (index.graph.titles for index in task.indexes)
     return [
         (source[field.source[0]], target[field.target[0]])
         for field in fields

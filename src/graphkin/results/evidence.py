@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from graphkin.alignment import PAIR
+from graphkin.alignment import KNOWN, PAIR
 from graphkin.compare.fields import Field
 from graphkin.index import Task
 from graphkin.model.decision import Fit
@@ -70,7 +70,7 @@ def evidence(
     )
     of_values = task.source.graph.entities["detail"].is_in(["datatype", "column"]).gather(pairs["source"])
     clauses = [
-        pl.when(pairs.get_column("known", default=False)).then(pl.lit("known pair")),
+        pl.when(pairs.get_column("known", default=False)).then(pl.lit(KNOWN)),
         pl.when("names").then(pl.when(same).then("same name " + both).otherwise("similar names " + both)),
         pl.when("meaning", ~pl.col("names"))
         .then("similar meaning " + both)

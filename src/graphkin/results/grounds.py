@@ -168,17 +168,17 @@ def neighbours(task: Task, pairs: pl.DataFrame, accepted: pl.DataFrame) -> pl.Da
         these, those = (
             index.graph.links.rename({node: "node", neighbour: "neighbour"}) for index in task.indexes
         )
-        met = _met(task, pairs, accepted, these, those, "role")
+        common = _common_neighbours(task, pairs, accepted, these, those, "role")
         words = {role: names[direction] for role, names in _ROLES.items()}
         by_role = pl.col("role").cast(pl.String).replace_strict(words, default=None) + " " + pl.col("name")
         by_property = (
-            pl.col("name") + " through " + quoted(pl.lit(task.source.graph.titles.gather(met["property"])))
+            pl.col("name") + " through " + quoted(pl.lit(task.source.graph.titles.gather(common["property"])))
         )
-        found.append(_first(met, " match: " + pl.coalesce(by_role, by_property)))
+        found.append(_first(common, " match: " + pl.coalesce(by_role, by_property)))
         if (pairs := pairs.join(found[-1], on="pair", how="anti")).is_empty():
             return pl.concat(found)
-    met = _met(task, pairs, accepted, task.source.edges, task.target.edges)
-    return pl.concat([*found, _first(met, " match: nearby " + pl.col("name"))])
+    common = _common_neighbours(task, pairs, accepted, task.source.edges, task.target.edges)
+    return pl.concat([*found, _first(common, " match: nearby " + pl.col("name"))])
 
 
 def ends(task: Task, pairs: pl.DataFrame, accepted: pl.DataFrame) -> pl.DataFrame:
@@ -187,11 +187,11 @@ def ends(task: Task, pairs: pl.DataFrame, accepted: pl.DataFrame) -> pl.DataFram
         index.graph.linked("domain", "range").rename({"subject": "node", "object": "neighbour"})
         for index in task.indexes
     )
-    met = _joined(pairs, accepted, these, those, "role").collect()
-    met = met.with_columns(name=quoted(pl.lit(task.source.graph.titles.gather(met["neighbour"]))))
+    common = _joined(pairs, accepted, these, those, "role").collect()
+    common = common.with_columns(name=quoted(pl.lit(task.source.graph.titles.gather(common["neighbour"]))))
     named = (f"{role} " + pl.col("name").filter(role=role).min() for role in ("domain", "range"))
     listed = pl.concat_str(named, separator=", ", ignore_nulls=True)
-    return met.group_by("pair").agg(text=" fit: " + listed)
+    return common.group_by("pair").agg(text=" fit: " + listed)
 
 
 def _joined(
@@ -221,7 +221,7 @@ def _among(rows: pl.DataFrame, column: str, ids: pl.Series) -> pl.DataFrame:
     return rows.filter((np.bincount(ids.to_numpy(), minlength=held.max(initial=0) + 1) > 0).take(held))
 
 
-def _met(
+def _common_neighbours(
     task: Task,
     pairs: pl.DataFrame,
     accepted: pl.DataFrame,
@@ -230,9 +230,9 @@ def _met(
     *alike: str,
 ) -> pl.DataFrame:
     """The rarest common neighbours of each pair, with their `name`."""
-    met = _joined(pairs, accepted, these, those, *alike).collect()
-    crowds = np.bincount(these["neighbour"].to_numpy())[met["neighbour"].to_numpy()]
-    rows = met.with_columns(crowd=crowds).filter(_least(pl.col("crowd")))
+    common = _joined(pairs, accepted, these, those, *alike).collect()
+    crowds = np.bincount(these["neighbour"].to_numpy())[common["neighbour"].to_numpy()]
+    rows = common.with_columns(crowd=crowds).filter(_least(pl.col("crowd")))
     this, that = pl.col("this"), pl.col("that")
     plain = [name.str.to_lowercase().str.replace_all("_", " ", literal=True) for name in (this, that)]
     return rows.with_columns(

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from graphkin.alignment import PAIR, Alignment
+from graphkin.alignment import KNOWN, PAIR, SAME_IRI, Alignment
 from graphkin.compare.fields.field import Field
 from graphkin.compare.names import name_signals
 from graphkin.execution.executor import LOCAL, Executor
@@ -61,13 +61,13 @@ class Run:
             pairs = pairs.with_columns(
                 relation=pl.when(pl.col("lost").is_null()).then(stated).otherwise(pl.lit("?"))
             )
-        shared = task.shared.filter("matchable").select(*PAIR, evidence=pl.lit("same IRI"))
+        shared = task.shared.filter("matchable").select(*PAIR, evidence=pl.lit(SAME_IRI))
         # A known pair is kept even where its entities are of kinds that would never be compared.
         aside = task.known.filter("known").join(
             pl.concat([self.candidates.select(PAIR), shared.select(PAIR)]), on=PAIR, how="anti"
         )
         aside = pl.concat([aside, *[task.subsumptions] * (not top)], how="diagonal").drop("known")
-        given = pl.concat([shared, aside.with_columns(evidence=pl.lit("known pair"))], how="diagonal")
+        given = pl.concat([shared, aside.with_columns(evidence=pl.lit(KNOWN))], how="diagonal")
         given = given.with_columns(confidence=1.0, **{"rank": 1} if top else {})
         rows = pl.concat(
             [

@@ -1,4 +1,4 @@
-"""What every server of graphkin needs: a port, and a door that other sites cannot open."""
+"""What every server of graphkin needs: a port, and a guard against cross-site requests."""
 
 import socket
 import threading
@@ -32,7 +32,7 @@ def local_app(
     """
     return Starlette(
         routes=routes,
-        middleware=[Middleware(_Door, private=is_loopback(host), open_paths=tuple(open_paths))],
+        middleware=[Middleware(_OriginGuard, private=is_loopback(host), open_paths=tuple(open_paths))],
         exception_handlers={GraphkinError: _bad_input},
         max_body_size=max_body,
     )
@@ -93,7 +93,7 @@ def _refusal(message: str, status: int) -> Response:
     return PlainTextResponse(f"{message}\n", status, {"X-Content-Type-Options": "nosniff"})
 
 
-class _Door:
+class _OriginGuard:
     """Lets in programs, and the pages that the server itself sent."""
 
     def __init__(self, app: ASGIApp, private: bool, open_paths: tuple[str, ...]) -> None:

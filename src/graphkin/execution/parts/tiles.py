@@ -51,15 +51,15 @@ class Tiles:
     def propose(self, task: Task, executor: Executor) -> pl.DataFrame:
         """The blocker: the pairs of rows that `by_keys` would give, those of columns, and the known ones."""
         jobs, source, target = self._jobs, self._tables[0], self._tables[-1]
-        vocabulary, words, met = self._blocked(task)
-        wanted = jobs.each(work.wanted_by_part, met, then=[target.sent, ["target"]])
+        vocabulary, words, blocked = self._blocked(task)
+        wanted = jobs.each(work.wanted_by_part, blocked, then=[target.sent, ["target"]])
         picked = jobs.each(
             work.pick_words, words[-1], jobs.exchanged(wanted, len(target.parts)), then=[target.sent]
         )
         theirs = jobs.exchanged(picked, len(source.parts))
-        met = jobs.each(work.overlaps, met, words[0], source.offsets, theirs, then=[vocabulary])
+        blocked = jobs.each(work.overlaps, blocked, words[0], source.offsets, theirs, then=[vocabulary])
         del words, wanted, picked, theirs
-        found = jobs.results(jobs.each(promising, met, then=[jobs.each(shares_of_sure, met)]))
+        found = jobs.results(jobs.each(promising, blocked, then=[jobs.each(shares_of_sure, blocked)]))
         found += [] if task.within_one else [of_columns(task)]
         return task.in_pools(distinct_pairs(*found, task.known.drop_nulls()))
 
@@ -104,8 +104,10 @@ class Tiles:
             )
         ]
         order = jobs.send(task.source.content_order) if task.within_one else None
-        met = jobs.each(work.join_keys, jobs.exchanged(packed, ranges), then=[bits, order, tables[0].sent])
-        return vocabulary, words, jobs.each(work.gather, jobs.exchanged(met, len(tables[0].parts)))
+        blocked = jobs.each(
+            work.join_keys, jobs.exchanged(packed, ranges), then=[bits, order, tables[0].sent]
+        )
+        return vocabulary, words, jobs.each(work.gather, jobs.exchanged(blocked, len(tables[0].parts)))
 
     def _by_tile(self, pairs: pl.DataFrame, job: Callable[..., Any], *arguments: Any) -> list[Any]:
         """`job(some_pairs, their_rows, outlines, *arguments)` for stretches of the pairs, in order."""

@@ -88,11 +88,11 @@ def pick_words(words: RowWords, requests: Sequence[Ids], table: Outline) -> list
 
 
 def overlaps(
-    met: pl.DataFrame, ours: RowWords, offset: int, theirs: Sequence[RowWords], vocabulary: Vocabulary
+    blocked: pl.DataFrame, ours: RowWords, offset: int, theirs: Sequence[RowWords], vocabulary: Vocabulary
 ) -> pl.DataFrame:
     """Of the pairs of one part of the source, for which the words of the targets were picked."""
-    ids = id_pairs(met["source"].to_numpy() - offset, met["target"].rank("dense").to_numpy() - 1)
-    return met.hstack(vocabulary.overlaps(ours, RowWords.concat(theirs), ids))
+    ids = id_pairs(blocked["source"].to_numpy() - offset, blocked["target"].rank("dense").to_numpy() - 1)
+    return blocked.hstack(vocabulary.overlaps(ours, RowWords.concat(theirs), ids))
 
 
 def pick(rows: Rows, places: Ids) -> Rows:

@@ -26,7 +26,7 @@ WRITERS: dict[str, Callable[[Alignment], bytes]] = {
     ".owl": bridge.write,
 }
 # The first suffix that fits wins, so .sssom.tsv comes before .tsv.
-SUFFIXES = (*WRITERS, *TABLE_SUFFIXES)
+SUFFIXES = tuple(dict.fromkeys([".sssom.tsv", *TABLE_SUFFIXES, *WRITERS]))
 XML_START = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|!|[\w:]+(?:\s+[\w:]+\s*=|>\s*<))|\xff\xfe<\0|\xfe\xff\0<"
 )

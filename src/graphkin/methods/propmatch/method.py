@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from graphkin.alignment import PAIR
+from graphkin.alignment import KNOWN, PAIR
 from graphkin.errors import GraphkinError
 from graphkin.index import Task
 from graphkin.index.vectors import Scores, id_pairs, sides
@@ -162,7 +162,7 @@ def _similarity(name: str) -> pl.Expr:
 
 _EVIDENCE = (
     pl.when("known")
-    .then(pl.lit("known pair"))
+    .then(pl.lit(KNOWN))
     .when("by_inverse")
     .then(pl.lit("their inverses match"))
     .otherwise(

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from graphkin.index.runs import distinct
 from graphkin.index.vectors import Mask
 from graphkin.resolve.repair.crowds import clashing_below
 from graphkin.resolve.repair.prover import Axioms, Label, Prover
@@ -32,16 +33,16 @@ def suspects(theory: Theory, axioms: Axioms, holds: Mask) -> Nodes:
     while len(found[-1]):
         seen[found[-1]] = True
         _, reached = dependants.lookup(found[-1])
-        found.append(_distinct(reached[~seen[reached]]))
+        found.append(distinct(reached[~seen[reached]]))
     # Two unions may exclude each other only case by case, so whatever states one gets a proof too.
-    owners = _distinct(below.lookup(_distinct(theory.members.columns[0]))[1])
+    owners = distinct(below.lookup(distinct(theory.members.columns[0]))[1])
     nodes = np.concatenate([*found, owners[~seen[owners]]])
     return nodes.compress(theory.goals[nodes])
 
 
 def _clashing(below: Table, disjoint: Nodes, sets: Nodes) -> tuple[Nodes, Nodes]:
     """Hand each disjoint class down as a mark. Stop where opposed marks meet, and where too many do."""
-    node = mark = _distinct(np.append(disjoint >> 32, np.flatnonzero(sets != NO_SET)))
+    node = mark = distinct(np.append(disjoint >> 32, np.flatnonzero(sets != NO_SET)))
     disjoint = np.append(disjoint, np.iinfo(np.int64).max)
     marks = np.full((min(MOST_MARKS, len(mark)), len(sets)), _NO_MARK, np.int32)
     counts, stopped = np.zeros(len(sets), np.int64), np.zeros(len(sets), bool)
@@ -57,13 +58,13 @@ def _clashing(below: Table, disjoint: Nodes, sets: Nodes) -> tuple[Nodes, Nodes]
             keys = one << 32 | other
             bad[at] |= disjoint[np.searchsorted(disjoint, keys)] == keys
             bad[at] |= (sets[one] != NO_SET) & (sets[one] == sets[other]) & (one != other)
-        clashing.append(_distinct(node[bad]))
-        crowded.append(_distinct(node[full]))
+        clashing.append(distinct(node[bad]))
+        crowded.append(distinct(node[full]))
         stopped[node[bad | full]] = True
 
         going = ~stopped[node]
         at, child = below.lookup(node[going])
-        keys = _distinct(child << 32 | mark[going][at])
+        keys = distinct(child << 32 | mark[going][at])
         node, mark = keys >> 32, keys & 0xFFFFFFFF
         new = ~stopped[node]
         for row in range(counts[node].max(initial=0)):
@@ -91,9 +92,3 @@ def _opposed_to_all(axioms: Axioms, marks: list[set[int]]) -> set[int]:
     opposed = set.intersection(*(set().union(*map(axioms.disjoint, some)) for some in marks))
     within = ({axioms.set_of[mark] for mark in some if mark in axioms.set_of} for some in marks)
     return opposed.union(*(axioms.sets[number].difference(*marks) for number in set.intersection(*within)))
-
-
-def _distinct(values: Nodes) -> Nodes:
-    """Sorted. `np.unique` hashes first, which is several times slower."""
-    values = np.sort(values)
-    return values.compress(np.diff(values, prepend=-1) != 0)

@@ -79,7 +79,7 @@ def judge(task: Task, pairs: pl.DataFrame, decisions: pl.DataFrame, threshold: f
 
 def single_sides(task: Task, pairs: pl.DataFrame) -> list[str]:
     """The sides whose entities have one equivalent each: as the user says, or else as a rule."""
-    if task.source is task.target:  # Duplicates come in groups of any size.
+    if task.within_one:  # Duplicates come in groups of any size.
         return []
     if (cardinality := task.settings.cardinality) != "auto":
         return selection.single_sides(cardinality)

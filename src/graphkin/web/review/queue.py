@@ -80,7 +80,7 @@ def unmatched(snapshot: Snapshot, side: str) -> pl.DataFrame:
     )
     entities = entities.filter("matchable", pl.col("kind").is_in(task.kinds)).rename({"iri": side})
     entities = entities.join(snapshot.pairs.filter("included"), on=side, how="anti", maintain_order="left")
-    if task.source is task.target:  # A pair of duplicates is listed one way only.
+    if task.within_one:  # A pair of duplicates is listed one way only.
         entities = entities.filter(~pl.col(side).is_in(snapshot.pairs.filter("included")[other].implode()))
     alone = snapshot.decisions.filter(pl.col(other).is_null()).select(side, verdict="decision")
     entities = entities.join(alone, on=side, how="left", maintain_order="left")

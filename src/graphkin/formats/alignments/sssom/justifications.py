@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from graphkin.alignment import KNOWN, SAME_IRI
 from graphkin.formats.alignments.curies import BUILT_IN
 from graphkin.formats.alignments.predicates import optional
 from graphkin.formats.alignments.terms import IRI
@@ -11,9 +12,9 @@ UNSPECIFIED = "UnspecifiedMatching"
 BY_HAND = ("ManualMappingCuration", "MappingReview")
 # SSSOM 1.0 has no justification for structure or instances, so these count as composite.
 JUSTIFICATIONS = {
-    "same IRI": "LogicalReasoning",
+    SAME_IRI: "LogicalReasoning",
     "replacement": "LogicalReasoning",
-    "known pair": "UnspecifiedMatching",
+    KNOWN: "UnspecifiedMatching",
     "same name": "LexicalMatching",
     "same identifier": "LexicalMatching",
     "similar names": "LexicalSimilarityThresholdMatching",
