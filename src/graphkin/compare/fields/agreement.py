@@ -8,8 +8,9 @@ from scipy.sparse import csr_array
 
 from graphkin import text
 from graphkin.alignment import PAIR
-from graphkin.compare.fields.field import sampled_cells
-from graphkin.compare.values import canonical
+from graphkin.compare.fields.columns import Column
+from graphkin.compare.fields.field import read, sampled_cells
+from graphkin.compare.values import TYPES, canonical
 from graphkin.compare.values.date import DAY, SERIAL, YEAR
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Index, Task
@@ -21,6 +22,8 @@ SAMPLE = 2000
 # Agreement counts as far as it exceeds chance by this many standard deviations.
 DEVIATIONS = 2
 PROPERTIES = ["property", "property_right"]
+# Such as "kx17 abf", which the other input may write as one word.
+_SPACED_CODE = r"^(?:\S*[0-9]\S* \S{1,4}|\S{1,4} \S*[0-9]\S*)$"
 # The powers of the two values' numbers of words by which the number of shared ones is divided.
 _MEASURES = {"agreement": (0.5, 0.5), "inside_source": (0.0, 1.0), "inside_target": (1.0, 0.0)}
 
@@ -61,12 +64,10 @@ def agreements(task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) ->
             found = found.join(_products(tokens, on, weights, column), on=PROPERTIES)
         seen = pl.col("seen")
         chance = count * ((pl.col("all") - seen) / strangers.clip(1)).clip(0, 1)
-        spread = DEVIATIONS * (chance * (1 - chance / count) + 0.25).sqrt()
         if name == "agreement":
             uses = (pl.col("property uses") + 0.5) * (pl.col("property_right uses") + 0.5)
             found = found.with_columns(usage=(seen - chance).clip(0) / uses.sqrt())
-        kappa = ((seen - chance - spread) / (count - chance + 1)).clip(0)
-        found = found.with_columns(kappa.alias(name)).drop("seen", "all")
+        found = found.with_columns(_kappa(seen, count, chance).alias(name)).drop("seen", "all")
     # Rounded, since the last digits of a sum depend on its order.
     return found.select(*PROPERTIES, pl.col(*_MEASURES, "usage").round(4))
 
@@ -77,6 +78,36 @@ def overlaps(source: Index, target: Index) -> pl.DataFrame:
     both = [index.cells.cached("shares", partial(_shares, index.cells)) for index in (source, target)]
     found = _products(both, "token", (pl.col("root"), pl.col("root")), "overlap")
     return found.with_columns(pl.col("overlap").round(4))
+
+
+def in_common(source: Index, target: Index, ours: Column, theirs: Column) -> float:
+    """A kappa of the values that two columns of dates, numbers or codes share. It needs no anchors.
+
+    By chance, a value is in the other column as often as values repeat within one (Good and Turing), or as
+    densely as they fill their range.
+    """
+    if ours.type != theirs.type or TYPES[ours.type].wordy:
+        return 0.0
+
+    def values(cells: Cells, column: Column) -> set[str]:
+        texts = read(cells, column.properties, column.type, column.format, sampled=True)["text"]
+        return set(texts.str.head(DAY) if column.type == "date" else texts)
+
+    one, other = (
+        index.cells.cached(("distinct", column), partial(values, index.cells, column))
+        for index, column in ((source, ours), (target, theirs))
+    )
+    (fewer, more), shared = sorted((len(one), len(other))), len(one & other)
+    if 2 * shared < fewer or not shared:
+        return 0.0
+    repeated = 1 - min(len(one) / ours.count, len(other) / theirs.count)
+    rate = max(repeated, more / TYPES[ours.type].domain(pl.Series(list(one | other))))
+    return float(pl.select(_kappa(pl.lit(shared), pl.lit(fewer), pl.lit(fewer * min(rate, 1.0)))).item())
+
+
+def _kappa(seen: pl.Expr, count: pl.Expr, chance: pl.Expr) -> pl.Expr:
+    spread = DEVIATIONS * (chance * (1 - chance / count) + 0.25).sqrt()
+    return ((seen - chance - spread) / (count - chance + 1)).clip(0)
 
 
 def _shares(cells: Cells) -> pl.DataFrame:
@@ -95,11 +126,14 @@ def _anchor_tokens(task: Task, anchors: pl.DataFrame) -> pl.DataFrame:
 
 
 def _tokens(cells: pl.DataFrame) -> pl.DataFrame:
-    """The `entity`, `property` and `token` of each word. Dates and numbers are also there less exactly."""
+    """The `entity`, `property` and `token` of each word. Dates, numbers and codes are there in other forms too."""
     value, is_date = pl.col("text"), pl.col("type") == "date"
     serials = cells.filter(~is_date, value.str.contains(f"^{SERIAL}$"))
     serials = serials.with_columns(canonical(serials["text"], "date", frozenset(["serials"])))
     dates = pl.concat([cells.filter(is_date), serials])
+    is_link = (pl.col("type") == "code") & value.str.contains("://", literal=True)
+    codes = cells.filter(is_link | (pl.col("type") == "text") & value.str.contains(_SPACED_CODE))
+    codes = codes.with_columns(canonical(codes["text"], "code", frozenset())).drop_nulls("text")
     amounts = cells.filter(value.str.contains(".", literal=True), type="number")
     rounded = value.str.extract("^[^ ]*", 0).cast(pl.Float64, strict=False).round_sig_figs(2).cast(pl.String)
     forms = pl.concat(
@@ -108,6 +142,7 @@ def _tokens(cells: pl.DataFrame) -> pl.DataFrame:
             (cells.filter(~is_date), value.str.head(SPELLED_LENGTH)),
             (dates, value.str.head(DAY)),
             (dates, value.str.head(YEAR)),
+            (codes, value),
             (amounts, "about" + rounded),
         )
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from graphkin.compare.fields import categories, contained
-from graphkin.compare.fields.agreement import PROPERTIES, agreements, overlaps
+from graphkin.compare.fields.agreement import PROPERTIES, agreements, in_common, overlaps
 from graphkin.compare.fields.columns import Column, column_of, columns_of, format_as, repeats, whole_address
 from graphkin.compare.fields.field import Field, read
 from graphkin.compare.fields.headers import NARROWER, OPPOSED, SAME, SAME_NUMBER, SYNONYMOUS, header_likeness
@@ -39,15 +39,22 @@ class _Pairing:
     agreement: float
     inside: tuple[float, float]
     """How far the source's values contain the target's, and the reverse."""
+    common: float = 0
+    """How far beyond chance they have the same values, in whichever rows."""
 
     @property
     def columns(self) -> tuple[Column, Column]:
         return self.ours, self.theirs
 
     @property
+    def holds_names(self) -> bool:
+        return self.ours.holds_names and self.theirs.holds_names
+
+    @property
     def order(self) -> tuple[float, list[str]]:
         """Anchors count most, since headers may mislead. Ties do not depend on the sides."""
-        score = 2 * self.agreement + self.header + (self.overlap + (self.ours.type == self.theirs.type)) / 4
+        alike = self.overlap + self.common + (self.ours.type == self.theirs.type)
+        score = 2 * self.agreement + self.header + alike / 4
         return -score, sorted(column.header for column in self.columns)
 
 
@@ -62,15 +69,14 @@ def task_fields(task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) -
     if source is target:
         pairings = [_Pairing(each, each, SAME, 1, 0, (0, 0)) for each in columns_of(source.cells)]
     else:
-        pairings = sorted(
-            _pairings(indexes, agreements(task, anchors, executor)), key=lambda each: each.order
-        )
+        pairings = list(_pairings(indexes, agreements(task, anchors, executor)))
+        pairings = sorted(_with_names_paired(indexes, pairings), key=lambda each: each.order)
     spare = [list(columns_of(index.cells)) for index in indexes]
     chosen: list[tuple[_Pairing, str]] = []
     for accepts in _is_stated, _looks_alike:
         open_ = [each for each in pairings if _is_spare(each, spare) and accepts(each)]
         if accepts is _looks_alike:
-            open_ = _without_rivals(open_)
+            open_ = _without_rivals([each for each in open_ if not _is_part(indexes, each)])
         for pairing in open_:
             if len(chosen) < MOST_FIELDS and _is_spare(pairing, spare) and (type_ := _type(indexes, pairing)):
                 chosen.append((pairing, type_))
@@ -109,10 +115,26 @@ def _pairings(indexes: Indexes, agreed: pl.DataFrame) -> Iterator[_Pairing]:
             if _is_door_of(ours, theirs) or _is_door_of(theirs, ours):
                 continue
             overlap, agreement, *inside = measured.get((at, place), [0.0] * len(measures))
-            named = ours.holds_names and theirs.holds_names
-            header = SAME if named else header_likeness(ours.header, theirs.header)
-            if header > 0 or overlap >= SLIGHT or max(inside) >= SLIGHT or ours.type == theirs.type != "text":
-                yield _Pairing(ours, theirs, header, overlap, agreement, (inside[0], inside[1]))
+            header = header_likeness(ours.header, theirs.header)
+            akin = ours.type == theirs.type != "text" or ours.holds_names or theirs.holds_names
+            if header > 0 or akin or max(overlap, *inside) >= SLIGHT:
+                common = in_common(*indexes, ours, theirs) if overlap >= SLIGHT and header > OPPOSED else 0
+                yield _Pairing(ours, theirs, header, overlap, agreement, (inside[0], inside[1]), common)
+
+
+def _with_names_paired(indexes: Indexes, pairings: list[_Pairing]) -> list[_Pairing]:
+    """The columns of names count as equal headers, unless another column has far more of their words.
+
+    Each input's names were chosen without a look at the other, so they may also be a mere part of its names.
+    """
+
+    def stands(names: _Pairing) -> bool:
+        if not _one_size(names) and _is_part(indexes, names):
+            return False
+        rivals = (each for each in pairings if each.ours == names.ours or each.theirs == names.theirs)
+        return all(each.overlap < max(MODERATE, 2 * names.overlap) for each in rivals)
+
+    return [replace(each, header=SAME) if each.holds_names and stands(each) else each for each in pairings]
 
 
 def _is_door_of(column: Column, other: Column) -> bool:
@@ -144,6 +166,7 @@ def _is_stated(pairing: _Pairing) -> bool:
         or (pairing.header >= NARROWER and akin)
         or (pairing.header >= SAME_NUMBER and akin and pairing.overlap >= MODERATE)
         or (pairing.agreement >= SLIGHT and _one_size(pairing))
+        or pairing.common >= MODERATE
     )
 
 
@@ -222,7 +245,7 @@ def _fields(indexes: Indexes, pairing: _Pairing, type_: str) -> Iterator[Field]:
         pairing.theirs.properties,
         type_,
         firm=_is_firm(pairing, type_, formats),
-        holds_names=pairing.ours.holds_names and pairing.theirs.holds_names,
+        holds_names=pairing.holds_names,
         formats=formats,
     )
     aspects = TYPES[type_].aspects
@@ -238,7 +261,7 @@ def _is_firm(pairing: _Pairing, type_: str, formats: tuple[Format, Format]) -> b
     either = formats[0] | formats[1]
     if LOOSE in either:
         return False
-    if pairing.agreement >= MODERATE:
+    if max(pairing.agreement, pairing.common) >= MODERATE:
         return True
     if pairing.overlap == 0 and type_ in ("text", "code", "number"):
         coded_otherwise = abs(pairing.ours.digits - pairing.theirs.digits) > 0.5 or "shortened" in either
@@ -253,19 +276,35 @@ def _is_firm(pairing: _Pairing, type_: str, formats: tuple[Format, Format]) -> b
     return by_values and pairing.header > OPPOSED
 
 
+def _fits_into(column: Column, container: Column) -> bool:
+    single = len(container.properties) == len(column.properties) == 1
+    fits = TYPES[container.type].wordy and column.words <= min(contained.MOST_WORDS, container.words)
+    return single and fits and "web" not in column.format
+
+
+def _is_part(indexes: Indexes, pairing: _Pairing, longs: tuple[int, ...] = (0, 1)) -> bool:
+    """Whether most values of one column stand in the longer texts of the other, which is on one of `longs`.
+
+    That needs no anchors, which are mere guesses among variants and in short tables.
+    """
+    for long in longs:
+        container, column = pairing.columns[long], pairing.columns[1 - long]
+        is_title = (container.holds_names or indexes[long].is_table) and container.words >= column.words + 1
+        ends = indexes[long].cells, container.properties[0], indexes[1 - long].cells, column.properties[0]
+        if is_title and _fits_into(column, container) and contained.mostly_inside(*ends):
+            return True
+    return False
+
+
 def _contained(indexes: Indexes, pairings: list[_Pairing], spare: list[list[Column]]) -> Iterator[Field]:
     """The columns without a partner that stand inside a longer column of the other side."""
     found = []
     for pairing in pairings:
         for long, short in (0, 1), (1, 0):
             container, column = pairing.columns[long], pairing.columns[short]
-            single = len(container.properties) == len(column.properties) == 1
-            fits = TYPES[container.type].wordy and column.words <= min(contained.MOST_WORDS, container.words)
-            fits &= "web" not in column.format
-            # Among variants the anchors are guesses, but nearly every title still has one of the values.
-            everywhere = container.holds_names and pairing.overlap**2 * container.words >= 0.8 * column.words
-            inside = pairing.inside[long] >= SLIGHT or (everywhere and 2 * column.distinct <= column.count)
-            if single and fits and inside and column in spare[short]:
+            if column not in spare[short] or not _fits_into(column, container):
+                continue
+            if pairing.inside[long] >= SLIGHT or _is_part(indexes, pairing, (long,)):
                 found.append((-pairing.inside[long], column.header, container.header, long, pairing))
     taken = set()
     for *_, long, pairing in sorted(found, key=lambda each: each[:3]):

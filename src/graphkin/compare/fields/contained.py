@@ -1,18 +1,21 @@
 """Fields whose values stand inside longer texts on the other side: a colour, a brand or a code in a title."""
 
+from collections.abc import Callable
+
 import numpy as np
 import polars as pl
 
 from graphkin import text
-from graphkin.compare.fields.field import Field
+from graphkin.compare.fields.field import Field, sampled_cells
 from graphkin.compare.values import DIFFERENT, EQUAL, FAINT, MISSING, Levels
 from graphkin.index import Index
+from graphkin.index.cells import Cells
 from graphkin.index.runs import distinct, located
 from graphkin.index.vectors import sides
 from graphkin.text.quantities import spell_quantities
 
 # Budgets: a value is looked for in so many words in a row, and only in the start of a long text.
-MOST_WORDS, SEARCHED_LENGTH = 3, 200
+MOST_WORDS, SEARCHED_LENGTH = 4, 200
 
 
 def keys(field: Field, index: Index, side: int) -> pl.DataFrame:
@@ -33,6 +36,20 @@ def vocabulary(index: Index, property_: int) -> tuple[int, ...]:
     """The keys of a property's values, or in a large table of its sample's."""
     values = (index.sample or index).cells.frame.filter(property=property_)
     return tuple(_wholes(values)["key"].unique().sort())
+
+
+def mostly_inside(long: Cells, container: int, short: Cells, property_: int) -> bool:
+    """Whether most texts of a container's sample have a value of a property, and most values are in one."""
+
+    def keyed(cells: Cells, of: int, read: Callable[[pl.DataFrame], pl.DataFrame]) -> pl.DataFrame:
+        values = sampled_cells(cells).filter(property=of).with_row_index("cell")
+        return cells.cached((read.__name__, of), lambda: read(values))
+
+    texts, values = keyed(long, container, _runs), keyed(short, property_, _wholes)
+    return all(
+        2 * one.join(other, on="key", how="semi")["entity"].n_unique() > one["entity"].n_unique()
+        for one, other in ((texts, values), (values, texts))
+    )
 
 
 def levels(field: Field, indexes: tuple[Index, Index], pairs: pl.DataFrame) -> Levels:

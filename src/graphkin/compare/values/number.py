@@ -32,7 +32,10 @@ from graphkin.text.quantities import UNIT, unit_size
 # The greatest relative difference at each level, in steps of about four.
 DIFFERENCES = {VARIANT: 0.005, CLOSE: 0.02, PARTIAL: 0.08, FAINT: 0.3}
 
-MONEY = "prices?|costs?|amount|amt|total|sum|fee|value|salary|income|revenue|balance|preis|betrag|prix|precio"
+MONEY = (
+    "prices?|costs?|amount|amt|total|sum|fee|value|salary|income|revenue|balance|debit|credit|rrp|msrp"
+    "|preis|betrag|prix|precio"
+)
 MEASURES = (
     f"{MONEY}|weight|mass|height|length|width|depth|area|distance|duration|runtime|population|pop|count|age"
     "|elevation|altitude|score|rating|stock|quantity|qty|employees|votes|views|sales|budget|mileage|of"
@@ -74,8 +77,9 @@ def _flags() -> list[pl.Expr]:
     point = TEXT.str.contains(r"\.(?:[0-9]{1,2}|[0-9]{4,})(?:[^0-9,.]|$)|,[0-9]{3}[.,]|^0\.").mean()
     unit = pl.col("header").first().str.extract(f" ({UNIT}|ms)$")
     has_units = share(f".*[0-9] *(?:{UNIT}|%)\\.?|{_CLOCK}") > 0
-    has_units &= ~headed(MONEY) & (share(f"{_CURRENCY}.*") == 0)
-    measured = (has_units | unit.is_not_null()) & ~headed(MONEY)
+    # Under "amount" or "value", 5 m may be millions, but 5 ml is no money.
+    money = headed(MONEY) & (~most(f".*[0-9] *(?:{UNIT})\\.?") | most(".*[0-9] *m\\.?"))
+    measured = (has_units & (share(f"{_CURRENCY}.*") == 0) | unit.is_not_null()) & ~money
     whole = TEXT.str.contains(r"^[0-9]{1,4}(?:\.0)?$").all()
     return [
         flag("decimal comma", comma > point),
@@ -86,17 +90,19 @@ def _flags() -> list[pl.Expr]:
         flag(
             LOOSE, ~measured & (headed(MEASURES) | ~whole) | headed("duration|runtime") | (share(_CLOCK) > 0)
         ),
+        flag("negative", most("[^0-9]*[-(].*")),
         flag("part=day", headed("day|dd|tag|jour|dia") & whole),
         flag("part=month", headed("month|mm|monat|mois|mes") & whole),
     ]
 
 
 def _reconciled(ours: Format, theirs: Format) -> list[tuple[Format, Format]]:
-    """Against bare numbers, units are left out or converted, whichever fits."""
+    """Against bare numbers, units are left out or converted, whichever fits. So is the sign of debits."""
 
     def readings(one: Format, other: Format) -> list[Format]:
         found = [one | {"bare"}, one | {"bare", "in base"}] if "units" in one - other else [one]
-        return found + [each | {"decimal comma"} for each in found if "undecided" in one - other]
+        found += [each | {"decimal comma"} for each in found if "undecided" in one - other]
+        return found + [each | {"negated"} for each in found if "negative" in one - other]
 
     both = {"in currency"} if "currencies" in ours & theirs else set()
     return [(one | both, other | both) for one in readings(ours, theirs) for other in readings(theirs, ours)]
@@ -120,6 +126,7 @@ def _canonical(texts: pl.Series, format_: Format) -> pl.Series:
     if any(sizes) and ("bare" not in format_ or "in base" in format_):
         factors = units.replace_strict({unit: size for unit, (_, size) in sizes.items()})
         numbers = (numbers * factors).round_sig_figs(12)
+    numbers = 0 - numbers if "negated" in format_ else numbers
     spelled = numbers.cast(pl.String).str.strip_suffix(".0")
     # A float would round the longest whole numbers.
     spelled = texts.zip_with(simple & (numbers.abs() >= 1e15), spelled)

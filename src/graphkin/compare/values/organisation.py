@@ -41,7 +41,7 @@ _COMMON_FORMS = (
 # The list has only the short forms of these, and a column of fixed width cuts them off anywhere.
 _SPELLED_FORMS = (
     "(?:public |private )?(?:limited|ltd)(?: liab[a-z]*)?|comp(?:an?)?|corpor[a-z]*|incorp[a-z]*|partnership"
-    "|proprietary|aktiengesellschaft|gesellschaft mit beschrankter haftung|societe anonyme|societa per azioni"
+    "|proprietary|pt[ey]|pvt|aktiengesellschaft|gesellschaft mit beschrankter haftung|societe anonyme|societa per azioni"
     "|sociedad (?:anonima|limitada)|(?:besloten|naamloze) vennootschap|aktiebolag"
 )
 # The forms that stand before the name in their countries.

@@ -98,8 +98,10 @@ def are_nicknames(these: pl.Series, those: pl.Series) -> NDArray[np.bool_]:
 
 
 def _known(pattern: str) -> pl.Expr:
-    """The share of the values in which a pattern finds a given name."""
-    return TEXT.str.extract(pattern).is_in(_nicknames()["name"].implode()).fill_null(False).mean()
+    """The share of the values in which a pattern finds a given name. One name alone may be a hall's."""
+    found = TEXT.str.extract(pattern)
+    known = found.is_in(_nicknames()["name"].implode()).fill_null(False)
+    return known.mean() * (found.filter(known).n_unique() >= found.n_unique().clip(upper_bound=2))
 
 
 def _beside(headers: str) -> pl.Expr:

@@ -7,6 +7,7 @@ from graphkin import text
 from graphkin.compare.values import code
 from graphkin.compare.values.base import (
     CLOSE,
+    DIFFERENT,
     EDITS,
     FAINT,
     LEFT,
@@ -33,6 +34,8 @@ from graphkin.text.quantities import UNIT, spell_quantities
 
 # A budget: the start of a long text says what it is about.
 COMPARED_LENGTH = 300
+# A budget: texts of so many words are compared word by word even if they are spelled quite differently.
+FEW_WORDS = 5
 # One edit in a shorter word makes another word.
 SHORTEST_SLIP = 4
 # The least cosine of trigrams for FAINT, PARTIAL and CLOSE: the quarters of its range.
@@ -179,12 +182,20 @@ def _levels(left: pl.Series, right: pl.Series, format_: Format) -> Levels:
             left.str.replace_all(" ", "", literal=True), right.str.replace_all(" ", "", literal=True)
         )
         return np.maximum(levels, graded(pairs, (_SHORTENED & (EDITS > 1), CLOSE)))
-    rows = np.flatnonzero((levels > PARTIAL) & (left + right).str.contains("[^a-z]").to_numpy())
+    both = left + right
+    brief = (levels > DIFFERENT) & (both.str.count_matches(" ", literal=True) <= 2 * (FEW_WORDS - 1)).to_numpy()
+    rows = np.flatnonzero(((levels > PARTIAL) | brief) & both.str.contains("[^a-z]").to_numpy())
     rows = rows[same_letters(left.gather(rows), right.gather(rows)).not_().to_numpy()]
     if len(rows):
-        # However alike the rest is, "type 1" is not "type 2".
         rest = leftovers(*(side.gather(rows).str.head(COMPARED_LENGTH) for side in (left, right)))
-        levels[rows[rest.select((LEFT.list.len() > 0) & (RIGHT.list.len() > 0)).to_series()]] = PARTIAL
+        ours, theirs, spelled = LEFT.list.len() > 0, RIGHT.list.len() > 0, pl.col("spelled")
+        levels[rows] = graded(
+            rest.with_columns(spelled=levels[rows]),
+            # However alike the rest is, "type 1" is not "type 2".
+            (ours & theirs, spelled.clip(upper_bound=PARTIAL)),
+            (ours | theirs, spelled.clip(PARTIAL)),
+            (pl.lit(True), spelled.clip(CLOSE)),
+        )
     return levels
 
 
