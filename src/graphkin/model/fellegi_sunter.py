@@ -12,6 +12,7 @@ import polars as pl
 
 from graphkin.compare.attributes import Agreement
 from graphkin.compare.fields import EQUAL, PARTIAL, VARIANT, Field
+from graphkin.compare.values import DIFFERENT, FAINT
 from graphkin.index.vectors import Ids, Mask, Scores
 from graphkin.model.competition import CERTAIN, Competition, Floats, spare_share
 from graphkin.model.scorer import chance
@@ -164,7 +165,11 @@ def _counts(fit: ColumnFit, agreements: Sequence[Agreement], right: Floats) -> F
     for each, own in zip(agreements, doubts, strict=True):
         weights = right * np.exp(2 * (own - total))
         weights *= right.sum() / max(weights.sum(), np.finfo(float).tiny)
-        counts.append(np.bincount(each.levels + 1, weights, EQUAL + 2)[1:])
+        found = np.bincount(each.levels + 1, weights, EQUAL + 2)[1:]
+        # One pair is left out, or in a short table a pair would excuse its own difference.
+        for level in DIFFERENT, FAINT:
+            found[level] -= weights.max(initial=0, where=each.levels == level)
+        counts.append(found)
     return np.array(counts)
 
 

@@ -4,7 +4,7 @@ import random
 import polars as pl
 import pytest
 
-from graphkin.compare.fields import DIFFERENT, EQUAL, FAINT
+from graphkin.compare.values import CLOSE, DIFFERENT, EQUAL, FAINT, PARTIAL
 from graphkin.formats import read
 from graphkin.index import Index
 from tests.compare.columns import align_fields, aligned, alongside, headers, indexed, levels
@@ -145,3 +145,66 @@ def test_a_table_aligns_with_a_graph_whose_closest_value_counts(tmp_path):
     (field,) = align_fields(source, target, pairs.clear())
     assert headers(field, source, target) == "phone=telephone"
     assert field_levels(field, source, target, pairs).tolist() == [EQUAL, DIFFERENT]
+
+
+def test_names_give_way_to_a_column_that_shares_far_more():
+    names = ["Aoife Brennan", "Max Dietrich", "Lola Okoro", "Rita Vance", "Hedda Lund", "Pia Amato"]
+    mails = [f"{name[0]}.{name.split()[1]}@example.org" for name in names]
+    assert list(aligned({"name": names, "email": mails}, {"login": mails})) == ["email=login"]
+
+
+def test_the_parts_of_a_short_list_of_titles_are_found_without_anchors():
+    parts = {
+        "style": ["Harbour Crew T-Shirt", "Harbour Crew T-Shirt", "Fell Jacket", "Dune Shirt", "Tor Jumper"],
+        "colour": ["Navy", "White", "Green", "Sand", "Grey"],
+        "weight": ["150 g", "160 g", "0.7 kg", "200 g", "450 g"],
+    }
+    titles = {"title": [", ".join(row) + ", new in box" for row in zip(*parts.values(), strict=True)]}
+    fields = aligned(parts, titles)
+    assert {name: (field.container, field.firm) for name, field in fields.items()} == {
+        f"{header}=title": (1, True) for header in parts
+    }
+    assert levels(parts, titles) == [[EQUAL] * 5] * 3
+
+
+@pytest.mark.parametrize(
+    ("values", "paired"),
+    [
+        (["120", "40", "35", "61", "24", "216", "28"], True),
+        (["3", "4", "5", "6", "7", "8", "10"], False),
+        (["10", "10", "50", "50", "100", "100", "200"], False),
+    ],
+)
+def test_shared_numbers_pair_their_columns_unless_chance_explains_them(values, paired):
+    assert ("seats=capacity" in aligned({"seats": values}, {"capacity": values})) == paired
+
+
+def test_dates_that_both_inputs_have_are_firm_under_any_header():
+    days = ["2024-05-13", "2024-05-20", "2024-06-14", "2024-04-29", "2024-07-18", "2024-03-30"]
+    assert aligned({"date": days}, {"departure": [f"{day}T07:40:00" for day in days]})["date=departure"].firm
+
+
+def test_codes_are_paired_with_their_links():
+    dois = [f"10.5555/{journal}.{7 * number}" for number, journal in enumerate(["age", "eco", "alg", "beh"])]
+    assert levels({"doi": dois}, {"link": [f"https://doi.org/{doi}" for doi in dois]}) == [[EQUAL] * 4]
+
+
+def test_a_word_that_one_column_has_throughout_is_left_out():
+    counties = ["Lake", "Lincoln", "Jefferson", "Orange"]
+    assert levels({"area": counties}, {"area": [f"{name} County" for name in counties]}) == [[EQUAL] * 4]
+
+
+def test_debits_are_compared_without_their_sign():
+    amounts = ["950.00", "84.17", "32.00"]
+    assert levels({"amount": amounts}, {"debit": [f"-{each}" for each in amounts]}) == [[EQUAL] * 3]
+
+
+def test_an_amount_in_litres_is_no_money():
+    ours, theirs = ["1 L", "2.5 L", "0.5 kg"], ["1000 mL", "2500 mL", "500 g"]
+    assert levels({"amount": ours}, {"amount": theirs}) == [[EQUAL] * 3]
+
+
+def test_shortened_words_are_close_and_other_words_are_not():
+    ours = ["St. Luke's Medical Center", "Lakewood Eye Clinic"]
+    theirs = ["ST LUKES MED CTR", "LAKEWOOD HEART CLINIC"]
+    assert levels({"site": ours}, {"site": theirs}) == [[CLOSE, PARTIAL]]

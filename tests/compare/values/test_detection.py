@@ -38,6 +38,7 @@ from tests.compare.columns import types
         ("x", ["Coping saw", "Spirit level", "Garden hose"], "text"),
         ("x", ["Mary Rose Museum", "John Soane Museum", "Anne Frank Museum"], "text"),
         ("x", ["Leeds", "York", "Hull"], "text"),
+        ("x", ["Newton Hall", "Curie Laboratory", "Main Library"], "text"),
     ],
 )
 def test_a_type_is_told_from_the_header_and_the_values(header, values, expected):

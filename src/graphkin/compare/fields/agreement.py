@@ -126,7 +126,7 @@ def _anchor_tokens(task: Task, anchors: pl.DataFrame) -> pl.DataFrame:
 
 
 def _tokens(cells: pl.DataFrame) -> pl.DataFrame:
-    """The `entity`, `property` and `token` of each word. Dates, numbers and codes are there in other forms too."""
+    """The `entity`, `property` and `token` of each word. Dates, numbers and codes have several forms."""
     value, is_date = pl.col("text"), pl.col("type") == "date"
     serials = cells.filter(~is_date, value.str.contains(f"^{SERIAL}$"))
     serials = serials.with_columns(canonical(serials["text"], "date", frozenset(["serials"])))

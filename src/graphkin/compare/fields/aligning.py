@@ -314,4 +314,5 @@ def _contained(indexes: Indexes, pairings: list[_Pairing], spare: list[list[Colu
             repeated = 2 * column.distinct <= column.count
             vocabulary = contained.vocabulary(indexes[1 - long], column.properties[0]) if repeated else ()
             ends = pairing.ours.properties, pairing.theirs.properties
-            yield Field(*ends, column.type, False, False, container=long, vocabulary=vocabulary)
+            firm = _is_part(indexes, pairing, (long,))
+            yield Field(*ends, column.type, firm, False, container=long, vocabulary=vocabulary)

@@ -41,8 +41,8 @@ _COMMON_FORMS = (
 # The list has only the short forms of these, and a column of fixed width cuts them off anywhere.
 _SPELLED_FORMS = (
     "(?:public |private )?(?:limited|ltd)(?: liab[a-z]*)?|comp(?:an?)?|corpor[a-z]*|incorp[a-z]*|partnership"
-    "|proprietary|pt[ey]|pvt|aktiengesellschaft|gesellschaft mit beschrankter haftung|societe anonyme|societa per azioni"
-    "|sociedad (?:anonima|limitada)|(?:besloten|naamloze) vennootschap|aktiebolag"
+    "|proprietary|aktiengesellschaft|gesellschaft mit beschrankter haftung|societe anonyme|societa per azioni"
+    "|sociedad (?:anonima|limitada)|(?:besloten|naamloze) vennootschap|aktiebolag|pt[ey]|pvt"
 )
 # The forms that stand before the name in their countries.
 _LEADING_FORMS = "ooo|oao|zao|pao|llc|[op]?jsc|pt|sarl|eurl|uab|ab|oy"

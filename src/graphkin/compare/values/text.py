@@ -1,5 +1,7 @@
 """Text of no other type, and the comparison of words that the other wordy types build on."""
 
+from itertools import product
+
 import numpy as np
 import polars as pl
 
@@ -27,6 +29,7 @@ from graphkin.compare.values.base import (
     headed,
     most,
     nearly_all,
+    setting,
     with_edits,
 )
 from graphkin.text.edits import amended, trimmed
@@ -50,7 +53,21 @@ _PARTS = {
     "letter": ("letter|suffix|addition|toevoeging|huisletter|[a-z]*zusatz", "[a-z]|bis|ter"),
     "flat": (code.FLATS, r"(?:[a-z]+\.? )?\S{1,4}"),
 }
+_END_WORDS = {
+    "first": TEXT.unique().str.extract("^([a-z]+) "),
+    "last": TEXT.unique().str.extract(" ([a-z]+)$"),
+}
 _SHORTENED = (LEFT.str.head(1) == RIGHT.str.head(1)) & (EDITS + SHORTER == LONGER)
+
+
+def _usual(word: pl.Expr) -> pl.Expr:
+    return word.drop_nulls().mode().min()
+
+
+def _is_usual(word: pl.Expr) -> pl.Expr:
+    """In most distinct values, and in several."""
+    found = (word == _usual(word)).sum()
+    return (2 * found > TEXT.n_unique()) & (found > 2)
 
 
 def _flags() -> list[pl.Expr]:
@@ -61,6 +78,7 @@ def _flags() -> list[pl.Expr]:
         pl.coalesce(
             flag(f"part={part}", headed(words) & most(shape)) for part, (words, shape) in _PARTS.items()
         ),
+        *(flag(f"{end}=" + _usual(word), _is_usual(word)) for end, word in _END_WORDS.items()),
         flag("sex", headed("sex|gender|geschlecht|sexe|sexo")),
         flag("yes or no", TEXT.str.contains(f"^(?:{'|'.join(_ANSWERS.values())})$").all()),
     ]
@@ -87,6 +105,9 @@ def plain_words(folded: pl.Series) -> pl.Series:
 
 def _canonical(folded: pl.Series, format_: Format) -> pl.Series:
     texts = amended(plain_words(folded), " [ivx]+(?: |$)", _with_digits)
+    if "without ends" in format_:
+        texts = texts.str.strip_prefix(setting(format_, "first") + " ")
+        texts = texts.str.strip_suffix(" " + setting(format_, "last"))
     for name, spellings in ("sex", _SEXES), ("yes or no", _ANSWERS):
         for short, pattern in spellings.items() if name in format_ else ():
             texts = texts.str.replace(f"^(?:{pattern})$", short)
@@ -170,8 +191,14 @@ def leftovers(left: pl.Series, right: pl.Series) -> pl.DataFrame:
 
 
 def _reconciled(ours: Format, theirs: Format) -> list[tuple[Format, Format]]:
+    """A word that one column has throughout, such as "County", may go without saying in the other."""
+
+    def readings(one: Format, other: Format) -> list[Format]:
+        padded = any(setting(one - other, end) for end in _END_WORDS)
+        return [one | either, one | either | {"without ends"}] if padded else [one | either]
+
     either = {"shortened"} if "short" in ours ^ theirs else set()
-    return [(ours | either, theirs | either)]
+    return list(product(readings(ours, theirs), readings(theirs, ours)))
 
 
 def _levels(left: pl.Series, right: pl.Series, format_: Format) -> Levels:
@@ -183,7 +210,9 @@ def _levels(left: pl.Series, right: pl.Series, format_: Format) -> Levels:
         )
         return np.maximum(levels, graded(pairs, (_SHORTENED & (EDITS > 1), CLOSE)))
     both = left + right
-    brief = (levels > DIFFERENT) & (both.str.count_matches(" ", literal=True) <= 2 * (FEW_WORDS - 1)).to_numpy()
+    brief = (levels > DIFFERENT) & (
+        both.str.count_matches(" ", literal=True) <= 2 * (FEW_WORDS - 1)
+    ).to_numpy()
     rows = np.flatnonzero(((levels > PARTIAL) | brief) & both.str.contains("[^a-z]").to_numpy())
     rows = rows[same_letters(left.gather(rows), right.gather(rows)).not_().to_numpy()]
     if len(rows):
