@@ -280,6 +280,27 @@ def test_members_of_one_family_of_words_exclude_each_other(signals):
     assert not lacking(signals([("tax adviser", "tax advisor")]), lambda s: s["conflict"] == 0)
 
 
+def test_bounds_and_signs_are_the_same_in_words(signals):
+    pairs = [
+        ("under 5 acres", "less than 5 acres"),
+        ("65+ years", "65 years and over"),
+        ("CD4+ cell", "CD4-positive cell"),
+        ("no smoking", "non-smoking"),
+    ]
+    assert not lacking(signals(pairs), lambda s: s["conflict"] == 0 and s["words"] > 0.9)
+
+
+def test_another_bound_size_or_standing_conflicts(signals):
+    pairs = [
+        ("less than 5 acres", "more than 5 acres"),
+        ("5 year plan", "5 month plan"),
+        ("size XL", "size XXL"),
+        ("vice president", "president"),
+        ("former smoker", "smoker"),
+    ]
+    assert not lacking(signals(pairs), lambda s: s["conflict"] == 1)
+
+
 def test_a_slip_makes_no_opposite(signals):
     pairs = [("aphone case", "phone case"), ("unput jack", "input jack"), ("wireles hub", "wireless hub")]
     assert not lacking(signals(pairs), lambda s: s["conflict"] == 0 and s["words"] > 0.8)

@@ -205,6 +205,7 @@ def _shortenings(
     seldom = np.where(ours_is_short, in_target[these] < in_target[those], in_source[those] < in_source[these])
     negates = lexicon.marks["negation"] | lexicon.marks["denial"]
     unmarked = seldom & ~negates[these] & ~negates[those] & (kinship.likeness[fits] >= 0)
+    unmarked &= ~lexicon.marks["number"][long]  # "XL" is not short for "XXL".
     # Several words that are all cut short bear each other out, as in "J Am Chem Soc".
     abridged, height = np.zeros(len(rows), bool), len(left.counts)
     for is_short in (ours_is_short, ~ours_is_short):

@@ -47,6 +47,7 @@ _NEGATIONS = [
     "absent",
     "lack",
 ]
+_NEGATIONS += ["ex", "former", "vice", "deputy", "anti", "pre", "semi", "pseudo", "quasi"]
 
 
 def joint_swaps(source: Index, target: Index, background: Sequence[Index]) -> pl.DataFrame:
@@ -74,7 +75,7 @@ class Kinship(NamedTuple):
     distinct: Scores
     """The chance that they are two words, where only their letters would make them one."""
     one_value: Mask
-    """Whether they could be one number or one unit, as "XL" and "40" or "mg" and "milligram" could."""
+    """Whether they could be one number, unit or sign, as "XL" and "40" or "mg" and "milligram" could."""
     related: Mask
     """Whether they are spellings or forms of one word."""
 
@@ -130,7 +131,7 @@ class Lexicon:
 
     @once
     def _values(self) -> list[Keys]:
-        return [read(self.words).hash().to_numpy() for read in (text.as_numbers, as_units)]
+        return [read(self.words).hash().to_numpy() for read in (text.as_numbers, as_units, _as_signs)]
 
     def find(self, keys: Keys) -> tuple[Mask, pl.Series]:
         """Which of these keys of names are those of a single word, and those words."""
@@ -221,6 +222,10 @@ class Lexicon:
     def _swap_counts(self) -> tuple[Keys, Scores]:
         order, keys = ordered(_swap_keys(self._swaps["word"].to_numpy(), self._swaps["other"].to_numpy()))
         return keys, self._swaps["same", "swap"].cast(pl.Float32).to_numpy()[order]
+
+
+def _as_signs(words: pl.Series) -> pl.Series:
+    return words.replace({"positive": "plus", "negative": "minus", "non": "no", "not": "no"})
 
 
 def _swap_keys(words: Keys, others: Keys) -> Keys:

@@ -45,11 +45,15 @@ _FORMULAS = {
     r" no\.( |$)|^no\. ": " number ",
     r"\b([1-9][0-9]{0,2}),([0-9]{3})(?:,([0-9]{3}))?([^0-9,-]|$)": "$1$2$3$4",
     r"(^| )(\.[0-9])": "${1}0$2",
+    r"\b(?:less|fewer) than ([0-9])": "under $1",
+    r"\b(?:more|greater) than ([0-9])": "over $1",
+    r"([0-9](?: [a-z]+)?) (?:and|or) (?:more|over|above|older)\b": "$1 plus",
     r"%|\bper cent\b": " percent ",
     r"\b(type|stage|class|grade|phase|group) ([ivx]+)([a-h])\b": "$1 $2 $3",
 }
 _HAS_FORMULA = (
     r"(?-u)\b(?:not [eo]|n\.[eo]\.|all other|ne[cs]\)?$|nos\)?$|w/|no\.|no +[0-9]|per cent|[ivx]+[a-h]\b)"
+    r"| than [0-9]| (?:and|or) (?:more|over|above|older)"
     r"|x[ -]ray| 'n| n' | v[0-9]+\.|%| (?:subsp|ssp|var)\.|,[0-9]{3}|(?:^| )\.[0-9]"
 )
 

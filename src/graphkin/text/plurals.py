@@ -8,7 +8,9 @@ from graphkin.text.edits import amended
 
 IRREGULAR = {"men": "man", "women": "woman", "children": "child", "teeth": "tooth", "feet": "foot"}
 IRREGULAR |= {"mice": "mouse", "lice": "louse", "geese": "goose", "knives": "knife", "wives": "wife"}
-IRREGULAR |= {f"{root}ves": f"{root}f" for root in ("lea", "cal", "hal", "wol", "shel", "loa", "hoo")}
+IRREGULAR |= {
+    f"{root}ves": f"{root}f" for root in ("lea", "cal", "hal", "wol", "shel", "loa", "hoo", "thie", "scar")
+}
 IRREGULAR |= {f"{root}ices": f"{root}ex" for root in ("ind", "vert", "cort")} | {"matrices": "matrix"}
 IRREGULAR |= {"appendices": "appendix", "criteria": "criterion", "phenomena": "phenomenon", "oxen": "ox"}
 # These endings do not show what the singular is: "movies" and "cities", "buses" and "houses".
