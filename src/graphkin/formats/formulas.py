@@ -1,19 +1,24 @@
 """Keeps a spreadsheet from running the text of a cell as a formula."""
 
 from collections.abc import Callable
+from functools import partial
 
 import polars as pl
 
-# A spreadsheet runs these as formulas, unless an apostrophe comes first. Text that already has
-# apostrophes before one gets another, so that reading can tell the two apart.
+# A spreadsheet runs these as formulas, unless an apostrophe comes first.
 FORMULA = r"'*(?:\s*[=+\-@]|[\t\r])"
 PLAIN_NUMBER = r"^[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?$"
 
 
-def guarded(texts: pl.Series) -> pl.Series:
-    """With an apostrophe before each text that a spreadsheet would run."""
+def guarded(texts: pl.Series, reversible: bool = True) -> pl.Series:
+    """With an apostrophe before each text that a spreadsheet would run.
+
+    If it is to be `reversible`, such text that has apostrophes already gets another.
+    """
     is_sign = texts.name in ("relation", "old_relation")
     risky = texts.str.contains(f"^{FORMULA}").fill_null(False) & (not is_sign or texts != "=")
+    if not reversible:
+        risky &= ~texts.str.starts_with("'")
     if risky.any():
         texts = ("'" + texts).zip_with(risky & ~texts.str.contains(PLAIN_NUMBER), texts).alias(texts.name)
     return texts.replace("", None) if "" in texts else texts
@@ -24,13 +29,13 @@ def unguarded(texts: pl.Series) -> pl.Series:
     return texts.str.replace(f"^'({FORMULA})", "$1")
 
 
-def guarded_table(frame: pl.DataFrame) -> pl.DataFrame:
+def guarded_table(frame: pl.DataFrame, reversible: bool) -> pl.DataFrame:
     """With its headers and its columns of text `guarded`.
 
-    >>> guarded_table(pl.DataFrame({"id": ["-5", "=1+1"]}))["id"].to_list()
+    >>> guarded_table(pl.DataFrame({"id": ["-5", "=1+1"]}), reversible=True)["id"].to_list()
     ['-5', "'=1+1"]
     """
-    return _with_texts(frame, guarded)
+    return _with_texts(frame, partial(guarded, reversible=reversible))
 
 
 def unguarded_table(frame: pl.DataFrame) -> pl.DataFrame:

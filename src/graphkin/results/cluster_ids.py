@@ -35,7 +35,8 @@ def earlier_clusters(previous: Sheet, cells: pl.DataFrame, id_header: str | None
 def _comparable(cells: pl.DataFrame) -> pl.DataFrame:
     """The same text for a cell in any format that it was written to."""
     texts = [each for each in cells if each.dtype == pl.String]
-    return pl.DataFrame(texts).select(pl.all().str.strip_chars().str.strip_suffix(".0").fill_null(""))
+    bare = pl.all().str.strip_chars_start("'").str.strip_chars().str.strip_suffix(".0")
+    return pl.DataFrame(texts).select(bare.fill_null(""))
 
 
 def _looked_up(ours: pl.DataFrame, theirs: pl.DataFrame, key: list[str], header: str) -> pl.Series:

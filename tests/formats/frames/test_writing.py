@@ -58,3 +58,27 @@ def test_what_a_workbook_would_round_is_written_as_text(tmp_path):
 def test_a_cell_too_long_for_a_workbook_is_refused_rather_than_cut(tmp_path):
     with pytest.raises(GraphkinError, match=r"Write \.csv"):
         write_frame(pl.DataFrame({"text": ["x" * 40_000]}), tmp_path / "out.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ([1.5e-11, "<LOD", 0, 0.1234567890123], ["1.5e-11", "<LOD", "0", "0.1234567890123"]),
+        ([3, True], ["3", "true"]),
+        ([datetime.time(8, 30), datetime.time(0)], [datetime.time(8, 30), datetime.time(0)]),
+        ([datetime.time(8, 30), datetime.date(2020, 1, 2)], ["08:30:00", "2020-01-02"]),
+        ([datetime.timedelta(hours=6), "open"], ["06:00:00", "open"]),
+    ],
+)
+def test_a_workbook_column_of_mixed_cells_or_times_keeps_what_they_say(tmp_path, cells, expected):
+    book = openpyxl.Workbook()
+    for row in [("id", "value"), *enumerate(cells)]:
+        book.active.append(row)
+    book.save(tmp_path / "in.xlsx")
+    assert read_records(tmp_path / "in.xlsx").table.to_polars()["value"].to_list() == expected
+
+
+def test_a_table_that_is_written_again_gains_no_second_apostrophe(tmp_path):
+    write_frame(pl.DataFrame({"id": [1, 2, 3], "name": FORMULAS}), tmp_path / "first.csv")
+    write_frame(read_records(tmp_path / "first.csv").table.to_polars(), tmp_path / "second.csv")
+    assert (tmp_path / "second.csv").read_text() == (tmp_path / "first.csv").read_text()

@@ -39,7 +39,7 @@ def write(alignment: Alignment, name: str) -> bytes:
     frame = alignment.to_polars()
     if not name.lower().endswith(".parquet"):
         frame = frame.with_columns(cs.list(cs.string()).list.join("|"))
-    return frame_bytes(frame, name)
+    return frame_bytes(frame, name, reversible=True)
 
 
 def read_text(text: bytes, origin: str) -> Alignment:

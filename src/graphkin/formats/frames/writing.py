@@ -23,8 +23,8 @@ def write_frame(frame: pl.DataFrame, path: Path) -> None:
     write_atomically(path, frame_bytes(frame, str(path)))
 
 
-def frame_bytes(frame: pl.DataFrame, name: str) -> bytes:
-    """The content of a file with this name or suffix.
+def frame_bytes(frame: pl.DataFrame, name: str, reversible: bool = False) -> bytes:
+    """The content of a file with this name or suffix. `reversible` is for the guard against formulas.
 
     >>> frame_bytes(pl.DataFrame({"sum": ["=1+1"], "tags": [["a", "b"]]}), "out.tsv").decode().split()
     ['sum', 'tags', "'=1+1", '"[""a"",""b""]"']
@@ -32,7 +32,7 @@ def frame_bytes(frame: pl.DataFrame, name: str) -> bytes:
     suffix, buffer = name.lower().rpartition(".")[2], io.BytesIO()
     if suffix in SEPARATORS:
         columns = [column if column.dtype.is_numeric() else plain_text(column) for column in frame]
-        guarded_table(pl.DataFrame(columns)).write_csv(buffer, separator=SEPARATORS[suffix])
+        guarded_table(pl.DataFrame(columns), reversible).write_csv(buffer, separator=SEPARATORS[suffix])
     elif suffix == "parquet":
         frame.write_parquet(buffer)
     else:
