@@ -76,7 +76,7 @@ def _latencies(case: Case) -> list[dict[str, object]]:
     """The requests of the page, over HTTP, while it accepts pair after pair of the reference."""
     import httpx
 
-    from graphkin.web.local import serving
+    from benchmarks.harness.threaded import serving
     from graphkin.web.review.server import review_app
 
     seconds: dict[str, list[float]] = {}

@@ -58,7 +58,7 @@ def in_schema(frame: pl.DataFrame, schema: pl.Schema, **constants: object) -> pl
     )
 
 
-def local_names(iris: pl.Series) -> pl.Series:
+def iri_ends(iris: pl.Series) -> pl.Series:
     """What follows the last slash or hash of each URL. Other ids stay whole."""
     return iris.str.replace(r"^\w+://.*[/#](.)", "$1")
 
@@ -116,7 +116,7 @@ class Graph:
     def titles(self) -> pl.Series:
         """Like `labels`, with the end of its IRI for an entity that has no name."""
         unnamed = (self.labels == "").arg_true()
-        return self.labels.clone().scatter(unnamed, local_names(self.entities["iri"].gather(unnamed)))
+        return self.labels.clone().scatter(unnamed, iri_ends(self.entities["iri"].gather(unnamed)))
 
     def ids(self, iris: pl.Series) -> pl.Series:
         """The id of each IRI, or null where this graph has no such entity.

@@ -5,8 +5,9 @@ import pytest
 from starlette.responses import PlainTextResponse
 from starlette.routing import Route
 
+from benchmarks.harness.threaded import serving
 from graphkin.errors import GraphkinError
-from graphkin.web.local import listen, local_app, serving
+from graphkin.web.local import listen, local_app
 
 
 async def echo(request):

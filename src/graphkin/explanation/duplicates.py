@@ -23,14 +23,8 @@ def explain_duplicates(run: Clustering, first_id: str, second_id: str | None = N
         raise GraphkinError(f'"{first_id}" and "{second_id}" are one entity. Name two, or only one.')
 
     if second is not None and run.distinct[first] == run.distinct[second]:
-        return Explanation(
-            Entity.of(graph, first),
-            Entity.of(graph, second),
-            None,
-            "They are identical.",
-            confidence=1.0,
-            evidence=IDENTICAL,
-        )
+        both = Entity.of(graph, first), Entity.of(graph, second)
+        return Explanation(*both, None, "They are identical.", confidence=1.0, evidence=IDENTICAL)
     iris = run.weighed.task.source.graph.entities["iri"]
     found = explain(
         _both_ways(run.weighed), *(iris[int(run.distinct[at])] for at in (first, second) if at is not None)

@@ -13,7 +13,7 @@ from graphkin.compare.values import TYPES, Format, canonical, detect_types, lear
 from graphkin.compare.values.date import DATED
 from graphkin.compare.values.number import AMOUNT
 from graphkin.execution.threads import computed_once, once
-from graphkin.graph import Graph, local_names
+from graphkin.graph import Graph, iri_ends
 from graphkin.index.attributes import attribute_values
 from graphkin.index.runs import distinct
 from graphkin.text.edits import amended
@@ -179,7 +179,7 @@ def header_words(headers: pl.Series) -> pl.Series:
     >>> header_words(pl.Series(["dateOfBirth", "http://example.org/ns#zip_code", "Q1 (kg)"])).to_list()
     ['date of birth', 'zip code', 'q 1 kg']
     """
-    ends = local_names(headers).str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2")
+    ends = iri_ends(headers).str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2")
     return text.fold(ends).str.extract_all(r"[a-z]+|[0-9]+|\p{Han}+").list.join(" ")
 
 

@@ -14,7 +14,7 @@ from graphkin.errors import GraphkinError
 from graphkin.formats import vocabulary
 from graphkin.formats.tables.columns import FAMILY_NAMES, GIVEN_NAMES
 from graphkin.formats.tables.sheet import header_words
-from graphkin.graph import ENTITIES, NAMES, VALUES, Graph, in_schema, local_names
+from graphkin.graph import ENTITIES, NAMES, VALUES, Graph, in_schema, iri_ends
 from graphkin.index.attributes import linked_names, with_holders
 from graphkin.index.cells import STATED_TYPE
 from graphkin.index.hierarchy import Hierarchy
@@ -126,7 +126,7 @@ def _entities(graph: Graph, name: str, kind: str) -> list[int]:
     """By header or IRI, or else by label or CURIE. Letter case counts only where it tells two apart."""
     entities = graph.entities.filter(kind=kind)
     iris, labels = entities["iri"], graph.labels.gather(entities["id"])
-    ends = local_names(iris)
+    ends = iri_ends(iris)
     curie = _CURIE.fullmatch(name)
     spellings = [(iris, name), (ends, name), (labels, name), (ends, name.replace(":", "_"))]
     spellings += [(ends.set(ends == iris, None), curie[1])] if curie else []
@@ -153,7 +153,7 @@ def _real_fields(graphs: Sequence[Graph], wanted: str) -> str:
     for graph in graphs:
         used = pl.concat([graph.values["property"], graph.links["property"].drop_nulls()]).unique()
         entities = graph.entities.filter(pl.col("id").is_in(used.implode()) | (pl.col("detail") == "column"))
-        ends = local_names(entities["iri"]).to_list()
+        ends = iri_ends(entities["iri"]).to_list()
         fields = _closest([*filter(None, [graph.id_column]), *ends], wanted)
         lines[f"{graph.origin} has: {fields}." if fields else f"{graph.origin} has no fields."] = None
     return "\n".join(lines)

@@ -1,9 +1,7 @@
 """What every server of graphkin needs: a port, and a guard against cross-site requests."""
 
 import socket
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 import uvicorn
 from starlette.applications import Starlette
@@ -42,7 +40,7 @@ def listen(port: int = 0, host: str = LOOPBACK) -> socket.socket:
     """Take a port, or any free one for 0. Call it before long work: clients wait until `serve` answers."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family)
+        listener = socket.createserver_of((host, port), family=family)
     except OSError as error:
         raise GraphkinError(
             f"cannot listen on {host}, port {port}: {error.strerror}. Choose another with --port."
@@ -60,24 +58,11 @@ def address(listener: socket.socket) -> str:
 
 def serve(app: ASGIApp, listener: socket.socket) -> None:
     """Answer requests until the process is interrupted."""
-    _server(app).run([listener])
+    server_of(app).run([listener])
 
 
-@contextmanager
-def serving(app: ASGIApp, port: int = 0) -> Iterator[str]:
-    """Answer requests on a loopback port, by default a free one, while the block runs. Gives its URL."""
-    server = _server(app)
-    with listen(port) as listener:
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-        try:
-            yield address(listener)
-        finally:
-            server.should_exit = True
-            thread.join()
-
-
-def _server(app: ASGIApp) -> uvicorn.Server:
+def server_of(app: ASGIApp) -> uvicorn.Server:
+    """A quiet server that trusts no proxy."""
     return uvicorn.Server(
         uvicorn.Config(
             app, log_level="warning", proxy_headers=False, ws="none", timeout_graceful_shutdown=GRACE

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.harness.threaded import serving
 from graphkin import api
 from graphkin.formats.alignments import read_alignment
-from graphkin.web.local import serving
 from graphkin.web.review.decisions import DecisionFile, beside
 from graphkin.web.review.server import review_app
 from graphkin.web.review.session import Review

@@ -6,8 +6,8 @@ import polars as pl
 from playwright.sync_api import expect
 
 import graphkin
+from benchmarks.harness.threaded import serving
 from graphkin.api.deduplicating import prepare_duplicates
-from graphkin.web.local import serving
 from graphkin.web.review.changes import Change, Decision
 from graphkin.web.review.decisions import DecisionFile
 from graphkin.web.review.server import review_app

@@ -3,10 +3,10 @@
 import polars as pl
 from playwright.sync_api import expect
 
+from benchmarks.harness.threaded import serving
 from graphkin import api
 from graphkin.formats.alignments import read_alignment, write_alignment
 from graphkin.model.signals import SIGNALS
-from graphkin.web.local import serving
 from graphkin.web.review.server import review_app
 from tests.web.review.browsing import choose, click, find, listed, press, shown, write
 

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.harness.threaded import serving
 from graphkin.formats.alignments import read_alignment
-from graphkin.web.local import serving
 from graphkin.web.review.server import review_app
 from tests.web.review.browsing import choose, click, delaying, find, listed, press, shown, write
 

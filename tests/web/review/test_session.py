@@ -11,11 +11,11 @@ from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.harness.threaded import serving
 from graphkin import api
 from graphkin.alignment import Alignment
 from graphkin.cli import cli
 from graphkin.errors import GraphkinError
-from graphkin.web.local import serving
 from graphkin.web.review.changes import Change, ConflictError, Decision, decision_on
 from graphkin.web.review.decisions import DecisionFile
 from graphkin.web.review.detail import reasons

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
-from graphkin.web.local import serving
+from benchmarks.harness.threaded import serving
 from graphkin.web.serve import create_app
 
 

@@ -208,7 +208,8 @@ def _entities(st: Statements, kinds: Kinds, values: pl.DataFrame, links: pl.Data
     }
     details = np.select(list(detail.values()), [code(Detail, name) for name in detail], NULL)
     is_property = kinds.properties | st.mask(links["property"].to_numpy()) & ~kinds.classes
-    kind = np.select([kinds.classes, is_property], [0, 1], 2)
+    codes = [code(Kind, name) for name in ("class", "property")]
+    kind = np.select([kinds.classes, is_property], codes, code(Kind, "instance"))
     unmatchable = st.blank | kinds.builtin | kinds.annotations | kinds.headers | kinds.deprecated
     unmatchable |= kinds.scaffolding
     ids = np.flatnonzero(present)
