@@ -40,7 +40,7 @@ def listen(port: int = 0, host: str = LOOPBACK) -> socket.socket:
     """Take a port, or any free one for 0. Call it before long work: clients wait until `serve` answers."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.createserver_of((host, port), family=family)
+        listener = socket.create_server((host, port), family=family)
     except OSError as error:
         raise GraphkinError(
             f"cannot listen on {host}, port {port}: {error.strerror}. Choose another with --port."
