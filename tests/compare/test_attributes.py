@@ -58,3 +58,13 @@ def test_home_and_away_do_not_change_places():
 def test_people_who_moved_are_found_and_their_relatives_are_not(tmp_path, seed):
     case = people(tmp_path, 2_000, seed)
     assert case.score(case.match()).f1 > 0.97
+
+
+def test_pairs_that_a_field_pairs_off_are_no_strangers_even_without_anchors():
+    heights = [1210, 1766, 2450, 3429, 4392, 890]
+    ours, theirs = ({"height": [f"{each + more} m" for each in heights]} for more in (0, 1))
+    task = Task(indexed(ours), indexed(theirs))
+    pairs = alongside(*task.indexes)
+    (found,) = agreements(task_fields(task, pairs.clear()), task, pairs, pairs.clear())
+    assert found.levels.min() >= CLOSE
+    assert found.strangers[CLOSE:].sum() == 0 < found.strangers.sum()

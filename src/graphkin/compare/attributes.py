@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from graphkin.alignment import PAIR
 from graphkin.compare.fields import (
     EQUAL,
     VARIANT,
@@ -19,7 +20,7 @@ from graphkin.compare.fields import (
 )
 from graphkin.compare.fields.dependence import agreeing_together, with_moves_once
 from graphkin.compare.fields.misplaced import with_cells_in_place
-from graphkin.compare.values import Levels
+from graphkin.compare.values import CLOSE, Levels
 from graphkin.execution.executor import LOCAL, EntityWork, Executor
 from graphkin.execution.threads import parallel_map
 from graphkin.index import Index, Task
@@ -30,6 +31,9 @@ from graphkin.index.vectors import Ids, Keys, Scores, id_pairs, pair_keys, sides
 STRANGERS, DRAWS = 1000, 6
 # A budget: a large table gets a random pair for so many rows, since its matches need rarer agreements.
 ROWS_FOR_A_DRAW = 20
+
+# Chance pairs off at most 1/e² of the rows, when each has one close stranger on average. This is twice that.
+PAIRED_SHARE = 2 * np.exp(-2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +70,8 @@ def agreements(
 
     def agreement(field: Field, keys: Sequence[pl.DataFrame], levels: Levels) -> Agreement:
         random = _random_pairs(*keys)
-        random = random.filter(~located(pair_keys(random), likely)[0])
+        for matches in likely, _paired_off(task, pairs, levels):
+            random = random.filter(~located(pair_keys(random), matches)[0])
         strangers = executor.per_pair(task, partial(field_levels, field), random)
         chances = _chances(task, keys, pairs, levels).clip(field_density(field, *task.indexes))
         return Agreement(field, levels, chances, np.bincount(strangers + 1, minlength=EQUAL + 2)[1:])
@@ -107,6 +112,16 @@ def _levels(
     """A row for each field."""
     rows = parallel_map((partial(field_levels, field, source, target, pairs) for field in fields), threaded)
     return with_cells_in_place(fields, (source, target), pairs, np.array(rows, np.int8))
+
+
+def _paired_off(task: Task, pairs: pl.DataFrame, levels: Levels) -> Keys:
+    """The sorted keys of the pairs that agree in a field as no rival does, if chance cannot explain so many.
+
+    Where the names give no anchors, these matches would be many of the random pairs of a short table.
+    """
+    close = pairs.select(PAIR).filter(levels >= CLOSE)
+    sole = close.filter(np.logical_and(*(np.bincount(ids)[ids] == 1 for ids in sides(close))))
+    return np.sort(pair_keys(sole if len(sole) > PAIRED_SHARE * min(task.described_sizes) else sole.clear()))
 
 
 def _joined(first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:

@@ -208,3 +208,21 @@ def test_shortened_words_are_close_and_other_words_are_not():
     ours = ["St. Luke's Medical Center", "Lakewood Eye Clinic"]
     theirs = ["ST LUKES MED CTR", "LAKEWOOD HEART CLINIC"]
     assert levels({"site": ours}, {"site": theirs}) == [[CLOSE, PARTIAL]]
+
+
+def test_the_first_letters_of_a_header_pair_it_if_the_values_fit():
+    numbers, others = ["1", "2", "3", "1", "2"], ["7", "8", "9", "7", "8"]
+    assert list(aligned({"episode": numbers, "season": numbers}, {"ep": numbers, "s": others})) == [
+        "episode=ep"
+    ]
+
+
+def test_a_mailbox_spells_a_name():
+    ours = {"name": ["Clara Jensen", "Ruth Adler", "Peter Mori"]}
+    theirs = {"name": [name.replace(" ", ".") + "@example.org" for name in ours["name"]]}
+    assert levels(ours, theirs) == [[EQUAL] * 3] * 2
+
+
+def test_names_without_a_word_in_common_are_no_field():
+    sites, plots = ["Old Quarry", "Beck Foot", "High Moss"], ["Plot Kappa", "Plot Chi", "Plot Rho"]
+    assert not aligned({"site": sites}, {"label": plots})

@@ -11,7 +11,7 @@ from graphkin.compare.fields import categories, contained
 from graphkin.compare.fields.agreement import PROPERTIES, agreements, in_common, overlaps
 from graphkin.compare.fields.columns import Column, column_of, columns_of, format_as, repeats, whole_address
 from graphkin.compare.fields.field import Field, read
-from graphkin.compare.fields.headers import NARROWER, OPPOSED, SAME, SAME_NUMBER, SYNONYMOUS, header_likeness
+from graphkin.compare.fields.headers import HINTED, NARROWER, OPPOSED, SAME, SYNONYMOUS, header_likeness
 from graphkin.compare.values import LOOSE, TYPES, Format
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Index, Task
@@ -123,13 +123,15 @@ def _pairings(indexes: Indexes, agreed: pl.DataFrame) -> Iterator[_Pairing]:
 
 
 def _with_names_paired(indexes: Indexes, pairings: list[_Pairing]) -> list[_Pairing]:
-    """The columns of names count as equal headers, unless another column has far more of their words.
+    """The columns of names count as equal headers.
 
-    Each input's names were chosen without a look at the other, so they may also be a mere part of its names.
+    Each input's were chosen without a look at the other, so not if they have no word in common, if one is a
+    mere part of the other, or if another column has far more of their words.
     """
 
     def stands(names: _Pairing) -> bool:
-        if not _one_size(names) and _is_part(indexes, names):
+        unlike = names.ours.type == names.theirs.type == "text" and names.overlap == names.agreement == 0
+        if unlike or (not _one_size(names) and _is_part(indexes, names)):
             return False
         rivals = (each for each in pairings if each.ours == names.ours or each.theirs == names.theirs)
         return all(each.overlap < max(MODERATE, 2 * names.overlap) for each in rivals)
@@ -164,7 +166,7 @@ def _is_stated(pairing: _Pairing) -> bool:
     return (
         pairing.header >= SYNONYMOUS
         or (pairing.header >= NARROWER and akin)
-        or (pairing.header >= SAME_NUMBER and akin and pairing.overlap >= MODERATE)
+        or (pairing.header >= HINTED and akin and pairing.overlap >= MODERATE)
         or (pairing.agreement >= SLIGHT and _one_size(pairing))
         or pairing.common >= MODERATE
     )
@@ -270,7 +272,7 @@ def _is_firm(pairing: _Pairing, type_: str, formats: tuple[Format, Format]) -> b
         )
         if coded_otherwise or own_keys:
             return False
-    if pairing.header >= SAME_NUMBER:
+    if pairing.header >= HINTED:
         return True
     by_values = "birth" in either if type_ == "date" else type_ in _SOLE_TYPES or pairing.overlap >= MODERATE
     return by_values and pairing.header > OPPOSED

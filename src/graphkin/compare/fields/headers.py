@@ -6,7 +6,7 @@ from functools import cache
 from graphkin.compare.values import address, code, date, number, phone
 from graphkin.text.quantities import UNIT
 
-SAME, SYNONYMOUS, NARROWER, SAME_NUMBER, UNRELATED, OPPOSED = 1.0, 0.9, 0.6, 0.3, 0.0, -0.1
+SAME, SYNONYMOUS, NARROWER, HINTED, UNRELATED, OPPOSED = 1.0, 0.9, 0.6, 0.3, 0.0, -0.1
 
 _SYNONYMS = {
     "birth": date.BIRTH,
@@ -42,6 +42,8 @@ _MEASURED = rf"\b({number.MEASURES}|size|volume|capacity|dose|strength|net|time)
 def header_likeness(ours: str, theirs: str) -> float:
     """OPPOSED headers share a word and differ in another, as "start date" and "end date" do.
 
+    HINTED ones share only a number, or one is the first letters of the other.
+
     >>> header_likeness("date of birth", "born"), header_likeness("q 1", "q 2")
     (0.9, -0.1)
     """
@@ -53,10 +55,11 @@ def header_likeness(ours: str, theirs: str) -> float:
         return SYNONYMOUS if one or set(ours.split()) & set(theirs.split()) else UNRELATED
     shared = one - left or other - right or set(ours.split()) & set(theirs.split())
     if not shared:
-        return UNRELATED
+        short, long = sorted((ours, theirs), key=len)
+        return HINTED if short and long.startswith(short) else UNRELATED
     if not left or not right:
         return NARROWER
-    return SAME_NUMBER if all(word.isdigit() for word in shared) else OPPOSED
+    return HINTED if all(word.isdigit() for word in shared) else OPPOSED
 
 
 @cache

@@ -168,8 +168,8 @@ def _canonical(texts: pl.Series, format_: Format) -> pl.Series:
 
 
 def _in_order(texts: pl.Series, family_first: bool) -> pl.Series:
-    # A question mark stands for a letter that an export could not write.
-    texts = texts.str.replace_all(r"['?]|\(.*?\)|,? (?:ph\.?d|m\.d|esq)\.?$", "")
+    # A question mark stands for a letter that an export could not write. A mailbox may spell a name.
+    texts = texts.str.replace_all(r"['?]|\(.*?\)|@.*|,? (?:ph\.?d|m\.d|esq)\.?$", "")
     texts = texts.str.replace_all(r"[^a-z0-9,\p{Han}-]+", " ").str.strip_chars()
     suffix = texts.str.extract(_SUFFIX)
     for short, spellings in _GENERATIONS.items():
