@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -11,7 +12,8 @@ import numpy as np
 
 from graphkin.execution.processes import WORKER_ENVIRONMENT
 from graphkin.model.scorer import Scorer
-from training.derived import variants
+from training.cases import FILES, read_cases
+from training.derived import orphaned, variants
 from training.examples import Example, read_examples, track_names
 from training.fitting import STEPS, fit, untrained
 from training.generated import KINDS, generate
@@ -30,7 +32,7 @@ def recorded(tracks: Path, seed: int) -> list[Round]:
 
 
 def record_all(tracks: Path, scorer: Scorer, seed: int, rough: bool) -> list[Round]:
-    names = [*track_names(tracks), *KINDS]
+    names = [*track_names(tracks), *KINDS, *FILES]
     with loky.ProcessPoolExecutor(env=WORKER_ENVIRONMENT) as pool:
         jobs = [pool.submit(record_track, tracks, name, scorer, seed, rough) for name in names]
         with click.progressbar(jobs, label="Recording") as waits:
@@ -47,6 +49,10 @@ def examples_of(tracks: Path, track: str, seed: int, rough: bool) -> Iterator[Ex
     rng, share = np.random.default_rng([seed, zlib.crc32(track.encode())]), ROUGH if rough else 1
     if track in KINDS:
         yield from (generate(rng, track, number) for number in range(round(share * GENERATED_TASKS)))
+        return
+    if track in FILES:
+        for case in islice(read_cases(rng, track), 0, None, round(1 / share)):
+            yield from (case, replace(orphaned(rng, case), name=f"{case.name}/orphans"))
         return
     examples = list(islice(read_examples(tracks, track), 1 if rough else None))
     counts = np.bincount(np.arange(round(share * SMALL_TASKS)) % len(examples), minlength=len(examples))
