@@ -16,7 +16,8 @@ from training.cases import FILES, read_cases
 from training.derived import orphaned, variants
 from training.examples import Example, read_examples, track_names
 from training.fitting import STEPS, fit, untrained
-from training.generated import KINDS, generate
+from training.generated import generate
+from training.kinds import KINDS
 from training.recording import Round, record
 
 # Budgets: the small tasks that are cut from each track, and the generated ones of each kind.

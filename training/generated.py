@@ -1,8 +1,6 @@
 """Made-up tables with troubles that few public tracks have: namesakes, relatives, variants, no overlap."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from math import isqrt
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -13,25 +11,26 @@ from benchmarks.generate.files import opaque_ids
 from graphkin import read
 from graphkin.alignment import PAIR
 from training.examples import Example
+from training.kinds import CROWDED, KINDS, UNRELIABLE, Kind, numbers
 
 # Budgets: the ranges of the rows of a table.
 ROWS, FEW_ROWS = (10, 2500), (5, 50)
-
-Draw = Callable[[], pl.Series]
-
-
-@dataclass(frozen=True)
-class Kind:
-    """How to draw each column for some things, and which of them tell the things of one family apart."""
-
-    columns: Mapping[str, Draw]
-    personal: tuple[str, ...]
-    changing: tuple[str, ...] = ()
-    """These may change together between the tables, as an address does."""
-    merged: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """Columns that a table writes as one."""
-    copies: float = 2
-    """The most further rows for each thing, in a table with duplicates."""
+# Columns that list words, how far a measured value is off, and the other table's words for some headers.
+BAGS = ("parts",)
+DRIFT = {"latitude": 1e-4, "longitude": 1e-4, "price": 2}
+HEADERS = {
+    "name": "label",
+    "title": "product",
+    "born": "birth_date",
+    "town": "city",
+    "address": "street",
+    "phone": "telephone",
+    "price": "cost",
+    "first_name": "forename",
+    "last_name": "surname",
+    "model": "part",
+    "brand": "maker",
+}
 
 
 def generate(rng: Generator, track: str, number: int) -> Example:
@@ -116,6 +115,8 @@ def _things(rng: Generator, kind: Kind, paired: bool) -> pl.DataFrame:
 
 def _table(rng: Generator, kind: Kind, things: pl.DataFrame, rows: np.ndarray, noise: float) -> pl.DataFrame:
     table, moved = things[rows], pl.Series(rng.random(len(rows)) < noise * rng.choice([0, 1]))
+    # With little else to go by, nobody could tell a wrong cell or a mistyped number from another thing's.
+    ample = len(kind.columns.keys() - UNRELIABLE) > 3
     for name, draw in kind.columns.items():
         cells, other = table[name], draw().gather(rng.integers(0, len(things), len(rows)))
         cells = other.zip_with(moved, cells) if name in kind.changing else cells
@@ -123,7 +124,7 @@ def _table(rng: Generator, kind: Kind, things: pl.DataFrame, rows: np.ndarray, n
             rng,
             cells,
             other,
-            0.7 if name in UNRELIABLE else noise * rng.choice([0, 0.2, 0.5]) * (noise > 0.1),
+            0.7 if name in UNRELIABLE else noise * rng.choice([0, 0.2, 0.5]) * (noise > 0.1) * ample,
         )
         if name in DRIFT:
             drift = rng.normal(0, DRIFT[name], len(rows)) * (
@@ -132,8 +133,7 @@ def _table(rng: Generator, kind: Kind, things: pl.DataFrame, rows: np.ndarray, n
             cells = (cells.cast(pl.Float64) + drift).round(2 if name == "price" else 5).cast(pl.String)
         else:
             share = noise * (3 if len(kind.columns) == 1 else rng.choice([0.3, 1, 1]))
-            # With little else to go by, nobody could tell a mistyped number from another one.
-            cells = _mistyped(rng, cells, share, len(kind.columns) > 2)
+            cells = _mistyped(rng, cells, share, ample)
         if name in BAGS:
             cells = _thinned(rng, cells, 0.1 + noise)
         gaps = noise * rng.choice([0, 0, 1]) * (name != things.columns[0])
@@ -152,7 +152,7 @@ def _table(rng: Generator, kind: Kind, things: pl.DataFrame, rows: np.ndarray, n
 def _mistyped(rng: Generator, cells: pl.Series, share: float, of_digits: bool) -> pl.Series:
     """A slip of the letters in a longer word, or of one digit."""
     lengths = cells.str.len_chars().to_numpy()
-    at, digit = pl.Series((rng.random(len(cells)) * lengths).astype(int)), _numbers(rng, len(cells), 0, 10)
+    at, digit = pl.Series((rng.random(len(cells)) * lengths).astype(int)), numbers(rng, len(cells), 0, 10)
     digits = pl.select(pl.lit(cells).str.head(at) + digit + pl.lit(cells).str.slice(at + 1)).to_series()
     is_digit = pl.select(pl.lit(cells).str.slice(at, 1).str.contains(r"\d")).to_series()
     slipped = words.mistyped(rng, cells, 1).zip_with(
@@ -178,228 +178,3 @@ def _thinned(rng: Generator, cells: pl.Series, share: float) -> pl.Series:
     """Without this share of the words, and with the others in any order."""
     kept = ([word for word in cell.split() if rng.random() > share] or [cell] for cell in cells)
     return pl.Series([", ".join(rng.permutation(own)) for own in kept])
-
-
-def _people(rng: Generator, count: int) -> Kind:
-    given, family, street = (
-        _pool(rng, count, rng.choice(sizes)) for sizes in ([30, 300], [count // 8 + 2, count, 3000], [500])
-    )
-    optional: dict[str, Draw] = {
-        "born": lambda: _days(rng, count, "1930-01-01", 28_000),
-        "address": lambda: _numbers(rng, count, 1, 200) + " " + street() + " Road",
-        "town": _pool(rng, count, rng.choice([5, 50, 1000])),
-        "postcode": lambda: _numbers(rng, count, 10_000, 99_999),
-        "phone": lambda: "0161 " + _numbers(rng, count, 2_000_000, 9_999_999),
-        "member_no": lambda: "M" + _numbers(rng, count, 10**6, 10**7),
-        "gender": lambda: _chosen(rng, count, ["male", "female"]),
-        "status": lambda: _chosen(rng, count, ["new", "active", "lapsed", "closed"]),
-        "last_seen": lambda: _days(rng, count, "2020-01-01", 1500),
-    }
-    columns = {"first_name": given, "last_name": family} | _some(
-        rng, optional, born=0.7, address=0.5, town=0.5
-    )
-    personal = tuple(name for name in ("first_name", "born", "member_no", "gender") if name in columns)
-    merged = {"name": ("first_name", "last_name")} if rng.random() < 0.5 else {}
-    # Without a birth date or a number, someone who moved could not be told from a namesake.
-    changing = ("address", "town", "postcode", "phone") if {"born", "member_no"} & columns.keys() else ()
-    return Kind(columns, personal, changing, merged)
-
-
-def _namesakes(rng: Generator, count: int) -> Kind:
-    """People who share their name with another, and in some tables their home too."""
-    kind = _people(rng, count)
-    own = [name for name in kind.columns if name not in ("first_name", "last_name", "gender", *UNRELIABLE)]
-    firm = [name for name in own if name in ("born", "member_no")]
-    return replace(kind, personal=tuple(firm if firm and rng.random() < 0.4 else own))
-
-
-def _products(rng: Generator, count: int) -> Kind:
-    optional: dict[str, Draw] = {
-        "brand": _pool(rng, count, 40),
-        "size": lambda: _chosen(rng, count, ["XS", "S", "M", "L", "XL"]),
-        "colour": lambda: _chosen(rng, count, ["white", "green", "grey", "navy", "red", "brown"]),
-        "weight": lambda: (
-            _chosen(rng, count, ["5", "10", "20", "25", "50", "100", "250"])
-            + _chosen(rng, count, [" g", " mg"])
-        ),
-        "model": lambda: _chosen(rng, count, ["KX-", "AB", "TR-"]) + _numbers(rng, count, 1000, 99_999),
-        "price": lambda: _numbers(rng, count, 5, 90) + ".95",
-    }
-    length = rng.integers(1, 5)
-    columns = {"item": lambda: words.spelled(words.phrases(rng, count, length + 1, length + 3))} | _some(
-        rng, optional, price=0.6
-    )
-    personal = tuple(name for name in ("size", "colour", "weight", "model") if name in columns)
-    return Kind(columns, personal, merged={"title": ("item", *personal)} if rng.random() < 0.55 else {})
-
-
-def _places(rng: Generator, count: int) -> Kind:
-    owner, street, spread = (
-        _pool(rng, count, rng.choice([4, count // 4 + 2, 5 * count])),
-        _pool(rng, count, 300),
-        rng.choice([0.5, 5]),
-    )
-    ways: list[dict[str, Draw]] = [
-        {
-            name: lambda start=start: pl.Series(start + spread * rng.random(count)).cast(pl.String)
-            for name, start in (("latitude", 48), ("longitude", 7))
-        },
-        {"town": _pool(rng, count, 2 * count), "region": _pool(rng, count, 8)},
-        {"address": lambda: _numbers(rng, count, 1, 200) + " " + street() + " Street"},
-        {"phone": lambda: "+49 30 " + _numbers(rng, count, 2_000_000, 9_999_999)},
-    ]
-    columns = {
-        name: draw for way in rng.permutation(4)[: rng.integers(1, 3)] for name, draw in ways[way].items()
-    }
-    trade = rng.choice(["Bakery", "Hotel", "Pharmacy"])
-    return Kind(
-        {"name": lambda: owner() + " " + trade} | columns, tuple(name for name in columns if name != "region")
-    )
-
-
-def _answers(rng: Generator, count: int) -> Kind:
-    """No names: only many coarse values, or a running number with a few."""
-    if rng.random() < 0.3:
-        columns: dict[str, Draw] = {
-            "invoice": lambda: pl.Series(rng.permutation(count) + 52_000).cast(pl.String),
-            "total": lambda: _numbers(rng, count, 1, rng.choice([30, 3000])) + ".50",
-            "issued": lambda: _days(rng, count, "2022-01-01", 60),
-        }
-        return Kind(columns, ())
-    options = rng.integers(3, 9)
-    return Kind(
-        {f"item_{n}": lambda: _numbers(rng, count, 0, options) for n in range(rng.integers(9, 20))}, ()
-    )
-
-
-def _lists(rng: Generator, count: int) -> Kind:
-    """One column of names of one to three parts."""
-    parts = rng.choice([1, 2, 2, 2, 3])
-    pools = {
-        f"part_{n}": _pool(
-            rng, count, 50 * count if parts == 1 else rng.choice([count, 2000, 3 * isqrt(count)])
-        )
-        for n in range(parts)
-    }
-    return Kind({"name": lambda: _joined(pools.values())}, ())
-
-
-def _crowded_lists(rng: Generator, count: int) -> Kind:
-    """One column of names, each of whose two or three parts many others have too."""
-    size = round(count ** rng.uniform(0.55, 1.1)) + 3
-    english = words.spelled(words.phrases(rng, 4 * size, 1, 1)).unique(maintain_order=True).tail(size)
-    pools: list[Draw] = [
-        _pool(rng, count, size) if rng.random() < 0.6 else lambda: _chosen(rng, count, english.to_list())
-        for _ in range(rng.choice([2, 2, 3]))
-    ]
-    return Kind({"name": lambda: _joined(pools)}, ())
-
-
-def _collections(rng: Generator, count: int) -> Kind:
-    """No names: only a loose list of parts, and a few categories."""
-    part, length = _pool(rng, count, rng.choice([150, 600, 3000])), rng.integers(7, 14)
-    optional: dict[str, Draw] = {
-        "style": _pool(rng, count, 12),
-        "grade": _pool(rng, count, 4),
-        "base": _pool(rng, count, 60),
-    }
-    return Kind(
-        {"parts": lambda: _joined([part] * length)} | _some(rng, optional, style=0.7, base=0.6), (), copies=4
-    )
-
-
-def _typed_lists(rng: Generator, count: int) -> Kind:
-    """One column of people, firms or addresses, in which a part of each value tells relatives apart."""
-    word = _pool(rng, count, 20 * count)
-    ways: dict[str, tuple[dict[str, Draw], str]] = {
-        "full_name": ({"given": _pool(rng, count, 300), "family": word}, "given"),
-        "contact": (
-            {
-                "name": lambda: word() + " " + word(),
-                "suffix": lambda: _chosen(rng, count, ["Jr.", "Sr.", "III"]),
-            },
-            "suffix",
-        ),
-        "company": ({"own": word, "trade": lambda: _chosen(rng, count, TRADES)}, "own"),
-        "address": (
-            {
-                "house": lambda: _numbers(rng, count, 1, 90) + _chosen(rng, count, ["", "", "a", "b"]),
-                "street": lambda: word() + " Lane",
-            },
-            "house",
-        ),
-    }
-    header = rng.choice(list(ways))
-    columns, personal = ways[header]
-    return Kind(columns, (personal,), merged={header: tuple(columns)})
-
-
-# These are long, and mostly have no partner. They get two shares of training, since no track is like them.
-CROWDED = "made-up crowded lists", "more made-up crowded lists"
-KINDS = {
-    "made-up people": _people,
-    "made-up namesakes": _namesakes,
-    "made-up products": _products,
-    "made-up places": _places,
-    "made-up answers": _answers,
-    "made-up lists": _lists,
-    "made-up typed lists": _typed_lists,
-    "made-up collections": _collections,
-    **dict.fromkeys(CROWDED, _crowded_lists),
-}
-TRADES = [
-    "Trading Group Ltd",
-    "Engineering Services Inc",
-    "Logistics GmbH",
-    "and Sons",
-    "Consulting Partners LLP",
-]
-# Columns that list words, those that are seldom the same in two tables, and how far a measured value is off.
-BAGS = ("parts",)
-UNRELIABLE = ("status", "last_seen")
-DRIFT = {"latitude": 1e-4, "longitude": 1e-4, "price": 2}
-HEADERS = {
-    "name": "label",
-    "title": "product",
-    "born": "birth_date",
-    "town": "city",
-    "address": "street",
-    "phone": "telephone",
-    "price": "cost",
-    "first_name": "forename",
-    "last_name": "surname",
-    "model": "part",
-    "brand": "maker",
-}
-
-
-def _pool(rng: Generator, count: int, size: int) -> Draw:
-    """Draws from so many words of random syllables, some far commoner than others."""
-    onsets = [*"bcdfghjklmnprstvw", "br", "ch", "st"]
-    rhymes = ["a", "an", "ar", "e", "el", "en", "er", "i", "in", "is", "o", "old", "on", "or", "u", "ey"]
-    first, second, third = (_chosen(rng, size, onsets) + _chosen(rng, size, rhymes) for _ in range(3))
-    pool, power = (
-        words.mixed(rng, first + second, first + second + third, 0.6).str.to_titlecase(),
-        rng.choice([1, 2]),
-    )
-    return lambda: pool.gather(words.skewed(rng, size, count, power))
-
-
-def _joined(parts: Iterable[Draw]) -> pl.Series:
-    return pl.select(pl.concat_str([part() for part in parts], separator=" ")).to_series()
-
-
-def _some(rng: Generator, columns: Mapping[str, Draw], **chances: float) -> dict[str, Draw]:
-    return {name: draw for name, draw in columns.items() if rng.random() < chances.get(name, 0.25)}
-
-
-def _chosen(rng: Generator, count: int, options: list[str]) -> pl.Series:
-    return pl.Series(options).gather(rng.integers(0, len(options), count))
-
-
-def _numbers(rng: Generator, count: int, low: int, high: int) -> pl.Series:
-    return pl.Series(rng.integers(low, high, count)).cast(pl.String)
-
-
-def _days(rng: Generator, count: int, first: str, span: int) -> pl.Series:
-    return pl.Series(np.datetime64(first) + rng.integers(0, span, count)).cast(pl.String)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 import polars as pl
@@ -25,12 +25,14 @@ from graphkin.execution.executor import LOCAL, EntityWork, Executor
 from graphkin.execution.threads import parallel_map
 from graphkin.index import Index, Task
 from graphkin.index.runs import located
-from graphkin.index.vectors import Ids, Keys, Scores, id_pairs, pair_keys, sides
+from graphkin.index.vectors import Ids, Keys, Mask, Scores, id_pairs, pair_keys, sides
 
 # A budget: so many entities of each side are compared with at least so many strangers each.
 STRANGERS, DRAWS = 1000, 6
 # A budget: a large table gets a random pair for so many rows, since its matches need rarer agreements.
 ROWS_FOR_A_DRAW = 20
+# Of Cohen's kappa, as Landis and Koch (1977) grade it.
+FAIR_AGREEMENT = 0.2
 
 # Chance pairs off at most 1/e² of the rows, when each has one close stranger on average. This is twice that.
 PAIRED_SHARE = 2 * np.exp(-2)
@@ -89,6 +91,8 @@ def agreements(
     conditional = parallel_map((partial(given_first, *each) for each in together), threaded)
     for (_, second), chances in zip(together, conditional, strict=True):
         np.maximum(found[second].chances, chances, out=found[second].chances)
+    if not task.within_one:
+        _as_one_key(task, keys, pairs, found, located(pair_keys(pairs), likely)[0])
     return found
 
 
@@ -122,6 +126,31 @@ def _paired_off(task: Task, pairs: pl.DataFrame, levels: Levels) -> Keys:
     close = pairs.select(PAIR).filter(levels >= CLOSE)
     sole = close.filter(np.logical_and(*(np.bincount(ids)[ids] == 1 for ids in sides(close))))
     return np.sort(pair_keys(sole if len(sole) > PAIRED_SHARE * min(task.described_sizes) else sole.clear()))
+
+
+def _as_one_key(
+    task: Task,
+    keys: Sequence[Sequence[pl.DataFrame]],
+    pairs: pl.DataFrame,
+    found: Sequence[Agreement],
+    is_anchor: Mask,
+) -> None:
+    """Lower the chances of the pairs that are equal in all the fields in which anchors often are.
+
+    Each of a name, a size and a colour may be common. But if no two rows of a table have all three alike,
+    they are a key, and strangers do not share them either.
+    """
+    equal = np.array([each.levels == EQUAL for each in found])
+    by_chance = np.array([each.strangers[EQUAL] / (each.strangers.sum() + 1) for each in found])
+    gains = equal[:, is_anchor].sum(axis=1) / (is_anchor.sum() + 1) - by_chance
+    usual = np.flatnonzero(gains > FAIR_AGREEMENT * (1 - by_chance))
+    if len(usual) < 2:
+        return
+    rows = np.flatnonzero(equal[usual].all(axis=0))
+    joined = [reduce(_joined, (keys[at][side] for at in usual)) for side in (0, 1)]
+    together = _chances(task, joined, pairs.select(PAIR)[rows], np.full(len(rows), EQUAL, np.int8))
+    apart = np.prod([found[at].chances[rows] for at in usual], axis=0, dtype=float)
+    found[usual[0]].chances[rows] *= together / np.maximum(apart, together)
 
 
 def _joined(first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:

@@ -15,6 +15,7 @@ from graphkin.compare.fields import EQUAL, PARTIAL, VARIANT, Field
 from graphkin.compare.values import DIFFERENT, FAINT
 from graphkin.index.vectors import Ids, Mask, Scores
 from graphkin.model.competition import CERTAIN, Competition, Floats, spare_share
+from graphkin.model.near_misses import beyond_chance, explained_by_errors, patterns
 from graphkin.model.scorer import chance
 from graphkin.model.standing import HOPELESS
 
@@ -78,7 +79,12 @@ def fit_columns(
         odds = np.minimum(odds, CERTAIN / 2 + odds / 10 + verdicts * CERTAIN)
         right = competition.probabilities(odds, spare_share(competition.surplus(odds)), rounds=2)
         # Squared, or a crowd of unlikely namesakes would teach that birth dates may differ.
-        m = _shares(_counts(fit, agreements, right**2) + imagined)
+        teachers = right**2 * explained_by_errors(agreements, right)
+        if not mirrored:
+            teachers *= beyond_chance(
+                patterns(differences(fit, agreements)), ends, chance(odds), right, sizes
+            )
+        m = _shares(_counts(fit, agreements, teachers) + imagined)
         fit = ColumnFit(fields, m, u, _prior(right.sum(), sizes))
     return fit
 
@@ -174,19 +180,11 @@ def _counts(fit: ColumnFit, agreements: Sequence[Agreement], right: Floats) -> F
 
 
 def _excess(fit: ColumnFit, agreements: Sequence[Agreement], likely: Scores) -> Scores:
-    """The log ratio of the likely pairs that differ in the same fields to the matches expected to do so.
-
-    The excess is a third class beside matches and strangers: near misses, such as the variants of a product.
-    """
-    patterns, errors = np.zeros(len(likely), np.uint64), np.zeros(len(likely), np.float32)
-    for differs, rate in zip(differences(fit, agreements), fit.m[:, : PARTIAL + 1].sum(axis=1), strict=True):
-        patterns = patterns * np.uint64(3) + differs
-        errors += differs * np.float32(np.log(rate / (1 - rate)))
-    found = pl.DataFrame({"likely": likely.astype(float), "pattern": patterns}).select(
-        pl.sum("likely").over("pattern")
-    )
+    """The log ratio of the likely pairs that differ in the same fields to the matches expected to do so."""
+    differing, rates = differences(fit, agreements), fit.m[:, : PARTIAL + 1].sum(axis=1)
+    errors, pattern = np.log(rates / (1 - rates), dtype=np.float32) @ np.array(differing), patterns(differing)
     expected = likely[errors == 0].sum(dtype=float) * np.exp(errors)
-    return np.asarray(np.log((found.to_series().to_numpy() / (expected + 1)).clip(1)), np.float32)
+    return np.asarray(np.log((np.bincount(pattern, likely)[pattern] / (expected + 1)).clip(1)), np.float32)
 
 
 def _identifies(field: Field) -> bool:
