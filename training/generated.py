@@ -15,6 +15,8 @@ from training.kinds import CROWDED, KINDS, UNRELIABLE, Kind, numbers
 
 # Budgets: the ranges of the rows of a table.
 ROWS, FEW_ROWS = (10, 2500), (5, 50)
+# With errors in no more than this share of the cells, a task has a plain answer.
+CLEAN = 0.05
 # Columns that list words, how far a measured value is off, and the other table's words for some headers.
 BAGS = ("parts",)
 DRIFT = {"latitude": 1e-4, "longitude": 1e-4, "price": 2}
@@ -95,7 +97,7 @@ def generate(rng: Generator, track: str, number: int) -> Example:
         graphs[-1],
         reference.with_columns(relation=pl.lit("=")),
         pools,
-        variant="generated",
+        variant="noisy" if noise > CLEAN else "clean",
     )
 
 

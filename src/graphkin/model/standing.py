@@ -17,6 +17,7 @@ LEVELS = np.arange(HOPELESS, -2 * HOPELESS)
 # Priors: imagined entities without a partner on each side, and the size at which a pool is half small.
 UNPAIRED, FEW = 3, 40
 
+RIGHT=lambda excess: chance(LEVELS + 2 * np.log(excess).clip(0))
 _NEARBY = np.exp(-((LEVELS - LEVELS[:, None]) ** 2) / 2)
 
 
@@ -69,7 +70,7 @@ class Standing:
         losing = [(neither + 2 * taken[at]) / (alone[1 - at] + 2 * (1 - taken[at])) for at in (0, 1)]
         wrong = np.sqrt((alone[0] + 0.3) * (alone[1] + 0.3) / (losing[0] * losing[1]))
         excess = (both + 1) / (wrong + 1)
-        right = leading @ np.maximum(1 - 1 / excess, chance(LEVELS))
+        right = leading @ RIGHT(excess)
         repeats = [(alone[at] + 1) / ((neither + 0.5) * (1 / taken[1 - at] - 1) + 1) for at in (0, 1)]
         likelies = (np.bincount(side, chance(odds)) for side in self._competition.ends)
         return Figures(
@@ -102,11 +103,15 @@ class Standing:
             "overlap": figures.overlap / 3,
             "small": figures.small,
         }
+        # A rival that has a better partner elsewhere hardly counts.
+        margins = [_lead(self._competition.ends[side], odds + free[1 - side]) for side in (0, 1)]
         source, target = (
             of_pair
             | {
                 "lead": _scaled(self._leads[side]),
                 "wins": self._wins[side],
+                "margin": _scaled(margins[side]),
+                "first": chance(4 * margins[side]),
                 "free": _scaled(free[side]),
                 "crowd": _scaled(self._crowds[side]),
                 "repeats": _at_levels(odds, repeats) * self._alone[side],
@@ -127,6 +132,12 @@ class Standing:
 def smallness(sizes: tuple[int, int]) -> float:
     """Near 1 for a pool that a person takes in at a glance, and near 0 for one of hundreds."""
     return 1 / (1 + (max(sizes) / FEW) ** 2)
+
+
+def _lead(entities: Ids, claims: Floats) -> Scores:
+    """How far each claim is ahead of the best other one on its entity."""
+    best, second = np.maximum(in_places(entities, claims, (0, 1)), HOPELESS)
+    return np.asarray(claims - np.where(claims >= best[entities], second[entities], best[entities]))
 
 
 def _taken(best: Scores, size: int) -> Floats:
