@@ -44,7 +44,8 @@ def read_cases(rng: Generator, track: str) -> Iterator[Example]:
             graphs.append(graph)
             ids.append([dict(zip(rows, own, strict=True)).get(row, "") for row in written])
         reference = pl.DataFrame(dict(zip(PAIR, ids, strict=True))).with_columns(relation=pl.lit("="))
-        pools = frozenset(["property"] if case["source"].startswith("property") else ["class", "instance"])
+        of_properties = not graphs[0].local_ids and case["source"].startswith("property")
+        pools = frozenset(["property"] if of_properties else ["class", "instance"])
         yield Example(track, name, *graphs, reference, pools, partial=True, variant="written")
 
 
@@ -54,7 +55,7 @@ def _input(
     """The input, and the id of each row."""
     ids = [f"{side[0]}{number}" for number in rng.choice(10**6, len(rows), replace=False) + 10**6]
     records = [dict(zip(columns, row, strict=True)) for row in rows]
-    if columns[0] not in KINDS:
+    if columns[0] not in KINDS or not PREDICATES.keys() >= set(columns[1:]):
         return read(pl.DataFrame(records).insert_column(0, pl.Series("id", ids)), id_column="id"), ids
     base = f"https://example.org/{side}/"
     ids = [base + each for each in ids]

@@ -11,15 +11,16 @@ from benchmarks.generate.files import opaque_ids
 from graphkin import read
 from graphkin.alignment import PAIR
 from training.examples import Example
-from training.kinds import CROWDED, KINDS, UNRELIABLE, Kind, numbers
+from training.kinds import CROWDED, KINDS, LOOSE, UNRELIABLE, Kind, numbers
 
 # Budgets: the ranges of the rows of a table.
 ROWS, FEW_ROWS = (10, 2500), (5, 50)
 # With errors in no more than this share of the cells, a task has a plain answer.
 CLEAN = 0.05
-# Columns that list words, how far a measured value is off, and the other table's words for some headers.
-BAGS = ("parts",)
-DRIFT = {"latitude": 1e-4, "longitude": 1e-4, "price": 2}
+# Columns that list words, those that are often left out, how far a measured value is off, and the other table's words for some headers.
+BAGS = ("parts", "features")
+OPTIONAL = ("maker", "article", "blurb")
+DRIFT = {"latitude": 1e-4, "longitude": 1e-4, "price": 2, "offer": 9}
 HEADERS = {
     "name": "label",
     "title": "product",
@@ -31,6 +32,7 @@ HEADERS = {
     "first_name": "forename",
     "last_name": "surname",
     "model": "part",
+    "offer": "price",
     "brand": "maker",
 }
 
@@ -63,7 +65,7 @@ def generate(rng: Generator, track: str, number: int) -> Example:
     alone = rng.random() < 0.12
     members = [np.concatenate(members)] if alone else members
     # A shop may write in a title what the catalogue has in columns.
-    split = "title" in kind.merged and not alone and rng.random() < 0.6
+    split = "title" in kind.merged and not alone and track != LOOSE and rng.random() < 0.6
     tables = [
         _table(
             rng,
@@ -97,7 +99,8 @@ def generate(rng: Generator, track: str, number: int) -> Example:
         graphs[-1],
         reference.with_columns(relation=pl.lit("=")),
         pools,
-        variant="noisy" if noise > CLEAN else "clean",
+        # By a name alone, a lookalike cannot be told from a slip.
+        variant="clean" if noise <= CLEAN and len(kind.columns) > 1 and track != LOOSE else "noisy",
     )
 
 
@@ -132,12 +135,14 @@ def _table(rng: Generator, kind: Kind, things: pl.DataFrame, rows: np.ndarray, n
             drift = rng.normal(0, DRIFT[name], len(rows)) * (
                 name != "price" or rng.random(len(rows)) < 3 * noise
             )
-            cells = (cells.cast(pl.Float64) + drift).round(2 if name == "price" else 5).cast(pl.String)
+            cells = (cells.cast(pl.Float64) + drift).round(5 if name.endswith("itude") else 2).cast(pl.String)
         else:
             share = noise * (3 if len(kind.columns) == 1 else rng.choice([0.3, 1, 1]))
             cells = _mistyped(rng, cells, share, ample)
         if name in BAGS:
             cells = _thinned(rng, cells, 0.1 + noise)
+        if name in OPTIONAL:
+            cells = words.mixed(rng, cells, None, rng.uniform(0.1, 0.7))
         gaps = noise * rng.choice([0, 0, 1]) * (name != things.columns[0])
         table = table.with_columns(words.mixed(rng, cells, None, gaps).alias(name))
     if table.width > 1 and rng.random() < 0.2:

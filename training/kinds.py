@@ -11,7 +11,7 @@ from numpy.random import Generator
 from benchmarks.generate import words
 
 # Columns that are seldom the same in two tables.
-UNRELIABLE = ("status", "last_seen")
+UNRELIABLE = ("status", "last_seen", "blurb")
 
 Draw = Callable[[], pl.Series]
 
@@ -82,6 +82,20 @@ def _products(rng: Generator, count: int) -> Kind:
     )
     personal = tuple(name for name in ("size", "colour", "weight", "model") if name in columns)
     return Kind(columns, personal, merged={"title": ("item", *personal)} if rng.random() < 0.55 else {})
+
+
+def _offers(rng: Generator, count: int) -> Kind:
+    """Shops word a title as they like: with or without the maker and the code, and with words of their own."""
+    columns: dict[str, Draw] = {
+        "maker": _pool(rng, count, 30),
+        "line": _pool(rng, count, count),
+        "features": lambda: words.spelled(words.phrases(rng, count, 2, 5)),
+        "article": lambda: _chosen(rng, count, ["DX", "M-", "SL"]) + numbers(rng, count, 100, 9999),
+        "blurb": lambda: words.spelled(words.phrases(rng, 40, 1, 5)).gather(rng.integers(0, 40, count)),
+        "offer": lambda: numbers(rng, count, 30, 200) + ".99",
+    }
+    title = tuple(name for name in columns if name != "offer")
+    return Kind(columns, ("features", "article", "offer"), merged={"title": title})
 
 
 def _places(rng: Generator, count: int) -> Kind:
@@ -202,7 +216,10 @@ def _typed_lists(rng: Generator, count: int) -> Kind:
 
 # These are long, and mostly have no partner. They get two shares of training, since no track is like them.
 CROWDED = "made-up crowded lists", "more made-up crowded lists"
+# These have no plain answer, even without errors.
+LOOSE = "made-up offers"
 KINDS = {
+    LOOSE: _offers,
     "made-up people": _people,
     "made-up namesakes": _namesakes,
     "made-up products": _products,

@@ -12,10 +12,10 @@ import polars as pl
 
 from graphkin.compare.attributes import Agreement
 from graphkin.compare.fields import EQUAL, PARTIAL, VARIANT, Field
-from graphkin.compare.values import DIFFERENT, FAINT
+from graphkin.compare.values import CLOSE, DIFFERENT, FAINT
 from graphkin.index.vectors import Ids, Mask, Scores
 from graphkin.model.competition import CERTAIN, Competition, Floats, spare_share
-from graphkin.model.near_misses import beyond_chance, explained_by_errors, patterns
+from graphkin.model.near_misses import explained_by_errors, patterns
 from graphkin.model.scorer import chance
 from graphkin.model.standing import HOPELESS
 
@@ -80,10 +80,6 @@ def fit_columns(
         right = competition.probabilities(odds, spare_share(competition.surplus(odds)), rounds=2)
         # Squared, or a crowd of unlikely namesakes would teach that birth dates may differ.
         teachers = right**2 * explained_by_errors(agreements, right)
-        if not mirrored:
-            teachers *= beyond_chance(
-                patterns(differences(fit, agreements)), ends, chance(odds), right, sizes
-            )
         m = _shares(_counts(fit, agreements, teachers) + imagined)
         fit = ColumnFit(fields, m, u, _prior(right.sum(), sizes))
     return fit
@@ -96,7 +92,7 @@ def column_signals(
     weight, surprises = _match_weight(fit, agreements), _surprises(fit, agreements)
     odds, nothing = weight + np.float32(fit.prior), np.zeros(len(weight), np.float32)
     # A difference objects only where most matches agree. Loose texts and prices count in the weight alone.
-    strictness = (2 * fit.m[:, PARTIAL + 1 :].sum(axis=1)).clip(max=1) ** 2
+    strictness = (2 * _agreeing(fit)).clip(max=1) ** 2
     by_type = [
         (surprise * np.float32(1 if _identifies(field) else strict), _identifies(field))
         for surprise, field, strict in zip(surprises, fit.fields, strictness, strict=True)
@@ -118,11 +114,16 @@ def column_signals(
 
 def differences(fit: ColumnFit, agreements: Sequence[Agreement]) -> list[Mask]:
     """For each field, whether each pair differs in it although most matches do not."""
-    rates = fit.m[:, : PARTIAL + 1].sum(axis=1)
     return [
-        (each.levels >= 0) & (each.levels <= PARTIAL) & (rate < 0.5)
-        for each, rate in zip(agreements, rates, strict=True)
+        (each.levels >= 0) & (each.levels <= PARTIAL) & (share > 0.5)
+        for each, share in zip(agreements, _agreeing(fit), strict=True)
     ]
+
+
+def _agreeing(fit: ColumnFit) -> Floats:
+    """For each field, the share of the matches that agree in it. A close text is only worded alike."""
+    least = [VARIANT if field.type == "text" else CLOSE for field in fit.fields]
+    return np.array([m[level:].sum() for m, level in zip(fit.m, least, strict=True)])
 
 
 def _match_weight(fit: ColumnFit, agreements: Sequence[Agreement], strictly: bool = False) -> Scores:

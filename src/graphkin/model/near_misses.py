@@ -17,33 +17,11 @@ from graphkin.model.competition import Floats
 
 
 def patterns(differences: Sequence[Mask]) -> Ids:
-    """For each pair, a number for the set of fields in which it differs. The empty set has 0."""
+    """For each pair, a number for the set of fields in which it differs."""
     codes = np.zeros(len(differences[0]), np.uint64)
     for differs in differences:
         codes = codes * np.uint64(3) + differs
-    return np.asarray(pl.Series(codes).rank("dense").to_numpy().astype(np.intp) - (codes == 0).any())
-
-
-def beyond_chance(
-    pattern: Ids, ends: tuple[Ids, Ids], likely: Floats, right: Floats, sizes: tuple[int, int]
-) -> Floats:
-    """For each pair, the share of the pairs of its pattern that are more than near misses would give.
-
-    A near miss occurs whether or not its entities have a partner. So those whose entities are taken by pairs
-    that differ nowhere tell how many are left over among the others. Duplicates also lose their entities,
-    but seldom on both sides, so the lowest of three estimates counts.
-    """
-    taken = [np.bincount(side, right * (pattern == 0)).clip(max=1) for side in ends]
-    ratios = [max(size - each.sum(), 0) / (each.sum() + 1) for size, each in zip(sizes, taken, strict=True)]
-    source, target = (each[side] for each, side in zip(taken, ends, strict=True))
-    free, without_source, without_target, without_both = (
-        np.bincount(pattern, likely * ours * theirs)
-        for theirs in (1 - target, target)
-        for ours in (1 - source, source)
-    )
-    estimates = without_source * ratios[0], without_target * ratios[1], (without_both + 1) * np.prod(ratios)
-    shares = (1 - np.min(estimates, axis=0) / (free + 1e-9)).clip(0)
-    return np.asarray(np.where(pattern == 0, 1, shares[pattern]))
+    return pl.Series(codes).rank("dense").to_numpy().astype(np.intp)
 
 
 def explained_by_errors(agreements: Sequence[Agreement], right: Floats) -> Floats:
