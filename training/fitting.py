@@ -27,7 +27,7 @@ NETWORKS, UNITS, STEPS = 3, 24, 3_000
 # Weight decay. Which signals a pair has gives its track away, so those weights are held back the most.
 OF_SIGNALS, OF_FLAGS, OF_TRACKS, OF_TERMS = 6e-5, 1e-3, 1e-3, 5e-5
 # The share of rows in which each signal is hidden, so that the scorer does not lean on any one.
-NEG=.05
+NEG = 0.05
 HIDDEN = 0.03
 # The share of a pair's loss that is put down to its rivals, and not to its signals.
 BY_RIVALS = 0.7

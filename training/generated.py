@@ -17,7 +17,8 @@ from training.kinds import CROWDED, KINDS, LOOSE, UNRELIABLE, Kind, numbers
 ROWS, FEW_ROWS = (10, 2500), (5, 50)
 # With errors in no more than this share of the cells, a task has a plain answer.
 CLEAN = 0.05
-# Columns that list words, those that are often left out, how far a measured value is off, and the other table's words for some headers.
+# Columns that list words, those that are often left out, how far a measured value is off, and the other
+# table's words for some headers.
 BAGS = ("parts", "features")
 OPTIONAL = ("maker", "article", "blurb")
 DRIFT = {"latitude": 1e-4, "longitude": 1e-4, "price": 2, "offer": 9}

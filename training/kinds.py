@@ -85,7 +85,7 @@ def _products(rng: Generator, count: int) -> Kind:
 
 
 def _offers(rng: Generator, count: int) -> Kind:
-    """Shops word a title as they like: with or without the maker and the code, and with words of their own."""
+    """Shops word a title as they like: with or without maker and code, and with words of their own."""
     columns: dict[str, Draw] = {
         "maker": _pool(rng, count, 30),
         "line": _pool(rng, count, count),

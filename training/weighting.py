@@ -11,7 +11,15 @@ from graphkin.model.standing import smallness
 from training.recording import Round
 
 # What each variant of a track weighs. An earlier round only finds the anchors for the last, and weighs less.
-VARIANTS = {"plain": 1.0, "orphans": 0.45, "background": 0.5, "small": 0.7, "noisy": 1.0, "clean": 8.0, "written": 2.0}
+VARIANTS = {
+    "plain": 1.0,
+    "orphans": 0.45,
+    "background": 0.5,
+    "small": 0.7,
+    "noisy": 1.0,
+    "clean": 8.0,
+    "written": 2.0,
+}
 EARLIER_ROUND = 0.15
 WHOLE = ("plain", "orphans", "background")
 # A few answers are mostly luck, so they weigh as if there were this many more, all of them unknown.

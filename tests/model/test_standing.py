@@ -9,7 +9,7 @@ SEEDS = range(10)
 
 
 def pool(seed, shared, cardinality="auto", copies=1):
-    """Weak right pairs for the first `shared` targets, each with so many sources, among random weaker ones."""
+    """Weak right pairs for `shared` targets, each with so many sources, among random weaker ones."""
     rng, right = np.random.default_rng(seed), np.arange(shared * copies)
     wrong = rng.integers(0, SIZE, (2, 3 * SIZE))
     wrong = wrong[:, wrong[0] // copies != wrong[1]]

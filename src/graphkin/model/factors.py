@@ -19,11 +19,25 @@ TERMS = {
         "overlap": 1,
         "small": 0,
         **dict.fromkeys(
-            (f"overlap*{name}" for name in ("small", "conflict", "contradiction", "disagreement", "near_miss")), -1
+            (
+                f"overlap*{name}"
+                for name in ("small", "conflict", "contradiction", "disagreement", "near_miss")
+            ),
+            -1,
         ),
         **dict.fromkeys((f"small*{name}" for name in ("conflict", "contradiction", "disagreement")), -1),
     },
-    "preferred": {"odds": 1, "lead": 1, "wins": 1, "free": 1, "crowd": -1, "margin": 1, "first": 1, "overlap*first": 1, "overlap*small": -1},
+    "preferred": {
+        "odds": 1,
+        "lead": 1,
+        "wins": 1,
+        "free": 1,
+        "crowd": -1,
+        "margin": 1,
+        "first": 1,
+        "overlap*first": 1,
+        "overlap*small": -1,
+    },
     "several": {
         "odds": 1,
         "surplus": 1,
@@ -37,7 +51,7 @@ TERMS = {
     },
 }
 CONSTANT = "constant"
-INPUTS = {"rarity","disagreement","contrast","replaced","established","attributes","exact"}|{name for terms in TERMS.values() for term in terms for name in term.split("*")}
+INPUTS = {name for terms in TERMS.values() for term in terms for name in term.split("*")}
 
 
 def term(name: str, inputs: Mapping[str, Any]) -> Any:

@@ -17,7 +17,6 @@ LEVELS = np.arange(HOPELESS, -2 * HOPELESS)
 # Priors: imagined entities without a partner on each side, and the size at which a pool is half small.
 UNPAIRED, FEW = 3, 40
 
-RIGHT=lambda excess: chance(LEVELS + 2 * np.log(excess).clip(0))
 _NEARBY = np.exp(-((LEVELS - LEVELS[:, None]) ** 2) / 2)
 
 
@@ -70,7 +69,8 @@ class Standing:
         losing = [(neither + 2 * taken[at]) / (alone[1 - at] + 2 * (1 - taken[at])) for at in (0, 1)]
         wrong = np.sqrt((alone[0] + 0.3) * (alone[1] + 0.3) / (losing[0] * losing[1]))
         excess = (both + 1) / (wrong + 1)
-        right = leading @ RIGHT(excess)
+        # Crowded entities lose more often than others, which feigns a slight excess. Squared, it stays slight.
+        right = leading @ chance(LEVELS + 2 * np.log(excess).clip(0))
         repeats = [(alone[at] + 1) / ((neither + 0.5) * (1 / taken[1 - at] - 1) + 1) for at in (0, 1)]
         likelies = (np.bincount(side, chance(odds)) for side in self._competition.ends)
         return Figures(
@@ -104,7 +104,10 @@ class Standing:
             "small": figures.small,
         }
         # A rival that has a better partner elsewhere hardly counts.
-        margins = [_lead(self._competition.ends[side], odds + free[1 - side]) for side in (0, 1)]
+        margins = [
+            _lead(entities, claims, *in_places(entities, claims, (0, 1)))
+            for entities, claims in zip(self._competition.ends, odds + free[::-1], strict=True)
+        ]
         source, target = (
             of_pair
             | {
@@ -125,8 +128,7 @@ class Standing:
     def _rivals(self, entities: Ids) -> tuple[Scores, Scores, Scores]:
         """Each entity's best log odds; each candidate's lead over its rivals, and those of the next few."""
         best, second, *others = np.maximum(in_places(entities, self._odds, (0, 1, 2, 3)), HOPELESS)
-        rival = np.where(self._odds >= best[entities], second[entities], best[entities])
-        return best, self._odds - rival, np.mean(others, axis=0)[entities]
+        return best, _lead(entities, self._odds, best, second), np.mean(others, axis=0)[entities]
 
 
 def smallness(sizes: tuple[int, int]) -> float:
@@ -134,10 +136,10 @@ def smallness(sizes: tuple[int, int]) -> float:
     return 1 / (1 + (max(sizes) / FEW) ** 2)
 
 
-def _lead(entities: Ids, claims: Floats) -> Scores:
+def _lead(entities: Ids, claims: Floats, best: Floats, second: Floats) -> Scores:
     """How far each claim is ahead of the best other one on its entity."""
-    best, second = np.maximum(in_places(entities, claims, (0, 1)), HOPELESS)
-    return np.asarray(claims - np.where(claims >= best[entities], second[entities], best[entities]))
+    rival = np.where(claims >= best[entities], second[entities], best[entities])
+    return np.asarray(claims - np.maximum(rival, HOPELESS))
 
 
 def _taken(best: Scores, size: int) -> Floats:
@@ -158,7 +160,7 @@ def _by_level(odds: Scores, amounts: Floats) -> Floats:
 
 
 def _at_levels(odds: Scores, log_ratios: list[float]) -> Scores:
-    return np.interp(odds, LEVELS, np.arcsinh(np.divide(log_ratios, 1.5))).astype(np.float32)
+    return np.asarray(np.interp(odds, LEVELS, np.arcsinh(np.divide(log_ratios, 1.5))), np.float32)
 
 
 def _scaled(log_odds: Floats) -> Scores:
