@@ -27,7 +27,6 @@ NETWORKS, UNITS, STEPS = 3, 24, 3_000
 # Weight decay. Which signals a pair has gives its track away, so those weights are held back the most.
 OF_SIGNALS, OF_FLAGS, OF_TRACKS, OF_TERMS = 6e-5, 1e-3, 1e-3, 5e-5
 # The share of rows in which each signal is hidden, so that the scorer does not lean on any one.
-NEG = 0.05
 HIDDEN = 0.03
 # The share of a pair's loss that is put down to its rivals, and not to its signals.
 BY_RIVALS = 0.7
@@ -59,7 +58,7 @@ def fit_network(rng: Generator, rounds: Sequence[Round], weights: Sequence[float
         track = np.full(len(rows), place)
         parts.append((inputs, track, pairs["free"].to_numpy()[rows] * BY_RIVALS, labels[rows], amounts))
     inputs, track, offsets, labels, amounts = map(np.concatenate, zip(*parts, strict=True))
-    scaling = _standardising(inputs, amounts * (labels + NEG))
+    scaling = _standardising(inputs, amounts * (labels + 0.4))
     inputs[:, : 2 * len(SIGNALS)] *= np.tile(rng.random((len(labels), len(SIGNALS))) > HIDDEN, 2)
     tensors = [torch.tensor(each) for each in (inputs @ scaling, track, offsets)]
     members = [_member(rng, *tensors, (labels, amounts), steps) for _ in range(NETWORKS)]

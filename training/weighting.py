@@ -17,7 +17,7 @@ VARIANTS = {
     "background": 0.5,
     "small": 0.7,
     "noisy": 1.0,
-    "clean": 8.0,
+    "clean": 4.0,
     "written": 2.0,
 }
 EARLIER_ROUND = 0.15

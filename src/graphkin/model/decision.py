@@ -115,7 +115,7 @@ class Rivals:
         figures = figures or standing.figures(self.sizes)
         inputs = standing.inputs(figures, self.signals_of(rows, scorer.factors))
         chances = chance(odds)
-        chances[rows] = scorer.probabilities(inputs, odds[rows], self._several)
+        chances[rows] = scorer.probabilities(inputs, standing.further())
         return np.where(self.verdicts == 0, chances, self.verdicts > 0).astype(np.float32), figures
 
     def contest(self, odds: Scores) -> tuple[Ids, Standing]:

@@ -64,26 +64,22 @@ class Scorer:
             shares[signal] += slope * inputs[name] * np.float32(self.factors.get(signal, 1))
         return pl.DataFrame(shares)
 
-    def probabilities(
-        self, standing: Sequence[Columns], odds: Scores, several: Sequence[bool | None]
-    ) -> Scores:
+    def probabilities(self, standing: Sequence[Columns], stated: Sequence[Scores | None]) -> Scores:
         """From the standing of candidates as their sources see it, and as their targets do.
 
-        `several` tells for each side whether the user allows several partners, or is None.
+        For each side, a `stated` chance of a further partner replaces the learnt one.
         """
 
         def factor(name: str, inputs: Columns) -> Scores:
             terms = (term(each, inputs) * weight for each, weight in self.by_standing[name].items())
-            return chance(sum(terms, np.zeros(len(odds), np.float32)))
+            return chance(sum(terms, np.zeros_like(inputs["odds"])))
 
-        preferred, further = (
-            np.array([factor(name, side) for side in standing]) for name in ("preferred", "several")
-        )
-        for side, allowed in enumerate(several):
-            if allowed is not None:
-                # Where both sides may have several, a pair's own signals then decide.
-                further[side] = np.maximum(further[side], np.sqrt(chance(odds))) * allowed
-        return np.asarray(combined(factor("plausible", standing[0]), preferred, further))
+        preferred = np.array([factor("preferred", side) for side in standing])
+        several = [
+            factor("several", side) if given is None else given
+            for side, given in zip(standing, stated, strict=True)
+        ]
+        return np.asarray(combined(factor("plausible", standing[0]), preferred, np.array(several)))
 
 
 @cache

@@ -69,7 +69,7 @@ class Standing:
         losing = [(neither + 2 * taken[at]) / (alone[1 - at] + 2 * (1 - taken[at])) for at in (0, 1)]
         wrong = np.sqrt((alone[0] + 0.3) * (alone[1] + 0.3) / (losing[0] * losing[1]))
         excess = (both + 1) / (wrong + 1)
-        # Crowded entities lose more often than others, which feigns a slight excess. Squared, it stays slight.
+        # Entities with many candidates lose more often, which feigns a slight excess. A large one counts.
         right = leading @ chance(LEVELS + 2 * np.log(excess).clip(0))
         repeats = [(alone[at] + 1) / ((neither + 0.5) * (1 / taken[1 - at] - 1) + 1) for at in (0, 1)]
         likelies = (np.bincount(side, chance(odds)) for side in self._competition.ends)
@@ -87,10 +87,20 @@ class Standing:
     def availability(self, figures: Figures) -> Floats:
         """For each candidate, the log chance that its source is free for it, and that its target is."""
         spare = [
-            0 if allowed is False else share
+            share if allowed is None else float(allowed)
             for allowed, share in zip(self._several, spare_share(figures.surplus), strict=True)
         ]
         return np.log(self._competition.messages(self._odds + figures.overlap, spare), dtype=np.float32)
+
+    def further(self) -> list[Scores | None]:
+        """For each side that the user has spoken of, the chance that an entity takes a pair beside others.
+
+        It takes those that are likely by their own signals, or about as good as its best.
+        """
+        return [
+            None if allowed is None else allowed * (2 * chance(np.maximum(lead, self._odds))).clip(max=1)
+            for allowed, lead in zip(self._several, self._leads, strict=True)
+        ]
 
     def inputs(self, figures: Figures, given: Mapping[str, Scores | float]) -> tuple[Columns, Columns]:
         """The inputs of the scorer's factors, as the sources see them and as the targets do."""
