@@ -93,9 +93,13 @@ def column_signals(
     odds, nothing = weight + np.float32(fit.prior), np.zeros(len(weight), np.float32)
     # A difference objects only where most matches agree. Loose texts and prices count in the weight alone.
     strictness = (2 * _agreeing(fit)).clip(max=1) ** 2
+    identifying = [
+        _identifies(field) or (field.type in IDENTIFYING and share > 1 - UNEQUAL[0])
+        for field, share in zip(fit.fields, _agreeing(fit), strict=True)
+    ]
     by_type = [
-        (surprise * np.float32(1 if _identifies(field) else strict), _identifies(field))
-        for surprise, field, strict in zip(surprises, fit.fields, strictness, strict=True)
+        (surprise * np.float32(1 if identifies else strict), identifies)
+        for surprise, identifies, strict in zip(surprises, identifying, strictness, strict=True)
     ]
     signals = {
         "attributes": odds,

@@ -75,6 +75,7 @@ def task_fields(task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) -
     chosen: list[tuple[_Pairing, str]] = []
     for accepts in _is_stated, _looks_alike:
         open_ = [each for each in pairings if _is_spare(each, spare) and accepts(each)]
+        open_ = [each for each in open_ if not _is_ingredient(indexes, each, pairings)]
         if accepts is _looks_alike:
             open_ = _without_rivals([each for each in open_ if not _is_part(indexes, each)])
         for pairing in open_:
@@ -83,7 +84,7 @@ def task_fields(task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) -
                 _take(pairing, spare)
     found = [
         (_with_whole_addresses(pairing, spare) if type_ == "address" else pairing, type_)
-        for pairing, type_ in _without_repeats(indexes, chosen)
+        for pairing, type_ in _without_repeats(indexes, _without_readings(chosen))
     ]
     found.sort(key=lambda each: each[0].order[1])
     fields = [field for pairing, type_ in found for field in _fields(indexes, pairing, type_)]
@@ -199,6 +200,20 @@ def _type(indexes: Indexes, pairing: _Pairing) -> str | None:
     return None
 
 
+def _without_readings(chosen: list[tuple[_Pairing, str]]) -> list[tuple[_Pairing, str]]:
+    """Without numbers that were taken anew, such as marks, of which several would outweigh any name.
+
+    The anchors agree in another field, and in these only by chance.
+    """
+    best = max((pairing.agreement for pairing, type_ in chosen if type_ != "number"), default=0)
+    readings = [
+        (pairing, type_)
+        for pairing, type_ in chosen
+        if type_ == "number" and pairing.agreement < SLIGHT * best and "units" not in pairing.ours.format
+    ]
+    return [each for each in chosen if each not in readings] if len(readings) > 2 else chosen
+
+
 def _without_repeats(indexes: Indexes, chosen: list[tuple[_Pairing, str]]) -> list[tuple[_Pairing, str]]:
     """Without the fields that on either side only repeat another."""
     kept = list(chosen)
@@ -262,7 +277,7 @@ def _is_firm(pairing: _Pairing, type_: str, formats: tuple[Format, Format]) -> b
     """Whether the type allows no other value, and the columns surely hold the same thing, written alike."""
     either = formats[0] | formats[1]
     if LOOSE in either:
-        return False
+        return type_ == "text" and _are_repeated_names(pairing)
     if max(pairing.agreement, pairing.common) >= MODERATE:
         return True
     if pairing.overlap == 0 and type_ in ("text", "code", "number"):
@@ -278,9 +293,19 @@ def _is_firm(pairing: _Pairing, type_: str, formats: tuple[Format, Format]) -> b
     return by_values and pairing.header > OPPOSED
 
 
+def _are_repeated_names(pairing: _Pairing) -> bool:
+    """Short names that many rows bear, as the branches of a chain do, are not worded freely."""
+    repeated = all(2 * each.distinct <= each.count and _is_short(each) for each in pairing.columns)
+    return repeated and pairing.overlap >= MODERATE and any(each.holds_names for each in pairing.columns)
+
+
+def _is_short(column: Column) -> bool:
+    return column.words <= contained.MOST_WORDS
+
+
 def _fits_into(column: Column, container: Column) -> bool:
     single = len(container.properties) == len(column.properties) == 1
-    fits = TYPES[container.type].wordy and column.words <= min(contained.MOST_WORDS, container.words)
+    fits = TYPES[container.type].wordy and _is_short(column) and column.words <= container.words
     return single and fits and "web" not in column.format
 
 
@@ -295,6 +320,16 @@ def _is_part(indexes: Indexes, pairing: _Pairing, longs: tuple[int, ...] = (0, 1
         ends = indexes[long].cells, container.properties[0], indexes[1 - long].cells, column.properties[0]
         if is_title and _fits_into(column, container) and contained.mostly_inside(*ends):
             return True
+    return False
+
+
+def _is_ingredient(indexes: Indexes, pairing: _Pairing, pairings: list[_Pairing]) -> bool:
+    """Whether one column is a text that is put together from the other and more, as a title is."""
+    for long in 0, 1:
+        container, column = pairing.columns[long], pairing.columns[1 - long]
+        if indexes[long].is_table and container.type == "text" and _is_part(indexes, pairing, (long,)):
+            others = (each for each in pairings if each.columns[long] == container and each is not pairing)
+            return column.type == "person" or any(_is_part(indexes, each, (long,)) for each in others)
     return False
 
 

@@ -7,6 +7,7 @@ import polars as pl
 
 from graphkin.compare.values.base import (
     CLOSE,
+    DIFFERENT,
     EDITS,
     FAINT,
     LEFT,
@@ -92,6 +93,8 @@ _MONTHLY = f"{_LONG_YEAR}[-/]{_MONTH}|{_MONTH}[-/.]{_LONG_YEAR}|{_NAME}{_GAP}{_A
 _BARE_YEAR = r"[^0-9]{0,3}[12][0-9]{3}(?:\.0|[^0-9]{0,3})"
 SERIAL = r"[1-6][0-9]{4}(?:\.[0-9]+)?"
 _EPOCH = "1[0-9]{9}(?:[0-9]{3})?"
+# The first or last date of a range, which databases and spreadsheets write for none at all.
+_NO_DATE = "^(?:000|9999|1753-01-01|1899-12-3[01]|1900-01-01)"
 _ISO = "^[0-9]{4}-[0-9]{2}-[0-9]{2}$"
 _ZONED = f"[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}[t ][0-9:.]{{8,}}{_ZONE}"
 _MIDNIGHT = "(?:[t ]00:00.*)?"
@@ -157,8 +160,8 @@ def _canonical(texts: pl.Series, format_: Format) -> pl.Series:
     ['1974-02-07', '1974-02-07', '1974-02-07', '1974']
     """
     dates = amended(texts, ~texts.str.contains(_ISO), lambda some: _read(some, format_))
-    # Databases write zeros for an unknown part, and the first or last date of their range for none at all.
-    dates = amended(dates, "-00|^(?:000|9999)", _without_unknown)
+    # Databases write zeros for an unknown part.
+    dates = amended(dates, f"-00|{_NO_DATE}", _without_unknown)
     if "to short years" in format_:
         year = _full_year(dates.str.head(YEAR).cast(pl.Int32) % 100)
         dates = year.cast(pl.String) + dates.str.slice(YEAR)
@@ -167,7 +170,7 @@ def _canonical(texts: pl.Series, format_: Format) -> pl.Series:
 
 
 def _without_unknown(dates: pl.Series) -> pl.Series:
-    return dates.str.replace("-00.*", "").set(dates.str.contains("^(?:000|9999)"), None)
+    return dates.str.replace("-00.*", "").set(dates.str.contains(_NO_DATE), None)
 
 
 def _full_year(short: pl.Series) -> pl.Series:
@@ -297,6 +300,8 @@ def _levels(left: pl.Series, right: pl.Series, _: Format) -> Levels:
         pairs,
         (pl.col("same_minute"), VARIANT),
         (pl.col("timed") & (days <= 1), PARTIAL),
+        # A clock's stamp is not mistyped.
+        (pl.col("timed") & ~swapped, pl.when(days <= 31).then(FAINT).otherwise(DIFFERENT)),
         ((LEFT == RIGHT) | whole & swapped & (years == 0), VARIANT),
         (either_way(lambda one, other: one.str.starts_with(other)) | (days == 1), CLOSE),
         # A slip that adds decades may as well be another generation.
