@@ -128,7 +128,7 @@ def counterparts(task: Task, left: Unshared, right: Unshared) -> Counterparts:
         spelled,
         related,
         opposed=np.bincount(rows[(likeness < 0) & open_], minlength=height) > 0,
-        contrast=_largest(rows, kinship.contrast, height),
+        contrast=_largest(rows, kinship.contrast * open_, height),
         distinct=_largest(rows, np.minimum(np.maximum(kinship.distinct, rivals), lone), height),
         established=_largest(rows, established[places] * lone, height),
     )

@@ -165,16 +165,16 @@ def _closest_names(task: Task, pairs: pl.DataFrame) -> pl.DataFrame:
     if task.translator:
         friends = task.translator.are_false_friends(*(pairs[side].to_numpy()[pair] for side in PAIR))
         names = names.with_columns(pl.col("weight", "synonyms") * pl.Series(~friends))
-    # Two acronyms that are equal count among the `synonyms`, but what they stand for is compared.
-    short = (these["weight"] <= ROLE_WEIGHTS["abbreviation"]) & (
-        those["weight"] <= ROLE_WEIGHTS["abbreviation"]
-    )
+    # Two acronyms or loose synonyms that are equal count among the `synonyms`, but firmer names are compared.
+    # So they are in place of an acronym that is not the other name, since many names would fit it.
+    loose = (these["weight"] <= LOOSE) & (those["weight"] <= LOOSE)
+    loose |= ~names["exact"] & (np.minimum(these["weight"], those["weight"]) <= ROLE_WEIGHTS["abbreviation"])
     crowded = np.bincount(pair)[pair] > CLOSEST_NAMES
     rough = names["exact"].to_numpy() * 2.0
     if crowded.any():
         rough[crowded] += task.statistics.word_cosines.products(ours[crowded], theirs[crowded])
     # Without a shared word, the heaviest names in one language are the best guess.
     rough += 0.01 + 0.002 * these["language"].eq_missing(those["language"]).to_numpy()
-    rough *= (names["weight"] * ~short).to_numpy()
+    rough *= (names["weight"] * ~loose).to_numpy()
     best = best_in_runs(pair, rough, names["tie"].to_numpy(), CLOSEST_NAMES)
-    return names[best].filter(~short.gather(best))
+    return names[best].filter(~loose.gather(best))

@@ -11,8 +11,8 @@ from graphkin.index.vectors import Ids, Keys, Scores
 
 # From this share of words with a counterpart on, unlike letters are only another way to write the name.
 REWORDED = 0.75
-# A verb such as "owns", and no plural such as "owners".
-_ACTIVE = "^[a-z]+[^r]s$"
+# A verb such as "owns" or "founded", and no plural such as "owners".
+_ACTIVE = "^[a-z]+(?:[^r]s|ed)$"
 _USED = [*PAIR, "source_name", "target_name", "pool", "implied"]
 
 

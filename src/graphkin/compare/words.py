@@ -178,11 +178,14 @@ def _marked(
         plain = sides[0].any(marks[0] & ~asides[0]) | sides[1].any(marks[1] & ~asides[1])
         return ours & theirs, ours | theirs, plain
 
-    (numbers, _, number), (both_sides, side, _), (denials, _, denial) = map(
+    (numbers, _, number), (both_sides, any_side, side), (denials, _, denial) = map(
         found, ("number", "side", "denial")
     )
+    alone = sides[0].counts + sides[1].counts == 1
+    # "(Left)" makes a name narrower, and "(West Virginia)" only says where its thing is.
+    side |= any_side & alone
     # "Salt or pepper" is not "salt and pepper", but long lists use the two alike.
-    choice = found("choice")[2] & (sides[0].counts + sides[1].counts == 1)
+    choice = found("choice")[2] & alone
     narrower = number | side | denial & ~denials | choice
     both_negated, _, negated = found("negation")
     marked = np.maximum(numbers | both_sides | found("unit")[0], narrower / 2).astype(np.float32)

@@ -9,8 +9,7 @@ from graphkin.index.names import Names
 LEAST_REPEATS = 3
 # Such a word describes, whether it stands before its noun or after it, as in "cod dried" or in Latin.
 _ADJECTIVE = r"(?:[^e]ed|al|ic|ar|ary|ory|ive|ous|ior|ble|...ish)$"
-_LATIN = "(?:[iu]s|um|ae)$"
-_PLACES = ["square", "left", "right", "upper", "lower"]
+_PLACES = ["square", "degree", "left", "right", "upper", "lower"]
 # Whatever its ending, a word is a noun if its plural is at least this common beside it, as "guitars" is.
 PLURAL_SHARE = 0.05
 # Only a bare run of nouns has its head at the end for certain.
@@ -50,7 +49,7 @@ def _noun_heads(names: pl.DataFrame, certain: pl.Series) -> pl.Series:
     plurals = heads.str.replace("(s|sh)$", "${1}e").str.replace("y$", "ie") + "s"
     counts = text.english_counts(heads)
     counted = pl.Series(text.english_counts(plurals) > PLURAL_SHARE * counts)
-    describes = heads.str.contains(_ADJECTIVE) | heads.str.contains(_LATIN) & pl.Series(counts == 0)
+    describes = heads.str.contains(_ADJECTIVE) | pl.Series(counts == 0)
     noun = (counted | ~describes) & ~heads.is_in(_PLACES)
     return pl.select(pl.when(certain | plain & noun).then(heads)).to_series()
 

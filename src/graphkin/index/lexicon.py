@@ -28,7 +28,9 @@ LONGEST_ACRONYM = 6
 
 # Before such an ending, "a" means "not" even in a word that the dictionary lacks.
 _LEARNED = "^a.*(?:ic|al|ar|[ai]te|ous|ia|is|ism)$"
-_NUMBER = r"^(?:[0-9.]+|[a-z]|alpha|beta|x+[sl]|gamma|delta|epsilon|zeta|theta|kappa|lambda|sigma|omega)$"
+_GREEK = "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|iota|kappa|lambda|mu|nu|omicron|pi|rho|sigma|tau"
+_GREEK += "|upsilon|phi|chi|psi|omega"
+_NUMBER = f"^(?:[0-9.]+|[a-z]|x+[sl]|{_GREEK})$"
 _SIDES = ["left", "right", "upper", "lower", "inner", "outer", "front", "rear", "over", "under"]
 _SIDES += ["north", "south", "east", "west", "anterior", "posterior", "male", "female"]
 _SIDES += ["minimum", "maximum", "min", "max", "positive", "negative", "start", "end", "birth", "death"]

@@ -8,13 +8,14 @@ from graphkin.text.edits import amended
 DENIALS = ["no", "non", "not", "neither", "nor", "without", "except", "excluding", "free", "deny"]
 # These leave it open.
 _OPEN = r"\b(?:whether or not|with or without|or not|not (?:specified|stated|further))\b[^,;()]*"
-_FILLER = r"\b(not|without) (?:for|in|of|to|mention of) "
+_FILLER = r"\b(not|without|except) (?:for|in|of|to|mention of) "
 _FREE_OF = r"\bfree (?:of|from) "
 # A denial reaches up to the next of these.
 _PREPOSITION = r" (?:of|with|in|on|at|to|for|due|from|by|but) "
 _SCOPE = (
     r"\bnon[- ][a-z]+|[a-z]+[- ]free\b"
-    r"|\b(?:no|not|neither|without|excluding|other than|denies) [^,;:()\[\]]*|\bexcept [^;:()\[\]]*"
+    r"|\b(?:no|not|neither|without|other than|denies) [^,;:()\[\]]*"
+    r"|\b(?:except|excluding) (?:[^;:()\[\]]|\([^()]*\))*"
 )
 
 

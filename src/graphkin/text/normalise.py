@@ -26,10 +26,14 @@ _SIGNS = {
     "([a-z])#([^a-z0-9]|$)": "$1 sharp $2",
     r"((?:^| )[a-z])\*( |$)": "$1 star$2",
     "((?:^| )[a-z]{1,2}|[a-z][0-9]+)-( |$)": "$1 minus$2",
+    "((?:^| )[a-z]{3})-$": "$1 minus",
+    # With a sign, "A" is no article.
+    "(^| )a (plus|minus|sharp)( |$)": "${1}a. $2$3",
     "(^|[ (])-([0-9])": "$1 minus $2",
     "<=? ?([0-9])": " under $1",
     ">=? ?([0-9])": " over $1",
 }
+_CENTURY = "(?:1[89]|20)"
 # Set phrases, each with the word that says the same. "No. 5" denies nothing.
 _FORMULAS = {
     r"\bnot elsewhere (?:classified|specified|included)(?: or included)?": " other",
@@ -45,6 +49,7 @@ _FORMULAS = {
     r" no\.( |$)|^no\. ": " number ",
     r"\b([1-9][0-9]{0,2}),([0-9]{3})(?:,([0-9]{3}))?([^0-9,-]|$)": "$1$2$3$4",
     r"(^| )(\.[0-9])": "${1}0$2",
+    rf"\b({_CENTURY}[0-9]{{2}})[-/]{_CENTURY}([0-9]{{2}})\b": "$1-$2",
     r"\b(?:less|fewer) than ([0-9])": "under $1",
     r"\b(?:more|greater) than ([0-9])": "over $1",
     r"([0-9](?: [a-z]+)?) (?:and|or) (?:more|over|above|older)\b": "$1 plus",
@@ -55,6 +60,7 @@ _HAS_FORMULA = (
     r"(?-u)\b(?:not [eo]|n\.[eo]\.|all other|ne[cs]\)?$|nos\)?$|w/|no\.|no +[0-9]|per cent|[ivx]+[a-h]\b)"
     r"| than [0-9]| (?:and|or) (?:more|over|above|older)"
     r"|x[ -]ray| 'n| n' | v[0-9]+\.|%| (?:subsp|ssp|var)\.|,[0-9]{3}|(?:^| )\.[0-9]"
+    rf"|\b{_CENTURY}[0-9]{{2}}[-/]{_CENTURY}[0-9]{{2}}\b"
 )
 
 _UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
@@ -81,7 +87,9 @@ _SOUNDS = {
     "ph": "f",
     "th": "t",
     "ck": "k",
+    "cian": "tian",
     "c": "k",
+    "q": "k",
     "z": "s",
     "y": "i",
     "j": "i",
@@ -91,7 +99,7 @@ _SOUNDS = {
 }
 _SOUNDS |= {letter * 2: letter for letter in "bdfglmnprst"} | {"cc": "k"}
 # The ways in which Cyrillic is written in Latin letters.
-_SOUNDS = {"tch": "kh", "oyev": "ov", "yev": "ev", "yov": "ev"} | _SOUNDS
+_SOUNDS = {"tch": "kh", "zh": "i", "dzh": "i", "dj": "i", "oyev": "ov", "yev": "ev", "yov": "ev"} | _SOUNDS
 _ENDINGS = {"sk(?:i|ii|iy|ij)$": "sky", "(...)i$": "${1}us", "(...)(?:ae|um)$": "${1}a"}
 
 # British spellings as American ones, and the two ways to name a power as one.
@@ -106,7 +114,7 @@ _RESPELLED |= {f"{root}ence": f"{root}ense" for root in ("lic", "def", "off")}
 _RESPELLED |= {"grey": "gray", "mould": "mold", "plough": "plow", "aluminium": "aluminum"}
 _RESPELLED |= {"yoghurt": "yogurt", "jewellery": "jewelry", "aeroplane": "airplane", "ageing": "aging"}
 _RESPELLED |= {"cheque": "check", "draught": "draft", "doughnut": "donut", "manoeuvre": "maneuver"}
-_RESPELLED |= {"logue": "log", "dgement": "dgment"}
+_RESPELLED |= {"logue": "log", "dgement": "dgment", "tyre": "tire", "pyjama": "pajama", "sceptic": "skeptic"}
 # In "gastroesophageal", the "o" ends the first root.
 _RESPELLED |= {"roesoph": "roesoph", "eoesoph": "eoesoph"}
 
@@ -310,7 +318,7 @@ def _base_forms(tokens: pl.Series) -> pl.Series:
 
 
 def _fold(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).replace("×", "x")
+    text = unicodedata.normalize("NFKC", text).replace("×", "x").replace("♭", " flat ")
     text = _simplifier()(text) if _HAS_HAN.search(text) else text
     text = _LONE_GREEK.sub(_letter_name, _GREEK_SEAM.sub(" ", text))
     return _FOREIGN.sub(lambda run: anyascii(run[0]), text).lower()

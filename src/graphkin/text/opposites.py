@@ -15,6 +15,7 @@ man woman; boy girl; father mother; son daughter; husband wife; brother sister;
 maternal paternal; parent child; buyer seller; sender receiver; arrival departure;
 public private; wholesale/wholesaler retail/retailer; urban rural; gross net; debit credit; open closed;
 fresh frozen dried; red white black green blue yellow; spring summer autumn/fall winter;
+previous current next; home away; port starboard; forward backward/aft; flat sharp;
 more less; pre post; hundred thousand million billion; hour/hr day week/wk month year/yr;
 daily weekly monthly yearly/annual; monday tuesday wednesday thursday friday saturday sunday;
 january february march april may june july august september october november december

@@ -16,13 +16,15 @@ _DANGLING = r" (?:of|to|for|with|in)"
 _INVERTED = rf"^([^,].*?), ([^,]+{_DANGLING})(?: the)?(,.*)?$"
 _HEAD_FIRST = ["ar", "ca", "es", "fr", "he", "id", "it", "pt", "ro", "vi"]
 
-# Brackets, and the clauses with which a classification says what else it does or does not cover.
+# Brackets, a second name after a stroke, and the clauses with which a classification says what else it does
+# or does not cover.
 _ASIDE = (
     r"\([^()]*\)|\[[^\[\]]*\]"
     r"|(?i:\b(?:whether or not|with or without|other than|excluding|including)\b[^,;]*"
     r"|\b(?:not |un)specified as\b[^,;]*|\bexcept\b[^;]*|, (?:but )?not [^,;]*|, [a-z]+ or [a-z]+(?:,|$)"
+    r"|\b(?:in|of) (?:(?:sub)?heading|subclass|item|chapter)s? (?:no\. )?[0-9](?:[0-9.,]| and| or| to| [0-9])*"
     r"|\bnot (?:elsewhere|otherwise) (?:classified|specified|included)|\bunspecified\b|\bn\.e\.[cs]\b\.?)"
-    r"|\s(?:NOS|NEC|nes)$|\sspp?\."
+    r"|\s(?:NOS|NEC|nes)$|\sspp?\.|\s/\s[^/]*$"
 )
 # A genus, perhaps with a subgenus or the sign of a hybrid, and the epithet of a species.
 _BINOMIAL = r"^[A-Z][a-z]+ (?:\([A-Z][a-z]+\) |[x×] )?[a-zë]{4,}"
@@ -32,7 +34,7 @@ _AUTHORITY = rf"({_BINOMIAL}(?:[ -][a-z.]+)*) \(?\p{{Lu}}.*(?:\.(?:\p{{Lu}}\p{{L
 _MIDDLE_INITIAL = r"^(\p{Lu}\p{Ll}+)(?: \p{Lu}\.)+( \p{Lu}\p{Ll})"
 # Far quicker to test than those two.
 _MAY_HAVE_ASIDE = (
-    r"[(\[.]|[0-9]{4}$|, [a-z]+ or "
+    r"[(\[.]|[0-9]{4}$|(?:ing|ass|em|ter)s? [0-9]|, [a-z]+ or | / "
     r"|(?i-u:(?:or|,|but) not|or without|other than|except|cluding|specified|elsewhere|otherwise| n[eo][cs]$)"
 )
 _SEPARATOR = r"\s*(?:[;/|，；、()\[\]]|[,:]\s|\sor\s|\s-\s)\s*"
