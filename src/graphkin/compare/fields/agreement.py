@@ -11,7 +11,7 @@ from graphkin.alignment import PAIR
 from graphkin.compare.fields.columns import Column
 from graphkin.compare.fields.field import read, sampled_cells
 from graphkin.compare.values import TYPES, canonical
-from graphkin.compare.values.date import DAY, SERIAL, YEAR
+from graphkin.compare.values.date import DAY, MINUTE, SERIAL, YEAR
 from graphkin.execution.executor import LOCAL, Executor
 from graphkin.index import Index, Task
 from graphkin.index.cells import SPELLED_LENGTH, Cells
@@ -91,12 +91,14 @@ def in_common(source: Index, target: Index, ours: Column, theirs: Column) -> flo
 
     def values(cells: Cells, column: Column) -> set[str]:
         texts = read(cells, column.properties, column.type, column.format, sampled=True)["text"]
-        return set(texts.str.head(DAY) if column.type == "date" else texts)
+        return set(texts.str.head(MINUTE) if column.type == "date" else texts)
 
     one, other = (
         index.cells.cached(("distinct", column), partial(values, index.cells, column))
         for index, column in ((source, ours), (target, theirs))
     )
+    if ours.type == "date" and not any(len(each) > DAY for each in one & other):
+        one, other = ({each[:DAY] for each in side} for side in (one, other))
     (fewer, more), shared = sorted((len(one), len(other))), len(one & other)
     if 2 * shared < fewer or not shared:
         return 0.0

@@ -352,4 +352,7 @@ def _contained(indexes: Indexes, pairings: list[_Pairing], spare: list[list[Colu
             vocabulary = contained.vocabulary(indexes[1 - long], column.properties[0]) if repeated else ()
             ends = pairing.ours.properties, pairing.theirs.properties
             firm = _is_part(indexes, pairing, (long,))
-            yield Field(*ends, column.type, firm, False, container=long, vocabulary=vocabulary)
+            regular = column.type == "code" and not repeated
+            shape = contained.shape(indexes[1 - long].cells, column.properties[0]) if regular else frozenset()
+            firm |= bool(shape)
+            yield Field(*ends, column.type, firm, False, (shape, shape), "", long, vocabulary)

@@ -7,7 +7,8 @@ import polars as pl
 
 from graphkin import text
 from graphkin.compare.fields.field import Field, sampled_cells
-from graphkin.compare.values import DIFFERENT, EQUAL, FAINT, MISSING, Levels
+from graphkin.compare.values import DIFFERENT, EQUAL, FAINT, MISSING, Format, Levels
+from graphkin.compare.values.base import setting
 from graphkin.index import Index
 from graphkin.index.cells import Cells
 from graphkin.index.runs import distinct, located
@@ -16,6 +17,8 @@ from graphkin.text.quantities import spell_quantities
 
 # Budgets: a value is looked for in so many words in a row, and only in the start of a long text.
 MOST_WORDS, SEARCHED_LENGTH = 4, 200
+# A budget: codes with more arrangements of letters and digits are not told from other words.
+MOST_SHAPES = 3
 
 
 def keys(field: Field, index: Index, side: int) -> pl.DataFrame:
@@ -38,6 +41,21 @@ def vocabulary(index: Index, property_: int) -> tuple[int, ...]:
     return tuple(_wholes(values)["key"].unique().sort())
 
 
+def shape(cells: Cells, property_: int) -> Format:
+    """A flag with a pattern for a property's codes, if they are so regular that it finds others in a text."""
+    codes = _spelled(sampled_cells(cells).filter(property=property_)).str.replace_all(" ", "", literal=True)
+    shapes = codes.str.replace_all("[a-z]", "a").str.replace_all("[0-9]", "0")
+    if shapes.n_unique() > MOST_SHAPES or not shapes.str.contains("^a[a0]*000[a0]*$").all():
+        return frozenset()
+
+    def either(signs: tuple[str, ...]) -> str:
+        return "[0-9]" if signs[0].isdigit() else signs[0] if len(set(signs)) == 1 else "[a-z]"
+
+    alike = (codes.filter(shapes == each) for each in shapes.unique().sort())
+    patterns = (" ?".join(map(either, zip(*some, strict=True))) for some in alike)
+    return frozenset([f"shape=(?:^| )(?:{'|'.join(patterns)})(?: |$)"])
+
+
 def mostly_inside(long: Cells, container: int, short: Cells, property_: int) -> bool:
     """Whether most texts of a container's sample have a value of a property, and most values are in one."""
 
@@ -53,14 +71,21 @@ def mostly_inside(long: Cells, container: int, short: Cells, property_: int) -> 
 
 
 def levels(field: Field, indexes: tuple[Index, Index], pairs: pl.DataFrame) -> Levels:
-    """EQUAL where the text has the value, DIFFERENT where it has another of that column, and else FAINT."""
+    """EQUAL where the text has the value, DIFFERENT where it has another of that column, and else FAINT.
+
+    Where codes have a known shape, a text without one only lacks the value.
+    """
     assert field.container is not None
     long, short = field.container, 1 - field.container
     texts, values = (keys(field, indexes[side], side) for side in (long, short))
 
     def prepared() -> tuple[np.ndarray, np.ndarray]:
         otherwise = np.full(len(indexes[long].graph), MISSING, np.int8)
-        otherwise[indexes[long].cells.frame.filter(property=field.properties(long)[0])["entity"]] = FAINT
+        cells = indexes[long].cells.frame.filter(property=field.properties(long)[0])
+        if pattern := setting(field.formats[long], "shape"):
+            otherwise[cells["entity"].filter(_spelled(cells).str.contains(pattern))] = DIFFERENT
+        else:
+            otherwise[cells["entity"]] = FAINT
         if field.vocabulary:
             otherwise[texts["entity"]] = DIFFERENT
         return distinct((texts["key"] + texts["entity"]).to_numpy()), otherwise
