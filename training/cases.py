@@ -25,6 +25,7 @@ OWL, RDFS = "http://www.w3.org/2002/07/owl#", "http://www.w3.org/2000/01/rdf-sch
 KINDS = {"class": OWL + "Class", "property": OWL + "ObjectProperty"}
 PREDICATES = {
     "synonyms": "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym",
+    "related": "http://www.geneontology.org/formats/oboInOwl#hasRelatedSynonym",
     "definition": RDFS + "comment",
     "parent": RDFS + "subClassOf",
     "domain": RDFS + "domain",

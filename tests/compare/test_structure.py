@@ -64,7 +64,6 @@ def test_classes_without_names_match_through_shared_instances(match):
     assert ids(found) == paired("Q1=Q2 Q2=Q1")
 
 
-@pytest.mark.xfail(reason="Neighbours that barely match count for less than none, which upsets faint pairs.")
 def test_classes_rank_first_where_their_instances_are_only_alike(match):
     source = members(Q1="Lake Garda, Lake Como, Lake Geneva", Q2="Oslo Airport, Riga Airport, Graz Airport")
     target = members(Q1="Lima Airport, Doha Airport, Perth Airport", Q2="Lake Erie, Lake Huron, Lake Chad")

@@ -24,8 +24,8 @@ class Plain:
     def odds(self, candidates, pool):
         return candidates["odds"].to_numpy()
 
-    def probabilities(self, standing, odds, several):
-        return chance(odds)
+    def probabilities(self, standing, stated):
+        return chance(3 * np.sinh(standing[0]["odds"]))
 
 
 def teach(endings, confidences, answers):

@@ -54,7 +54,9 @@ class Agreement:
 def compared_fields(task: Task, anchors: pl.DataFrame, executor: Executor = LOCAL) -> list[Field]:
     """The aligned fields, unless they are only plain names, which have signals of their own."""
     fields = task_fields(task, anchors, executor)
-    return [] if all(field.holds_names and field.type == "text" for field in fields) else fields
+    # A lone field that looks for one name inside the other is no more than that.
+    named = all(field.holds_names for field in fields) or len(fields) == 1 and fields[0].container is not None
+    return [] if named and all(field.type == "text" for field in fields) else fields
 
 
 def agreements(

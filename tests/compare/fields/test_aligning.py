@@ -4,7 +4,7 @@ import random
 import polars as pl
 import pytest
 
-from graphkin.compare.values import CLOSE, DIFFERENT, EQUAL, FAINT, PARTIAL
+from graphkin.compare.values import CLOSE, DIFFERENT, EQUAL, FAINT, MISSING, PARTIAL
 from graphkin.formats import read
 from graphkin.index import Index
 from tests.compare.columns import align_fields, aligned, alongside, headers, indexed, levels
@@ -117,7 +117,7 @@ def test_a_value_is_found_inside_a_title():
     titles[:2] = ["Okoro desk lamp, black", "Reeve desk lamp"]
     ours = {"name": [f"{FAMILY[at % 11]} desk lamp" for at in range(16)], "colour": colours, "model": codes}
     *_, by_colour, by_code = levels(ours, {"title": titles}, anchored=True)
-    assert sorted([by_colour, by_code]) == [[DIFFERENT, FAINT, *[EQUAL] * 14], [FAINT, FAINT, *[EQUAL] * 14]]
+    assert sorted([by_colour, by_code]) == [[MISSING, MISSING, *[EQUAL] * 14], [DIFFERENT, FAINT, *[EQUAL] * 14]]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -131,6 +131,8 @@ def _detected(sample: pl.DataFrame) -> pl.Series:
         return parts
     given = _known("^(?:[a-z]{2,4}\\. )?([a-z]+) ") + _known(", ([a-z]+)")
     initials = most(r"(?:[a-z]\. ?)+[a-z' -]+|[a-z' -]+,(?: ?[a-z]\.?){1,3}")
+    # "N. Ireland" and "W. Bengal" are places.
+    initials &= ~most(r"[nsew]\. ?[a-z][a-z' -]+")
     by_header = headed(_ROLES) & ~most(r"\S+ \S+ \S+ .*") | pl.col("is_name").first() & _beside(BIRTH)
     place = headed("town|city|place|street|county|country|state|address|venue")
     sample = sample.filter(pl.col("property").is_in(shaped.implode()))

@@ -25,6 +25,7 @@ SYNONYM_WORDS = {"synonym", "synonyms", "alias", "aliases", "aka"}
 OTHER_WORDS = {"alt", "alternate", "alternative", "other"}
 GIVEN_NAMES = {"firstname", "givenname", "forename", "given", "first"}
 FAMILY_NAMES = {"lastname", "familyname", "surname", "family", "last"}
+PLACES = {"town", "city", "place", "village", "location", "locality", "address", "street"}
 # A word on its own, or a cell without digits. Addresses and paths are neither.
 WORDS = r"(?:^|\s)\p{L}{3,}[,.:]?\s|\s\p{L}{3,}$|^[^\d/]*\p{L}[^\d/]*$|[\p{Han}\p{Hiragana}\p{Katakana}]"
 
@@ -180,6 +181,9 @@ def _label_columns(texts: list[pl.Series], only: bool) -> list[pl.Series]:
     person = headed(GIVEN_NAMES) + headed(FAMILY_NAMES)
     if len(person) == 2 and not any("name" in header_words(column.name) for column in plain):
         return person
+    # After a column of repeated names, such as the branches of a chain, a place only says which one is meant.
+    if any(shares[each.name] and not _is_place_header(each.name) for each in texts[:1]):
+        texts = [column for column in texts if not _is_place_header(column.name)]
     distinct = [column for column in texts if shares[column.name] >= MIN_DISTINCT]
     # Names repeat where rows are events, as a customer's does in a table of orders.
     wordy = [column for column in texts if shares[column.name] * len(column) >= MIN_REPEATED_NAMES]
@@ -187,6 +191,10 @@ def _label_columns(texts: list[pl.Series], only: bool) -> list[pl.Series]:
     return (
         best(plain) or best([column for column in named if shares[column.name] > 0.5]) or distinct[:1] or sole
     )
+
+
+def _is_place_header(header: str) -> bool:
+    return "".join(header_words(header)) in PLACES
 
 
 def _is_synonym_header(header: str) -> bool:
