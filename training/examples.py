@@ -11,6 +11,7 @@ from graphkin import Alignment, Graph, Settings, read
 from graphkin.alignment import PAIR
 from graphkin.index import Index, Task
 from graphkin.index.known import with_known
+from graphkin.index.naming import named_alike
 
 # Tracks that share inputs or curators, and so are left out of training together.
 FAMILIES = (
@@ -48,7 +49,7 @@ class Example:
     def task(self) -> Task:
         source = Index(self.source)
         target = source if self.target is self.source else Index(self.target)
-        task = Task(source, target, self.settings, tuple(map(Index, self.background)))
+        task = Task(*named_alike(source, target), self.settings, tuple(map(Index, self.background)))
         known = None if self.known is None else self.known.filter(self.has(self.known))
         return (
             task if known is None or known.is_empty() else with_known(task, [("known", Alignment.of(known))])

@@ -111,11 +111,11 @@ def fit_factors(
     parts = []
     for each, weight in zip(rounds, weights, strict=True):
         odds = scorer.odds(each.candidates, each.pool).round(3)
-        rivals = Rivals.of(each.candidates, each.pool, each.sizes)
+        rivals = Rivals.of(each.candidates, each.pool, each.sizes, each.curated)
         competing, standing = rivals.contest(odds)
         labels = each.labels[competing]
         rows, amounts = drawn(rng, row_weights(each, weight)[competing], labels, odds[competing])
-        views = standing.inputs(standing.figures(each.sizes), rivals.signals_of(competing, {}))
+        views = standing.inputs(standing.figures(each.sizes), rivals.signals_of(competing, {}), each.curated)
         views = [{name: v[rows] if np.ndim(v) else v for name, v in view.items()} for view in views]
         terms = (np.stack([_matrix(view, names, len(rows)) for view in views], 1) for names in TERMS.values())
         parts.append((labels[rows], amounts, *terms))

@@ -7,6 +7,7 @@ import polars as pl
 
 from graphkin import pipeline
 from graphkin.alignment import PAIR
+from graphkin.index import Task
 from graphkin.index.pairs import in_places
 from graphkin.index.vectors import Scores, pair_keys, sides
 from graphkin.model.decision import Rivals
@@ -34,6 +35,7 @@ class Round:
     variant: str
     pool: str
     sizes: tuple[int, int]
+    curated: tuple[bool, bool]
     expected: int
     """How many right pairs its example has."""
     last: bool
@@ -83,20 +85,21 @@ def record(example: Example, scorer: Scorer) -> list[Round]:
                     example.variant,
                     pool,
                     task.sizes(pool),
+                    task.curated,
                     len(example.expected),
                 )
-                kept = _thinned(candidates, scorer, pool, task.sizes(pool))
+                kept = _thinned(candidates, scorer, pool, task)
                 rounds.append(Round(*about, number == len(asked) - 1, kept))
     return rounds
 
 
-def _thinned(candidates: pl.DataFrame, scorer: Scorer, pool: str, sizes: tuple[int, int]) -> pl.DataFrame:
-    odds = scorer.odds(candidates, pool).round(3)
+def _thinned(candidates: pl.DataFrame, scorer: Scorer, pool: str, task: Task) -> pl.DataFrame:
+    odds, sizes = scorer.odds(candidates, pool).round(3), task.sizes(pool)
     whole = (odds > LIKELY) | candidates["label"].fill_null(False).to_numpy()
     whole |= candidates["known"].is_not_null().to_numpy()
     for side in sides(candidates):
         whole |= (odds >= in_places(side, odds, (2,))[0][side]) & (odds > UNLIKELY)
-    rows, standing = Rivals.of(candidates, pool, sizes).contest(odds)
+    rows, standing = Rivals.of(candidates, pool, sizes, task.curated).contest(odds)
     free = np.zeros(len(odds), np.float32)
     free[rows] = standing.availability(replace(standing.figures(sizes), overlap=0)).sum(axis=0)
     share = np.where(whole, 1, 1 / THINNING).astype(np.float32)

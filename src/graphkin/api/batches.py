@@ -10,7 +10,7 @@ from graphkin.alignment import PAIR
 from graphkin.errors import GraphkinError
 from graphkin.fitted import Fitted
 from graphkin.index import Index, Task
-from graphkin.index.rules import with_rules
+from graphkin.index.rules import named_by, properties_of
 from graphkin.model.saved import usable_fields
 from graphkin.results.clustering import Clustering
 from graphkin.results.fitted import fitted_by, name_columns
@@ -51,9 +51,8 @@ def named_as_before(index: Index, headers: list[str]) -> Index:
     columns = index.graph.entities.filter(detail="column")["iri"]
     if not headers or not set(headers) <= set(columns) or name_columns(index) == headers:
         return index
-    graph = with_rules(index.graph, Settings(name=headers), 0)
-    note = graph.notes[-1].replace("as asked", "as in the saved settings")
-    return Index(replace(graph, notes=(*graph.notes[:-1], note)))
+    properties = [each for header in headers for each in properties_of(index.graph, header, 0)]
+    return Index(named_by(index.graph, properties, "as in the saved settings"))
 
 
 def with_saved_fit(task: Task, fitted: Fitted) -> Task:

@@ -34,6 +34,7 @@ from graphkin.graph import Graph
 from graphkin.imports import process_restored
 from graphkin.index import Index, Task
 from graphkin.index.known import with_known
+from graphkin.index.naming import named_alike
 from graphkin.index.prepared import File
 from graphkin.index.rules import has_rules, indexed_by_rules
 from graphkin.model.saved import check_fitted
@@ -121,6 +122,8 @@ def prepare(
         if settings.fitted:
             first = named_as_before(first, list(settings.fitted.source_names))
             second = named_as_before(second, list(settings.fitted.target_names))
+        elif settings.method == "auto" and not settings.name:
+            first, second = named_alike(first, second)
     task = with_known(Task(first, second, settings, tuple(others), cluster=cluster, save_to=save_to), stated)
     return dataclasses.replace(task, notes=(*task.notes, *hint))
 

@@ -55,7 +55,9 @@ def compared_fields(task: Task, anchors: pl.DataFrame, executor: Executor = LOCA
     """The aligned fields, unless they are only plain names, which have signals of their own."""
     fields = task_fields(task, anchors, executor)
     # A lone field that looks for one name inside the other is no more than that.
-    named = all(field.holds_names for field in fields) or len(fields) == 1 and fields[0].container is not None
+    named = all(field.holds_names for field in fields) or (
+        len(fields) == 1 and fields[0].container is not None
+    )
     return [] if named and all(field.type == "text" for field in fields) else fields
 
 

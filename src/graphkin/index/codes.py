@@ -13,6 +13,7 @@ from graphkin.text.edits import amended
 
 _CODE = r"(?-u)\b[a-z]+\d[a-z\d]*|\b\d+[a-z][a-z\d]*|\b\d{6,}"
 _SPACED_CODE = "^([a-z]{1,3} )?[a-z0-9]*[0-9]{3}[a-z0-9]*( [a-z0-9]{1,3}| [0-9]+)*$"
+_HYPHENATED = "[0-9][^ ]*[a-z][-/][a-z]|[a-z][-/][a-z]+[-/][^ ]*[0-9]"
 _MEASURES = ["date", "number", "coordinates", "latitude", "longitude"]
 _CURIE = r"^[A-Za-z][A-Za-z0-9]+:[A-Za-z]?[0-9]{3,}$"
 _PASTED = r"^https?://\S+$|(?-u:\b(?:[A-Za-z][A-Za-z0-9]+:[A-Za-z]?[0-9]{3,}|[A-Z]{2,}_[A-Z]?[0-9]{5,})\b)"
@@ -49,6 +50,9 @@ def identifiers(graph: Graph, cells: Cells) -> pl.DataFrame:
         ~pl.col("property").is_in(postcodes),
         pl.col("text").str.contains("[0-9]"),
     )
+    # Hyphens between letters may be left out too: "MB13-BLU-SEE" is "MB13BLUSEE".
+    hyphenated = coded.filter(pl.col("text").str.contains(_HYPHENATED))
+    coded = pl.concat([coded, hyphenated.with_columns(pl.col("text").str.replace_many(["-", "/"], [""]))])
     # A short value is one code however it is spaced, as "XL 20248 Y" is.
     spelled = text.spelling(coded["text"])
     spelled = amended(spelled, _SPACED_CODE, lambda codes: codes.str.replace_many([" "], [""]))
@@ -58,7 +62,7 @@ def identifiers(graph: Graph, cells: Cells) -> pl.DataFrame:
         .filter(pl.col("code").str.len_bytes() >= 4)
     )
     # The letters after the last digit of a model number give its colour or region, and are often left off.
-    stems = codes.filter(pl.col("code").str.contains(r"^[a-z].{2,}\d")).with_columns(
+    stems = codes.filter(pl.col("code").str.contains(r"[a-z].{2,}\d")).with_columns(
         pl.col("code").str.strip_chars_end(ascii_lowercase) + "-"
     )
     found = pl.concat([references.drop_nulls(), codes, stems], rechunk=True).with_columns(

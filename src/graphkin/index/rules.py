@@ -86,7 +86,8 @@ def with_rules(graph: Graph, settings: Settings, side: int) -> Graph:
         graph = _as_evidence(graph, properties_of(graph, field, side), "")
     for field, _, type_ in (each.rpartition(":") for each in settings.type):
         graph = _as_evidence(graph, properties_of(graph, field, side), type_)
-    graph = _named_by(graph, [each for field in settings.name for each in properties_of(graph, field, side)])
+    naming = [each for field in settings.name for each in properties_of(graph, field, side)]
+    graph = named_by(graph, naming, "as asked")
     for field in settings.ignore:
         graph = _without(graph, _own_name(graph, field, side))
     within = (settings.source_within, settings.target_within)[side]
@@ -200,7 +201,7 @@ def _as_evidence(graph: Graph, properties: Sequence[int], type_: str) -> Graph:
     )
 
 
-def _named_by(graph: Graph, properties: Sequence[int]) -> Graph:
+def named_by(graph: Graph, properties: Sequence[int], reason: str) -> Graph:
     """The first property gives the labels and the others synonyms, but given and family names go together."""
     if not properties:
         return graph
@@ -227,7 +228,7 @@ def _named_by(graph: Graph, properties: Sequence[int]) -> Graph:
     names = pl.concat(
         [old, in_schema(labels, NAMES, role="label"), in_schema(synonyms, NAMES, role="synonym")]
     )
-    note = f"{graph.origin}: names from {_quoted(graph, properties)}, as asked."
+    note = f"{graph.origin}: names from {_quoted(graph, properties)}, {reason}."
     return replace(graph, names=names.unique(maintain_order=True), notes=(*graph.notes, note))
 
 

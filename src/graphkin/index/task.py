@@ -179,6 +179,11 @@ class Task:
         return len(sources), len(targets)
 
     @property
+    def curated(self) -> tuple[bool, bool]:
+        """Whether each input is a vocabulary or a graph, which seldom lists one thing twice."""
+        return not self.source.is_table, not self.target.is_table
+
+    @property
     def described_sizes(self) -> tuple[int, int]:
         """The numbers of sources and targets that are no properties, and so are compared by their fields."""
         sizes = [self.sizes(pool) for pool in self.shared_pools if pool != "property"]

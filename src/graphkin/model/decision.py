@@ -47,7 +47,7 @@ def decide(task: Task, fit: Fit, candidates: pl.DataFrame) -> tuple[pl.DataFrame
     for (name,), members in candidates.partition_by("pool", as_dict=True).items():
         pool = str(name)
         members = _shortlist(members.with_columns(odds=fit.scorer.odds(members, pool).round(3)), settings.top)
-        rivals = Rivals.of(members, pool, task.sizes(pool), settings.cardinality)
+        rivals = Rivals.of(members, pool, task.sizes(pool), task.curated, settings.cardinality)
         figures = saved_figures(settings.fitted, pool)
         confidence, pools[pool] = rivals.confidences(fit.scorer, members["odds"].to_numpy(), figures)
         confidence = with_namesakes_matched(members, confidence, fit.scorer.factors)
@@ -96,16 +96,22 @@ class Rivals:
     cardinality: str = "auto"
     signals: Columns = field(default_factory=dict)
     """Those that the scorer reads again beside the standing."""
+    curated: tuple[bool, bool] = False, False
 
     @classmethod
     def of(
-        cls, candidates: pl.DataFrame, pool: str, sizes: tuple[int, int], cardinality: str = "auto"
+        cls,
+        candidates: pl.DataFrame,
+        pool: str,
+        sizes: tuple[int, int],
+        curated: tuple[bool, bool],
+        cardinality: str = "auto",
     ) -> Self:
         read = [name for name in candidates.columns if {name, f"has_{name}"} & INPUTS]
         signals = signal_inputs(candidates.select(read), pool)
         signals = {name: each for name, each in signals.items() if name in INPUTS}
         signals["linked"] = float("support" in candidates)
-        return cls(pool, sides(candidates), verdict_signs(candidates), sizes, cardinality, signals)
+        return cls(pool, sides(candidates), verdict_signs(candidates), sizes, cardinality, signals, curated)
 
     def confidences(
         self, scorer: Scorer, odds: Scores, figures: Figures | None = None
@@ -113,7 +119,7 @@ class Rivals:
         """The chance that each candidate is right, and the pool's figures unless they are given."""
         rows, standing = self.contest(odds)
         figures = figures or standing.figures(self.sizes)
-        inputs = standing.inputs(figures, self.signals_of(rows, scorer.factors))
+        inputs = standing.inputs(figures, self.signals_of(rows, scorer.factors), self.curated)
         chances = chance(odds)
         chances[rows] = scorer.probabilities(inputs, standing.further())
         return np.where(self.verdicts == 0, chances, self.verdicts > 0).astype(np.float32), figures
@@ -150,7 +156,7 @@ def _decide_duplicates(task: Task, fit: Fit, candidates: pl.DataFrame) -> tuple[
     for pool in sorted(candidates["pool"].unique()):
         members = candidates.filter(pool=pool)
         members = members.with_columns(odds=fit.scorer.odds(members, pool).round(3))
-        whole = Rivals.of(members, pool, task.sizes(pool))
+        whole = Rivals.of(members, pool, task.sizes(pool), task.curated)
         odds, verdicts = members["odds"].to_numpy(), whole.verdicts
         confidence = np.where(verdicts == 0, chance(odds), verdicts > 0).astype(np.float32)
         for contest in contests(task, members, pool, (odds > HOPELESS) | (verdicts != 0)):

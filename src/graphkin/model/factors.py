@@ -36,6 +36,7 @@ TERMS = {
         "margin": 1,
         "first": 1,
         "overlap*first": 1,
+        "outnamed*curated": -1,
         "overlap*small": -1,
     },
     "several": {
@@ -48,10 +49,13 @@ TERMS = {
         "surplus*has_values": 0,
         "ties*has_values": 0,
         "linked": 0,
+        "curated": -1,
+        "small*curated": -1,
+        "outnamed*curated": -1,
     },
 }
 CONSTANT = "constant"
-INPUTS = {name for terms in TERMS.values() for term in terms for name in term.split("*")}
+INPUTS = {"exact"} | {name for terms in TERMS.values() for term in terms for name in term.split("*")}
 
 
 def term(name: str, inputs: Mapping[str, Any]) -> Any:

@@ -102,8 +102,13 @@ class Standing:
             for allowed, lead in zip(self._several, self._leads, strict=True)
         ]
 
-    def inputs(self, figures: Figures, given: Mapping[str, Scores | float]) -> tuple[Columns, Columns]:
-        """The inputs of the scorer's factors, as the sources see them and as the targets do."""
+    def inputs(
+        self, figures: Figures, given: Mapping[str, Scores | float], curated: tuple[bool, bool]
+    ) -> tuple[Columns, Columns]:
+        """The inputs of the scorer's factors, as the sources see them and as the targets do.
+
+        A `curated` side is meant to have each thing once, which a list of rows is not.
+        """
         odds, free = self._odds, self.availability(figures)
         of_pair: Columns = {
             **given,
@@ -127,6 +132,8 @@ class Standing:
                 "first": chance(4 * margins[side]),
                 "free": _scaled(free[side]),
                 "crowd": _scaled(self._crowds[side]),
+                "outnamed": _outnamed(self._competition.ends[side], given.get("exact", 0.0)),
+                "curated": float(curated[1 - side]),
                 "repeats": _at_levels(odds, repeats) * self._alone[side],
                 "surplus": float(np.sqrt(spare_share(figures.surplus)[side])),
                 "ties": float(np.sqrt(spare_share(figures.ties)[side])),
@@ -150,6 +157,12 @@ def _lead(entities: Ids, claims: Floats, best: Floats, second: Floats) -> Scores
     """How far each claim is ahead of the best other one on its entity."""
     rival = np.where(claims >= best[entities], second[entities], best[entities])
     return np.asarray(claims - np.maximum(rival, HOPELESS))
+
+
+def _outnamed(entities: Ids, exact: Scores | float) -> Scores:
+    """1 where a rival has an equal name of more weight, such as a label against a synonym."""
+    exact = np.broadcast_to(np.float32(exact), len(entities))
+    return np.asarray(exact < in_places(entities, exact, (0,))[0][entities], np.float32)
 
 
 def _taken(best: Scores, size: int) -> Floats:

@@ -22,7 +22,8 @@ _ASIDE = (
     r"\([^()]*\)|\[[^\[\]]*\]"
     r"|(?i:\b(?:whether or not|with or without|other than|excluding|including)\b[^,;]*"
     r"|\b(?:not |un)specified as\b[^,;]*|\bexcept\b[^;]*|, (?:but )?not [^,;]*|, [a-z]+ or [a-z]+(?:,|$)"
-    r"|\b(?:in|of) (?:(?:sub)?heading|subclass|item|chapter)s? (?:no\. )?[0-9](?:[0-9.,]| and| or| to| [0-9])*"
+    r"|\b(?:in|of) (?:(?:sub)?heading|subclass|item|chapter)s? (?:no\. )?"
+    r"[0-9](?:[0-9.,]| and| or| to| [0-9])*"
     r"|\bnot (?:elsewhere|otherwise) (?:classified|specified|included)|\bunspecified\b|\bn\.e\.[cs]\b\.?)"
     r"|\s(?:NOS|NEC|nes)$|\sspp?\.|\s/\s[^/]*$"
 )

@@ -117,7 +117,10 @@ def test_a_value_is_found_inside_a_title():
     titles[:2] = ["Okoro desk lamp, black", "Reeve desk lamp"]
     ours = {"name": [f"{FAMILY[at % 11]} desk lamp" for at in range(16)], "colour": colours, "model": codes}
     *_, by_colour, by_code = levels(ours, {"title": titles}, anchored=True)
-    assert sorted([by_colour, by_code]) == [[MISSING, MISSING, *[EQUAL] * 14], [DIFFERENT, FAINT, *[EQUAL] * 14]]
+    assert sorted([by_colour, by_code]) == [
+        [MISSING, MISSING, *[EQUAL] * 14],
+        [DIFFERENT, FAINT, *[EQUAL] * 14],
+    ]
 
 
 @pytest.mark.parametrize("seed", range(3))

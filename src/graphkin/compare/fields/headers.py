@@ -19,6 +19,8 @@ _SYNONYMS = {
     "address": address.HEADERS,
     "price": number.MONEY,
     "town": "city|place|suburb|village|locality|municipality|commune|ville|ort|stadt|ciudad|citta|plaats",
+    "origin": "from",
+    "destination": "to",
     "region": "state|province|county|canton|bundesland",
     "country": "nation|land|pays|pais",
     "sex": "gender|geschlecht|sexe|sexo",

@@ -129,6 +129,6 @@ def _pool(run: Run, pool: str, members: pl.DataFrame) -> _Pool:
     task, scorer = run.task, run.fit.scorer
     # A pair that is far out of the running stays so, and would only cost time.
     members = members.filter((pl.col("odds") > HOPELESS) | pl.col("known").is_not_null())
-    rivals = Rivals.of(members, pool, task.sizes(pool), task.settings.cardinality)
+    rivals = Rivals.of(members, pool, task.sizes(pool), task.curated, task.settings.cardinality)
     marks = members.select("right", "judged").to_numpy().T
     return _Pool(scorer, rivals, run.fit.pools[pool], members, scorer.shares(members, pool), marks)
