@@ -137,6 +137,17 @@ def _combinations(rng: Generator, count: int) -> Kind:
     return Kind({str(header): lambda: owner() + trade} | {str(name): options[name] for name in others}, ())
 
 
+def _works(rng: Generator, count: int) -> Kind:
+    """Editions and sequels, which only a year or a number tells apart. The first of a series has none."""
+    columns: dict[str, Draw] = {"work": lambda: words.spelled(words.phrases(rng, count, 2, 5))}
+    columns |= _some(rng, {"author": _pool(rng, count, 5 * count)}, author=0.6)
+    if rng.random() < 0.5:
+        columns["year"] = lambda: numbers(rng, count, 1950, 2025)
+        return Kind(columns, ("year",))
+    columns["sequel"] = lambda: _chosen(rng, count, ["", "", "2", "3", "4", "5"])
+    return Kind(columns, ("sequel",), merged={"name": ("work", "sequel")})
+
+
 def _answers(rng: Generator, count: int) -> Kind:
     """No names: only many coarse values, or a running number with a few."""
     if rng.random() < 0.3:
@@ -225,6 +236,7 @@ KINDS = {
     "made-up products": _products,
     "made-up places": _places,
     "made-up combinations": _combinations,
+    "made-up works": _works,
     "made-up answers": _answers,
     "made-up lists": _lists,
     "made-up typed lists": _typed_lists,

@@ -79,7 +79,7 @@ def fit_columns(
         odds = np.minimum(odds, CERTAIN / 2 + odds / 10 + verdicts * CERTAIN)
         right = competition.probabilities(odds, spare_share(competition.surplus(odds)), rounds=2)
         # Squared, or a crowd of unlikely namesakes would teach that birth dates may differ.
-        teachers = right**2 * explained_by_errors(agreements, right)
+        teachers = right**2 * explained_by_errors(agreements, ends, right)
         m = _shares(_counts(fit, agreements, teachers) + imagined)
         fit = ColumnFit(fields, m, u, _prior(right.sum(), sizes))
     return fit
