@@ -21,7 +21,7 @@ from training.kinds import KINDS
 from training.recording import Round, record
 
 # Budgets: the small tasks that are cut from each track, and the generated ones of each kind.
-SMALL_TASKS, GENERATED_TASKS = 14, 44
+SMALL_TASKS, GENERATED_TASKS = 10, 36
 # A budget: the rough scorer gets this share of those, from one task of each track, and of the steps.
 ROUGH = 0.2
 

@@ -138,14 +138,29 @@ def _combinations(rng: Generator, count: int) -> Kind:
 
 
 def _works(rng: Generator, count: int) -> Kind:
-    """Editions and sequels, which only a year or a number tells apart. The first of a series has none."""
+    """Things that agree in several rare values, and that one more tells apart: editions, branches, sequels."""
     columns: dict[str, Draw] = {"work": lambda: words.spelled(words.phrases(rng, count, 2, 5))}
-    columns |= _some(rng, {"author": _pool(rng, count, 5 * count)}, author=0.6)
-    if rng.random() < 0.5:
-        columns["year"] = lambda: numbers(rng, count, 1950, 2025)
-        return Kind(columns, ("year",))
-    columns["sequel"] = lambda: _chosen(rng, count, ["", "", "2", "3", "4", "5"])
-    return Kind(columns, ("sequel",), merged={"name": ("work", "sequel")})
+    if rng.random() < 0.3:  # The first of a series has no mark.
+        marks = (
+            ["2", "3", "4", "5"] if rng.random() < 0.5 else list(words.spelled(words.phrases(rng, 4, 1, 1)))
+        )
+        columns["mark"] = lambda: _chosen(rng, count, ["", "", *marks])
+        return Kind(columns, ("mark",), merged={"name": ("work", "mark")})
+    shared: dict[str, Draw] = {
+        "author": _pool(rng, count, 5 * count),
+        "phone": lambda: "0345 " + numbers(rng, count, 2_000_000, 9_999_999),
+        "founded": lambda: _days(rng, count, "1930-01-01", 28_000),
+        "price": lambda: numbers(rng, count, 5, 90) + ".95",
+    }
+    own: dict[str, Draw] = {
+        "year": lambda: numbers(rng, count, 1950, 2025),
+        "volume": lambda: numbers(rng, count, 1, 9),
+        "town": _pool(rng, count, 5 * count),
+        "finish": _pool(rng, count, 6),
+        "issued": lambda: _days(rng, count, "2023-01-01", 500),
+    }
+    apart = str(rng.choice(list(own)))
+    return Kind(columns | _some(rng, shared, author=0.6, phone=0.35) | {apart: own[apart]}, (apart,))
 
 
 def _answers(rng: Generator, count: int) -> Kind:
@@ -237,6 +252,7 @@ KINDS = {
     "made-up places": _places,
     "made-up combinations": _combinations,
     "made-up works": _works,
+    "more made-up works": _works,
     "made-up answers": _answers,
     "made-up lists": _lists,
     "made-up typed lists": _typed_lists,

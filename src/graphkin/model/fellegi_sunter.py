@@ -107,7 +107,7 @@ def column_signals(
         - np.float32(np.log(np.prod(sizes, dtype=float)) / 2),
         "contradiction": sum((surprise for surprise, identifies in by_type if identifies), nothing),
         "disagreement": sum((surprise for surprise, identifies in by_type if not identifies), nothing),
-        "near_miss": _excess(fit, agreements, chance(odds)),
+        "near_miss": _excess(fit, agreements, odds),
     }
     compared = np.any([each.levels >= 0 for each in agreements], axis=0)
     return [
@@ -184,10 +184,18 @@ def _counts(fit: ColumnFit, agreements: Sequence[Agreement], right: Floats) -> F
     return np.array(counts)
 
 
-def _excess(fit: ColumnFit, agreements: Sequence[Agreement], likely: Scores) -> Scores:
-    """The log ratio of the likely pairs that differ in the same fields to the matches expected to do so."""
+def _excess(fit: ColumnFit, agreements: Sequence[Agreement], odds: Scores) -> Scores:
+    """The log ratio of the likely pairs that differ in the same fields to the matches expected to do so.
+
+    A pair that differs in just one field counts as far as the others make it likely.
+    """
     differing, rates = differences(fit, agreements), fit.m[:, : PARTIAL + 1].sum(axis=1)
     errors, pattern = np.log(rates / (1 - rates), dtype=np.float32) @ np.array(differing), patterns(differing)
+    single, against = np.sum(differing, axis=0) == 1, np.zeros(len(odds), np.float32)
+    for each, differs, m, u in zip(agreements, differing, fit.m, fit.u, strict=True):
+        rows = np.flatnonzero(differs & single)
+        against[rows] = np.minimum(_rising_weights(m, u), 0)[each.levels[rows]]
+    likely = chance(odds - against)
     expected = likely[errors == 0].sum(dtype=float) * np.exp(errors)
     return np.asarray(np.log((np.bincount(pattern, likely)[pattern] / (expected + 1)).clip(1)), np.float32)
 

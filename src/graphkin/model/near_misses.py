@@ -44,7 +44,9 @@ def explained_by_errors(agreements: Sequence[Agreement], ends: tuple[Ids, Ids], 
         rivalled = right @ (alone[at] & _have_rivals(ends, alone[at] | agree)) / found
         suspects = found * (1 if _is_innate(each.field) else np.clip(2 * (rivalled - repeated), 0, 1))
         # They differ as strangers do, and so some are a mere slip apart by chance, as two years often are.
-        by_chance = suspects * each.strangers[FAINT + 1 : EQUAL].sum() / (each.strangers[: FAINT + 1].sum() + 1)
+        by_chance = (
+            suspects * each.strangers[FAINT + 1 : EQUAL].sum() / (each.strangers[: FAINT + 1].sum() + 1)
+        )
         slips = max(right @ slipped - by_chance, 0)
         others = np.median([right @ other for other in alone[:at] + alone[at + 1 :]] or [0])
         unexplained = max(1 - (slips + others) / found, 0)

@@ -124,7 +124,7 @@ def _detected(sample: pl.DataFrame) -> pl.Series:
         pl.any_horizontal(_parts().values()) & most("[^0-9]+") & (~headed("^family$") | _beside(_GIVEN))
     )
     parts = having(sample, in_parts)
-    last_words = TEXT.unique().str.extract("([a-z]+)[^a-z]*$")
+    last_words = TEXT.unique().str.replace(r"[ ,]+(?:[js]r\.?|i{2,3})$", "").str.extract("([a-z]+)[^a-z]*$")
     one_ending = last_words.unique_counts().max() > (TEXT.n_unique() / 3).clip(2)
     shaped = having(sample, nearly_all(_NAME) & ~most(".* (?:of|and|the) .*|.*,.*,.*") & ~one_ending)
     if shaped.is_empty():
