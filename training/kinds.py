@@ -138,7 +138,7 @@ def _combinations(rng: Generator, count: int) -> Kind:
 
 
 def _works(rng: Generator, count: int) -> Kind:
-    """Things that agree in several rare values, and that one more tells apart: editions, branches, sequels."""
+    """Things that share several rare values, and that one more tells apart: editions, branches, sequels."""
     columns: dict[str, Draw] = {"work": lambda: words.spelled(words.phrases(rng, count, 2, 5))}
     if rng.random() < 0.3:  # The first of a series has no mark.
         marks = (

@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 
 from graphkin import Alignment
+from tests.compare.columns import indexed
 from tests.matching import classes, ids, paired, summary, table
 
 # In each case the rows a, b and c are the rows z, x and y.
@@ -160,6 +161,11 @@ def test_a_first_column_of_codes_is_both_id_and_evidence(match):
     source = table("sku|price \n KX-4410-B|3 \n KX-4411-B|4 \n ZT-900-A|8")
     target = table("part|stock \n kx4411b|50 \n ZT900A|60 \n KX4410B|70")
     assert ids(match(source, target)) == paired("KX-4410-B=KX4410B KX-4411-B=kx4411b ZT-900-A=ZT900A")
+
+
+def test_a_code_is_the_same_without_the_hyphens_between_its_letters():
+    keys = [set(indexed({"model": [code]}).identifiers["key"]) for code in ("MB13-BLU-SEE", "MB13BLUSEE")]
+    assert keys[1] and keys[1] <= keys[0]
 
 
 def test_codes_of_digits_match_with_or_without_punctuation(match):

@@ -137,3 +137,12 @@ def test_mistyped_duplicates_on_one_side_all_get_the_partner(counts, dice):
     right, wrong = counts(*(people[:200], copies)[:: dice.choice([1, -1])])
     assert right >= 0.97 * sum(n < 200 for n, _ in copies)
     assert wrong <= 2
+
+
+@pytest.mark.parametrize("differing", ["first", "born"])
+def test_twins_and_sons_of_the_same_name_are_not_taken_for_errors(counts, dice, differing):
+    people = shuffled(dice, (person(dice) for _ in range(300)))
+    kin = [(None, row | {differing: relative(dice, row)[differing]}) for _, row in people[200:]]
+    right, wrong = counts(people, people[:200] + kin)
+    assert right == 200
+    assert wrong <= 10

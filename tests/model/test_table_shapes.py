@@ -100,3 +100,14 @@ def test_the_first_day_of_a_spreadsheet_is_no_birth_date(mistakes, dice):
         lambda name, born: {"name": name, "born": "1900-01-01" if name in unknown else born},
     )
     assert found == 0
+
+
+def test_the_year_tells_the_editions_of_a_book_apart(mistakes, dice):
+    works = [(f"The {last} Affair", name) for last, name in zip(SURNAMES[::8], names(dice, 32), strict=True)]
+    editions = [(*work, year) for work in works for year in dice.sample(range(1960, 2024), 3)]
+    dice.shuffle(editions)
+
+    def write(title, author, year):
+        return {"title": title, "author": author, "year": year}
+
+    assert mistakes(editions, write, write) <= 2

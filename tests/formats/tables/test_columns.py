@@ -92,6 +92,7 @@ def test_the_order_of_rows_changes_nothing():
         ({"maker": ["Ash", "Elm"], "Title": ["Pot", "Pot"]}, ["Pot", "Pot"]),
         ({"brand_name": ["Ash", "Ash"], "productName": ["Pot", "Pan"]}, ["Pot", "Pan"]),
         ({"Ort": ["Bern", "Bern"], "Firma": ["Holz AG", "Stein AG"]}, ["Holz AG", "Stein AG"]),
+        ({"chain": ["Crumb Bakery"] * 2, "town": ["Bern", "Chur"]}, ["Crumb Bakery"] * 2),
         ({"Surname": ["Ash", "Elm"], "First name": ["Ann", None]}, ["Ann Ash", "Elm"]),
         ({"text": ["long " * 40, "longer " * 40], "year": ["1990", "1991"]}, []),
     ],
