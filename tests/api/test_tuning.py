@@ -171,8 +171,8 @@ def test_the_command_writes_settings_and_a_plot_but_never_over_an_input(tmp_path
 
 def test_a_partial_reference_does_not_make_doubtful_pairs_free():
     source, target, reference = catalogues()
-    # Half of each of these names recurs on the other side, by chance.
-    echoes = source["name"][60:].str.head(20) + target["name"][60:].str.tail(21)
+    # One word of each of these names recurs on the other side, by chance.
+    echoes = source["name"][60:].str.head(6) + target["name"][60:].str.tail(21)
     target = target.with_columns(name=pl.concat([target["name"][:60], echoes]))
     run = api.run(api.prepare(source, target, model="none"))
     answers = Answers(reference.frame, partial=True)

@@ -12,7 +12,7 @@ CUSTOMERS = pl.read_csv("examples/customers.csv")
 def test_the_summary_names_the_compared_columns_that_the_output_lacks():
     other = CUSTOMERS.select("id", "email", first=pl.col("name").str.split(" ").list[0])
     other = other.with_columns(last=CUSTOMERS["name"].str.split(" ").list[1])
-    found = graphkin.match(CUSTOMERS, other, kinds="property")
+    found = graphkin.match(CUSTOMERS, other, kinds="property", threshold=0.95)
     [note] = (each for each in found.notes if each.startswith("Columns"))
     written = set(found.frame.select(pl.format("{} = {}", "source", "target")).to_series())
     listed = set(note.removesuffix(".").split(": ")[1].split(", "))

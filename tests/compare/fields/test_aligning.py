@@ -116,10 +116,10 @@ def test_a_value_is_found_inside_a_title():
     titles = [f"{FAMILY[at % 11]} desk lamp KX-{code[2:]}, {colours[at]}" for at, code in enumerate(codes)]
     titles[:2] = ["Okoro desk lamp, black", "Reeve desk lamp"]
     ours = {"name": [f"{FAMILY[at % 11]} desk lamp" for at in range(16)], "colour": colours, "model": codes}
-    *_, by_colour, by_code = levels(ours, {"title": titles}, anchored=True)
-    assert sorted([by_colour, by_code]) == [
-        [MISSING, MISSING, *[EQUAL] * 14],
-        [DIFFERENT, FAINT, *[EQUAL] * 14],
+    assert sorted(levels(ours, {"title": titles}, anchored=True)) == [
+        [MISSING, MISSING, *[EQUAL] * 14],  # the model
+        [DIFFERENT, FAINT, *[EQUAL] * 14],  # the colour
+        [EQUAL] * 16,  # the name
     ]
 
 

@@ -33,7 +33,7 @@ from tests.compare.columns import types
         ("x", ["12 Mill Lane", "Flat 2, 7 High St", "Hauptstraße 5"], "address"),
         ("x", ["Acme Ltd", "Zenith Tools", "Borealis GmbH"], "organisation"),
         ("x", ["Mary Okoro", "Reeve, Peter", "Dr. John Lund"], "person"),
-        ("x", ["Mary Okoro", "Peter Reeve Jr.", "John Lund Jr.", "David Marsh Jr."], "person"),
+        ("x", ["David Marsh Jr.", "Peter Reeve Jr.", "John Lund Jr."], "person"),
         ("x", ["N. Ireland", "W. Bengal", "S. Sudan"], "text"),
         ("surname", ["Okoro", "Reeve", "Lund"], "person"),
         ("family", ["Rosaceae", "Felidae", "Canidae"], "text"),

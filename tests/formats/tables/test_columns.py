@@ -92,13 +92,18 @@ def test_the_order_of_rows_changes_nothing():
         ({"maker": ["Ash", "Elm"], "Title": ["Pot", "Pot"]}, ["Pot", "Pot"]),
         ({"brand_name": ["Ash", "Ash"], "productName": ["Pot", "Pan"]}, ["Pot", "Pan"]),
         ({"Ort": ["Bern", "Bern"], "Firma": ["Holz AG", "Stein AG"]}, ["Holz AG", "Stein AG"]),
-        ({"chain": ["Crumb Bakery"] * 2, "town": ["Bern", "Chur"]}, ["Crumb Bakery"] * 2),
         ({"Surname": ["Ash", "Elm"], "First name": ["Ann", None]}, ["Ann Ash", "Elm"]),
         ({"text": ["long " * 40, "longer " * 40], "year": ["1990", "1991"]}, []),
     ],
 )
 def test_the_name_column_is_told_by_its_header_or_else_its_content(columns, expected):
     assert names(table(id=["1", "2"], **columns)) == expected
+
+
+def test_the_branches_of_chains_are_not_named_by_their_towns():
+    words = [start + middle + "lin" for start in "BCDFGHJKLMNPRSTVWZ" for middle in "aeiou"]
+    chains = [f"{word} Bakery" for word in words[:30]] * 3
+    assert set(names(table(id=[f"r{n}" for n in range(90)], chain=chains, town=words))) == set(chains)
 
 
 def test_synonym_columns_are_split_into_names():
