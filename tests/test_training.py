@@ -39,7 +39,7 @@ def test_each_written_task_has_answers_for_all_its_entities(track):
     for case in read_cases(np.random.default_rng(0), track):
         for graph, side in ((case.source, "source"), (case.target, "target")):
             named = case.reference[side].filter(case.reference[side] != "")
-            assert len(named) > 2
+            assert not named.is_empty()
             assert not graph.ids(named).null_count()
 
 

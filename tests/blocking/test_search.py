@@ -4,6 +4,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from benchmarks import generate
+from benchmarks.harness import total
 from graphkin import api
 from graphkin.blocking import names, search
 from graphkin.index.vectors import Space
@@ -14,11 +15,16 @@ def graphs(tmp_path_factory):
     return generate.graphs(tmp_path_factory.mktemp("graphs"), 1000)
 
 
-def test_the_budgets_of_a_huge_pool_keep_the_matches_of_a_graph(graphs, monkeypatch):
-    full = graphs.score(graphs.match(model="none"))
+def test_the_budgets_of_a_huge_pool_keep_the_matches_of_a_graph(tmp_path, monkeypatch):
+    cases = [generate.graphs(tmp_path, 1000, seed) for seed in range(5)]
+
+    def f1():
+        return total(case.score(case.match(model="none")) for case in cases).f1
+
+    full = f1()
     monkeypatch.setattr(search, "POOL_SIZES", (1, 2, 3, 4))
     monkeypatch.setattr(names, "SPARE_PAIRS", 0)
-    assert graphs.score(graphs.match(model="none")).f1 > full.f1 - 0.01
+    assert f1() > full - 0.01
 
 
 @pytest.mark.parametrize(("widely", "expected"), [(False, [(1, 1)]), (True, [(0, 0), (0, 2), (1, 1)])])
