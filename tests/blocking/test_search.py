@@ -10,11 +10,6 @@ from graphkin.blocking import names, search
 from graphkin.index.vectors import Space
 
 
-@pytest.fixture(scope="module")
-def graphs(tmp_path_factory):
-    return generate.graphs(tmp_path_factory.mktemp("graphs"), 1000)
-
-
 def test_the_budgets_of_a_huge_pool_keep_the_matches_of_a_graph(tmp_path, monkeypatch):
     cases = [generate.graphs(tmp_path, 1000, seed) for seed in range(5)]
 

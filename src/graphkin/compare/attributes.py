@@ -147,7 +147,7 @@ def _as_one_key(
     equal = np.array([each.levels == EQUAL for each in found])
     by_chance = np.array([each.strangers[EQUAL] / (each.strangers.sum() + 1) for each in found])
     gains = equal[:, is_anchor].sum(axis=1) / (is_anchor.sum() + 1) - by_chance
-    usual = np.flatnonzero(gains > FAIR_AGREEMENT * (1 - by_chance))
+    usual: list[int] = np.flatnonzero(gains > FAIR_AGREEMENT * (1 - by_chance)).tolist()
     if len(usual) < 2:
         return
     rows = np.flatnonzero(equal[usual].all(axis=0))

@@ -187,4 +187,4 @@ def _at_levels(odds: Scores, log_ratios: list[float]) -> Scores:
 
 
 def _scaled(log_odds: Floats) -> Scores:
-    return compressed(log_odds.astype(np.float32) / 3)
+    return compressed(np.asarray(log_odds / 3, np.float32))
