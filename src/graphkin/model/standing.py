@@ -123,9 +123,9 @@ class Standing:
             _lead(entities, claims, *in_places(entities, claims, (0, 1)))
             for entities, claims in zip(self._competition.ends, odds + free[::-1], strict=True)
         ]
-        source, target = (
-            of_pair
-            | {
+        sides: list[Columns] = [
+            {
+                **of_pair,
                 "lead": _scaled(self._leads[side]),
                 "wins": self._wins[side],
                 "margin": _scaled(margins[side]),
@@ -139,8 +139,8 @@ class Standing:
                 "ties": float(np.sqrt(spare_share(figures.ties)[side])),
             }
             for side, repeats in enumerate((figures.source_repeats, figures.target_repeats))
-        )
-        return source, target
+        ]
+        return sides[0], sides[1]
 
     def _rivals(self, entities: Ids) -> tuple[Scores, Scores, Scores]:
         """Each entity's best log odds; each candidate's lead over its rivals, and those of the next few."""
