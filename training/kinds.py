@@ -252,6 +252,7 @@ KINDS = {
     "made-up places": _places,
     "made-up combinations": _combinations,
     "made-up works": _works,
+    # Each name has its own seed and weight, so this kind counts twice.
     "more made-up works": _works,
     "made-up answers": _answers,
     "made-up lists": _lists,
